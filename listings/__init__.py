@@ -1,0 +1,1 @@
+"""Watch listing sites and record what is new, changed or gone."""

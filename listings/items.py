@@ -1,0 +1,139 @@
+"""What readers find on a page, and the words that every layer shares."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
+
+# A time with an offset, or a plain date where the page gives no time.
+Moment: TypeAlias = datetime | date
+
+# What a reader found out about a site, as JSON. It is kept and handed back with later pages.
+Learned: TypeAlias = Mapping[str, Any]
+
+
+class PageKind(StrEnum):
+    SEARCH = "search"
+    DETAIL = "detail"
+    GONE = "gone"
+    BLOCKED = "blocked"
+    UNKNOWN = "unknown"
+
+
+class ChangeKind(StrEnum):
+    NEW = "new"
+    PRICE_DROP = "price_drop"
+    PRICE_RISE = "price_rise"
+    EDITED = "edited"
+    REMOVED = "removed"
+    RETURNED = "returned"
+    EVENT_NEW = "event_new"
+    EVENT_UPDATED = "event_updated"
+    EVENT_ENDED = "event_ended"
+
+
+class RunStatus(StrEnum):
+    RUNNING = "running"
+    FINISHED = "finished"
+    PARTIAL = "partial"
+    BLOCKED = "blocked"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+
+    @property
+    def is_failure(self) -> bool:
+        return self in (RunStatus.PARTIAL, RunStatus.BLOCKED, RunStatus.FAILED)
+
+
+class EventType(StrEnum):
+    LIVE = "live"
+    LOTTERY = "lottery"
+    SALE = "sale"
+    STREAMING = "streaming"
+    RELEASE = "release"
+    BROADCAST = "broadcast"
+    SCREENING = "screening"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Advert:
+    """One advert as one page shows it. None means that the page does not say."""
+
+    url: str
+    external_id: str | None = None
+    title: str | None = None
+    price: Decimal | None = None
+    currency: str | None = None
+    # The page says that there is no price, which differs from not showing one.
+    price_on_request: bool = False
+    sqm_total: float | None = None
+    rooms_count: float | None = None
+    floor_number: int | None = None
+    description: str | None = None
+    address: str | None = None
+    image_urls: tuple[str, ...] = ()
+    deal: Literal["sale", "rent"] | None = None
+    property_type: str | None = None
+    bedrooms: int | None = None
+    district: str | None = None
+    postcode: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    seller_type: Literal["private", "agency"] | None = None
+    published_at: Moment | None = None
+    modified_at: Moment | None = None
+    reserved: bool | None = None
+    vat_included: bool | None = None
+    attributes: Mapping[str, Any] = field(default_factory=dict)
+    # A paid card, placed outside the order of the results.
+    promoted: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Announcement:
+    """One event as one page shows it: a performance, or a round in which tickets are sold."""
+
+    event_type: EventType
+    title: str
+    date: Moment | None = None
+    end_date: Moment | None = None
+    venue: str | None = None
+    artist: str | None = None
+    action_required: bool = False
+    action_deadline: Moment | None = None
+    action_description: str | None = None
+    action_url: str | None = None
+    # The page says that it is closed, sold out or cancelled.
+    closed: bool = False
+    # For a round: the positions, among the page's items, of the performances it is for.
+    performances: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class EventLink:
+    """A link from a list of events to one event's page."""
+
+    url: str
+    title: str | None = None
+    # All that the list shows for this link, which keywords are matched against.
+    card_text: str = ""
+
+
+ItemT = TypeVar("ItemT", covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading(Generic[ItemT]):
+    """What a reader made of one page."""
+
+    kind: PageKind
+    items: tuple[ItemT, ...] = ()
+    next_url: str | None = None
+    # How many results the site says there are, and whether it says it will not show them all.
+    total: int | None = None
+    capped: bool = False
+    # Replaces what was learned about the site. None leaves that as it is.
+    learned: Learned | None = None

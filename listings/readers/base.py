@@ -1,0 +1,42 @@
+"""What a reader of property pages offers to the crawl."""
+
+from abc import ABC, abstractmethod
+
+from listings.items import Advert, Learned, Reading
+from listings.readers.page import Page
+
+
+class Reader(ABC):
+    # What `site:` calls it, and the hosts that it is chosen for.
+    name: str
+    hosts: tuple[str, ...] = ()
+    # Raise it whenever the same page would now be read differently: pages are then read
+    # again, and the differences are not reported as changes.
+    version: int | str = 1
+    # Added to the message when robots.txt refuses a search.
+    robots_advice: str = ""
+
+    @abstractmethod
+    def read(self, page: Page, learned: Learned) -> Reading[Advert]:
+        """Say what kind of page this is, and what adverts it holds."""
+
+    def fingerprint(self, page: Page, learned: Learned) -> object:
+        """The part of the page that `read` depends on, as JSON-like data, found cheaply.
+
+        It must differ whenever the kind, the items or the next page would, and should not differ
+        for tokens, counters or suggestions. None means: in doubt, read the page.
+        """
+        reading = self.read(page, learned)
+        return reading.kind, reading.items, reading.next_url
+
+    def is_newest_first(self, search_url: str, learned: Learned) -> bool:
+        """Whether familiar result pages mean that no new advert comes after them."""
+        return True
+
+    def page_url(self, search_url: str, number: int) -> str | None:
+        """The address of a result page, where the site's paging is known."""
+        return None
+
+    def is_gone_address(self, url: str) -> bool:
+        """Whether a redirect to this address says, without being followed, that it is gone."""
+        return False

@@ -1,0 +1,69 @@
+"""A page's JSON-LD, as a graph whose references can be followed."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+from listings.readers.page import Page
+
+Node: TypeAlias = dict[str, Any]
+
+
+def json_ld_blocks(page: Page) -> list[Any]:
+    """Every JSON-LD value on the page. A broken block costs only itself."""
+    scripts = page.tree.xpath('//script[contains(@type, "ld+json")]')
+    if not scripts:
+        return []
+    # extruct takes most of a second to import, which pages without JSON-LD need not pay.
+    from extruct.jsonld import JsonLdExtractor
+
+    blocks = []
+    for script in scripts:
+        try:
+            blocks += JsonLdExtractor().extract_items(script)
+        except (ValueError, RecursionError):
+            continue
+    return blocks
+
+
+def types_of(node: Node) -> set[str]:
+    """The node's types, without the "https://schema.org/" or "schema:" before them."""
+    names = [name for name in as_list(node.get("@type")) if isinstance(name, str)]
+    return {short_name(name) for name in names}
+
+
+def short_name(term: str) -> str:
+    return term.rpartition("/")[2].rpartition(":")[2]
+
+
+def as_list(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
+class Graph:
+    def __init__(self, blocks: list[Any]) -> None:
+        tops = [block for block in blocks if isinstance(block, dict)]
+        self.roots: list[Node] = [
+            node
+            for top in tops
+            for node in (top, *as_list(top.get("@graph")))
+            if isinstance(node, dict)
+        ]
+        self._by_id = {
+            node["@id"]: node
+            for node in sorted(self.roots, key=len)
+            if isinstance(node.get("@id"), str)
+        }
+
+    def resolve(self, node: Node) -> Node:
+        """The node that a bare `{"@id": …}` stands for."""
+        name = node.get("@id")
+        is_reference = isinstance(name, str) and node.keys() <= {"@id", "@type"}
+        return self._by_id.get(str(name), node) if is_reference else node
+
+    def children(self, node: Node, *keys: str) -> Iterator[Node]:
+        for key in keys:
+            for value in as_list(node.get(key)):
+                if isinstance(value, dict):
+                    yield self.resolve(value)

@@ -1,0 +1,75 @@
+"""The text that a visitor would see in a piece of HTML."""
+
+import re
+from collections.abc import Iterable
+
+from lxml import etree
+from lxml.html import HtmlElement, HTMLParser
+
+BLOCK_TAGS = frozenset(
+    {
+        *("address", "article", "aside", "blockquote", "br", "dd", "details", "div", "dl", "dt"),
+        *("fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5"),
+        *("h6", "header", "hr", "li", "main", "nav", "ol", "p", "pre", "section", "summary"),
+        *("table", "td", "th", "tr", "ul"),
+    }
+)
+_UNSEEN_TAGS = frozenset({"head", "noscript", "script", "select", "style", "svg", "template"})
+_HIDING_CLASSES = frozenset({"hidden", "is-hidden", "d-none", "hide"})
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+# Utility classes such as "hidden md:block" or "d-none d-md-flex" hide on small screens only.
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inl)")
+_INVISIBLE_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
+_TAG = re.compile(r"</?(?:p|br|div|ul|ol|li|b|i|em|strong|span|a|h\d)\b[^<>]*>", re.IGNORECASE)
+
+
+def parse_html(html: str) -> HtmlElement:
+    # As bytes, since lxml refuses text that starts with an XML encoding declaration.
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = etree.fromstring(html.replace("\0", "").encode(errors="replace") or b" ", parser)
+    return root if root is not None else parser.makeelement("html")
+
+
+def is_hidden(element: HtmlElement) -> bool:
+    """Whether the element itself says that it is not shown. Style sheets are not consulted."""
+    if element.tag in _UNSEEN_TAGS or element.get("hidden") is not None:
+        return True
+    if element.tag == "dialog" and element.get("open") is None:
+        return True
+    classes = element.get("class", "")
+    if not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes):
+        return True
+    return bool(_HIDING_STYLE.search(element.get("style", "")))
+
+
+def visible_text(element: HtmlElement, skip_tags: Iterable[str] = ()) -> str:
+    """The element's text without its hidden parts, one line for each block."""
+    skipped = frozenset(skip_tags)
+    pieces: list[str] = []
+    walker = etree.iterwalk(element, events=("start", "end"))
+    for event, node in walker:
+        if node.tag in BLOCK_TAGS:
+            pieces.append("\0")
+        if event == "end":
+            pieces.append("" if node is element else node.tail or "")
+        elif node is not element and (node.tag in skipped or is_hidden(node)):
+            walker.skip_subtree()
+        else:
+            pieces.append(node.text or "")
+    return "\n".join(filter(None, map(one_line, "".join(pieces).split("\0"))))
+
+
+def one_line(text: object) -> str | None:
+    """Text with its white space collapsed, or None if there is none."""
+    if not isinstance(text, str):
+        return None
+    return " ".join(_INVISIBLE_CHARACTERS.sub("", text).split()) or None
+
+
+def plain_text(text: object) -> str | None:
+    """Several lines of text from embedded data, where sites put either HTML or plain text."""
+    if not isinstance(text, str):
+        return None
+    if _TAG.search(text):
+        return visible_text(parse_html(text)) or None
+    return "\n".join(filter(None, map(one_line, text.splitlines()))) or None

@@ -1,0 +1,115 @@
+"""Pages that show a notice instead of content: a challenge, "gone" or "no results"."""
+
+import re
+from collections.abc import Iterator
+
+from listings.items import PageKind
+from listings.readers.markup import is_hidden, one_line, visible_text
+from listings.readers.page import Page
+
+# A challenge says little else. Normal pages load the same vendors' scripts, and say a lot.
+_MOST_CHALLENGE_TEXT = 1500
+_MOST_TEXT_BESIDE_VENDOR_MARK = 400
+_LONGEST_NOTICE = 250
+_CONTROLS = ("a", "button", "label", "footer", "nav")
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+_CHALLENGE_WORDS = _any_of(
+    r"just a moment\W*$|attention required|checking (if|your) .{0,30}(browser|connection)",
+    r"access (to this page has been |is )?denied|(you have been|request (was )?) ?blocked",
+    r"pardon our interruption|request unsuccessful|unusual (traffic|activity)|too many requests",
+    r"(are|you're) (you )?(a |not a )?(human|robot)|not a (ro)?bot|human verification",
+    r"enable js and disable|enable javascript and cookies|(solve|complete) the (captcha|security)",
+    r"kein roboter|ein mensch (sind|bist)|zugriff verweigert|sicherheits(abfrage|überprüfung)",
+    r"pas un robot|accès refusé|no (eres|soy) un robot|acceso denegado|non (sei|sono) un robot",
+    r"geen robot|не сте робот|вы не робот|nie jesteś robotem",
+    r"混雑のお知らせ|混み合(い|って)|アクセスが集中|アクセスが拒否|ロボットではありません",
+)
+_CHALLENGE_MARKS = _any_of(
+    r"captcha-delivery\.com|px-captcha|_cf_chl_opt|_Incapsula_Resource|gokuProps",
+    r"AwsWafIntegration\.(checkForceRefresh|saveReferrer)|validate\.perfdrive\.com",
+)
+_GONE_WORDS = _any_of(
+    r"^(error )?(404|410)( error)?\W*($|[|–-] |.{0,20}(found|gone|gefunden))|^not found\b",
+    r"^(sorry\W+)?no longer (available|active)\W*($|[|–-] )",
+    r"\b(page|listing|advert(isement)?|ad|property|offer|posting|event|home|flat|apartment|item)"
+    r"( you.{0,30}?)? (is |was |has been |has |have |could )?"
+    r"(not (be )?found|no longer (available|active|exists|listed|online|on the market)"
+    r"|(been )?(removed|deleted)|expired|does not exist|doesn't exist|cannot be found)",
+    r"(can(no|')t|could(n't| not)) find (the|that|this) (page|listing|property)",
+    r"\b(seite|anzeige|inserat|angebot|objekt|immobilie|exposé|wohnung|veranstaltung)\b.{0,30}?"
+    r"(nicht (mehr )?(gefunden|verfügbar|aktiv|online|vorhanden)|existiert nicht"
+    r"|(wurde|ist) (leider |bereits )?(gelöscht|deaktiviert|entfernt|abgelaufen))",
+    r"^nicht mehr verfügbar\W*$",
+    r"\b(page|annonce|bien)\b.{0,30}?(introuvable|non trouvée|n.(est|existe) plus|a expiré"
+    r"|a été (supprimée?|retirée?|désactivée))",
+    r"\b(página|anuncio|anúncio|inmueble|imóvel)\b.{0,30}?((no|não) (fue |foi )?encontrad"
+    r"|(ya no|já não|não) (está|se encontra) (mais )?(disponible|disponível|publicado|activo))",
+    r"\b(pagina|annuncio|immobile)\b.{0,30}?(non trovat|non (è )?più (disponibile|attivo))",
+    r"\b(pagina|advertentie|woning)\b.{0,30}?niet (gevonden|(meer|langer) beschikbaar)",
+    r"\b(ogłoszenie|oferta|strona)\b.{0,30}?(nie jest już|nieaktualn|nie istnieje|wygasł)",
+    r"(обявата|страницата)\b.{0,30}?(е изтрита|не е (активна|намерена)|не съществува|е изтекла)",
+    r"страница не найдена|объявление (удалено|снято|не найдено)",
+    r"(ページ|情報|物件|公演|イベント)[がは].{0,12}(見つかりません|存在しません|削除され)",
+    r"掲載[がはを]?終了(しま|いた|して)",
+)
+_NO_RESULTS_WORDS = _any_of(
+    r"\b(no|0) (more |matching )?(results|listings|properties|homes|adverts|matches)\b",
+    r"\b(keine|0) (passenden |weiteren )?(ergebnisse|treffer|anzeigen|immobilien|angebote)\b",
+    r"aucune? (résultat|annonce)|(sin|no hay|sem) resultados|nessun (risultato|annuncio)",
+    r"geen (resultaten|woningen)|brak (wyników|ogłoszeń)|няма намерени|ничего не найдено",
+    r"(該当|一致)する(物件|情報|公演)[がは](ありません|見つかりません|ございません)",
+)
+_HEADLINES = (
+    "//title[not(ancestor::svg)] | //h1 | //*[@role='alert']"
+    " | //h2[not(preceding::h1)] | //p[not(preceding::h1) and following::h1]"
+    " | //*[contains(@class, 'alert') or contains(@class, 'notice')"
+    " or contains(@class, 'banner') or contains(@class, 'expired')]"
+)
+
+
+def is_challenge(page: Page) -> bool:
+    """Whether a page without content is a bot check, a refusal or a "busy" notice."""
+    text = page.visible_text
+    if len(text) > _MOST_CHALLENGE_TEXT:
+        return False
+    if any(_CHALLENGE_WORDS.search(line) for line in _notices(page)):
+        return True
+    return len(text) <= _MOST_TEXT_BESIDE_VENDOR_MARK and bool(_CHALLENGE_MARKS.search(page.text))
+
+
+def gone_headlines(page: Page) -> list[str]:
+    """Prominent lines that say "gone". They count even on a page that still shows content."""
+    return [line for line in _headlines(page) if _GONE_WORDS.search(line)]
+
+
+def kind_without_content(page: Page) -> PageKind:
+    """What a page is when the reader found nothing on it. SEARCH is one with no results."""
+    if is_challenge(page):
+        return PageKind.BLOCKED
+    notices = list(_notices(page))
+    if any(map(_GONE_WORDS.search, notices)):
+        return PageKind.GONE
+    if any(map(_NO_RESULTS_WORDS.search, notices)):
+        return PageKind.SEARCH
+    return PageKind.UNKNOWN
+
+
+def _notices(page: Page) -> Iterator[str]:
+    lines = visible_text(page.tree, skip_tags=_CONTROLS).splitlines()
+    title = one_line(page.tree.findtext(".//title"))
+    return (line for line in [title, *lines] if line and len(line) <= _LONGEST_NOTICE)
+
+
+def _headlines(page: Page) -> Iterator[str]:
+    for element in page.tree.xpath(_HEADLINES):
+        around = [element, *element.iterancestors()]
+        if element.tag != "title" and any(is_hidden(e) or e.tag in _CONTROLS for e in around):
+            continue
+        text = visible_text(element, skip_tags=_CONTROLS)
+        if len(text) <= _LONGEST_NOTICE:
+            yield from text.splitlines()

@@ -1,0 +1,1 @@
+"""Numbers, prices, sizes and dates, from display text and from machine values."""

@@ -1,0 +1,145 @@
+"""Prices. Amounts are found by their currency, since other numbers stand around them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from listings.readers.values.numbers import (
+    NUMBER,
+    NUMBER_START,
+    display_number,
+    fold,
+    machine_number,
+)
+
+_ISO_CODES = (
+    *("AED", "AUD", "BGN", "BRL", "CAD", "CHF", "CNY", "CZK", "DKK", "EUR", "GBP", "HKD", "HUF"),
+    *("ILS", "INR", "ISK", "JPY", "MXN", "NOK", "NZD", "PLN", "RON", "RSD", "RUB", "SEK", "SGD"),
+    *("THB", "UAH", "USD", "ZAR"),
+)
+# None where the sign alone does not say which country's money it is.
+_CURRENCIES: dict[str, str | None] = {
+    **{code.lower(): code for code in _ISO_CODES},
+    **{"€": "EUR", "euro": "EUR", "euros": "EUR", "евро": "EUR", "£": "GBP", "$": "USD"},
+    **{"us$": "USD", "a$": "AUD", "c$": "CAD", "nz$": "NZD", "r$": "BRL", "fr.": "CHF"},
+    **{"лв": "BGN", "лв.": "BGN", "лева": "BGN", "zł": "PLN", "kč": "CZK", "lei": "RON"},
+    **{"¥": "JPY", "円": "JPY", "₽": "RUB", "руб": "RUB", "₴": "UAH", "грн": "UAH"},
+    **{"₺": "TRY", "₹": "INR", "kr": None, "kr.": None},
+}
+_SCALES = {
+    **dict.fromkeys(("k", "tsd", "tys", "хил", "тыс"), 10**3),
+    **dict.fromkeys(("m", "mio", "mln", "mill", "million", "millionen", "millions", "млн"), 10**6),
+    **{"千": 10**3, "万": 10**4, "億": 10**8},
+}
+_LETTER = r"[a-zà-žа-я]"
+
+
+def _either(words: dict[str, int] | dict[str, str | None]) -> str:
+    """Longest first, and never as part of a longer word."""
+    return "|".join(
+        (f"(?<!{_LETTER})" if re.match(_LETTER, word) else "")
+        + re.escape(word)
+        + (f"(?!{_LETTER})" if re.match(_LETTER, word[-1]) else "")
+        for word in sorted(words, key=len, reverse=True)
+    )
+
+
+_CURRENCY = re.compile(_either(_CURRENCIES), re.IGNORECASE)
+_SCALE = rf"(?:{_either(_SCALES)})(?!2\b)\.?"
+_TERM = re.compile(rf"({NUMBER}) ?({_SCALE})?", re.IGNORECASE)
+_AMOUNT = rf"(?:(?:{NUMBER}[億万千]){{1,3}}(?:{NUMBER})?|{NUMBER}(?: ?{_SCALE}|[.,][-–—]{{1,2}})?)"
+_RANGE = rf"(?P<low>{_AMOUNT})(?: ?(?:[-–—~〜]|bis|to) ?(?P<high>{_AMOUNT}))?"
+_ENDS_IN_AMOUNT = re.compile(rf"{NUMBER_START}{_RANGE} ?\Z", re.IGNORECASE)
+_STARTS_WITH_AMOUNT = re.compile(rf" ?{_RANGE}", re.IGNORECASE)
+_LONGEST_AMOUNT = 60
+_ON_REQUEST = re.compile(
+    r"auf anfrage|при запитване|по договаряне|on (request|application)|upon request|\bpoa\b"
+    r"|sur demande|nous consulter|a consultar|sob consulta|su richiesta|trattativa riservata"
+    r"|op aanvraag|zapytaj o cenę|по запросу|価格未定|応相談",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    amount: Decimal | None = None
+    currency: str | None = None
+    on_request: bool = False
+
+
+def parse_price(text: str) -> Price:
+    """The first price in display text. Of a range it is the lower end."""
+    folded = fold(text)
+    for price, _, _ in find_prices(folded):
+        return price
+    if _ON_REQUEST.search(folded):
+        return Price(on_request=True)
+    bare = _STARTS_WITH_AMOUNT.fullmatch(folded.strip())
+    return _price(_lower_end(bare), None) if bare else Price()
+
+
+def machine_price(value: object, currency: object = None) -> Price:
+    """A price from a data field, which some sites fill with display text."""
+    code = currency_code(currency)
+    if (amount := machine_number(value)) is not None:
+        return _price(amount, code)
+    shown = parse_price(value) if isinstance(value, str) else Price()
+    return _price(shown.amount, code or shown.currency) if shown.amount else shown
+
+
+def currency_code(text: object) -> str | None:
+    if not isinstance(text, str):
+        return None
+    sign = fold(text).strip().lower()
+    return _CURRENCIES.get(sign, sign.upper() if re.fullmatch("[a-z]{3}", sign) else None)
+
+
+def find_prices(folded: str) -> Iterator[tuple[Price, int, int]]:
+    """Every amount that has a currency, with where it starts and ends in the folded text."""
+    taken = 0
+    for sign in _CURRENCY.finditer(folded):
+        earliest = max(taken, sign.start() - _LONGEST_AMOUNT)
+        before = _ENDS_IN_AMOUNT.search(folded, earliest, sign.start())
+        after = _STARTS_WITH_AMOUNT.match(folded, sign.end())
+        if before and after and not _is_prefix(before, after, folded):
+            after = None
+        if match := after or before:
+            taken = max(match.end(), sign.end())
+            price = _price(_lower_end(match), currency_code(sign[0]))
+            yield price, min(match.start(), sign.start()), taken
+
+
+def _is_prefix(before: re.Match[str], after: re.Match[str], text: str) -> bool:
+    """With a number on each side of the sign: "2 € 1.250" against "900 € 3 Zimmer"."""
+    after_has_own_sign = _CURRENCY.match(text[after.end() : after.end() + 8].lstrip(" "))
+    return not after_has_own_sign and _lower_end(after) > _lower_end(before)
+
+
+def _lower_end(match: re.Match[str]) -> Decimal:
+    low = _amount(match["low"])
+    if not match["high"]:
+        return low
+    high = _amount(match["high"])
+    # In "150-190k" the lower end borrows the scale.
+    scaled = low * _scale(_TERM.findall(match["high"])[0][1])
+    low = scaled if scaled <= high else low
+    # "Top 3 - 250.000 €" is no range.
+    return low if high <= low * 20 else high
+
+
+def _amount(text: str) -> Decimal:
+    total = Decimal(0)
+    for number, scale in _TERM.findall(text):
+        in_millions = _scale(scale) == 10**6 and machine_number(number.replace(",", "."))
+        total += (in_millions or display_number(number) or 0) * _scale(scale)
+    return total
+
+
+def _scale(word: str) -> int:
+    return _SCALES.get(word.lower().rstrip("."), 1)
+
+
+def _price(amount: Decimal, currency: str | None) -> Price:
+    # Portals put 0 or -1 where the seller gave no price.
+    return Price(amount, currency) if amount > 0 else Price(on_request=True)

@@ -1,0 +1,49 @@
+"""Addresses: which are safe to follow, and which of them name the same page or site."""
+
+import re
+from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
+
+from w3lib.url import canonicalize_url
+
+_TRACKING_PARAMETER = re.compile(
+    r"(utm|mtm|pk|at)_\w+|(fb|g|d|ms|y|tt|tw)clid|[gw]braid|gad_\w+|mc_[ce]id|_gl|_ga|igshid"
+    r"|srsltid|phpsessid|jsessionid",
+    re.IGNORECASE,
+)
+
+
+def absolute_url(base: str, link: object) -> str | None:
+    """The http(s) address that a link on `base` leads to, or None if it is anything else."""
+    if not isinstance(link, str) or not link.strip():
+        return None
+    try:
+        parts = urlsplit(urljoin(base, link.strip()))
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return None
+    return urlunsplit(parts) if is_web else None
+
+
+def without_tracking(url: str) -> str:
+    """The address without its fragment and campaign parameters, otherwise as it was written."""
+    parts = urlsplit(url)
+    kept = [
+        pair
+        for pair in parts.query.split("&")
+        if pair and not _TRACKING_PARAMETER.fullmatch(unquote(pair.partition("=")[0]))
+    ]
+    return urlunsplit(parts._replace(query="&".join(kept), fragment=""))
+
+
+def site_of(url: str) -> str:
+    """The host, without "www." and with its port unless that is a standard one."""
+    parts = urlsplit(url)
+    host = (parts.hostname or "").removeprefix("www.")
+    return host if parts.port in (None, 80, 443) else f"{host}:{parts.port}"
+
+
+def url_key(url: str) -> str:
+    """Equal for all spellings of one page's address."""
+    parts = urlsplit(canonicalize_url(without_tracking(url)))
+    query = f"?{parts.query}" if parts.query else ""
+    return f"{site_of(url)}{parts.path.rstrip('/')}{query}"
