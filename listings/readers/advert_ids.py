@@ -3,25 +3,37 @@
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-_ID_PARAMETER = re.compile(r"(ad|advert|listing|object|offer|property|expose)?[_-]?id", re.I)
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_ID_PARAMETER = re.compile(
+    r"(ad|adv|advert|listing|object|objekt|offer|property|expose|estate|item)?[_-]?id", re.I
+)
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 # Long enough to be no postcode, year or area.
-_LONG_ID = re.compile(r"(?=[a-f]*\d)[0-9a-f]{16,}|(?:id)?\d{6,}", re.IGNORECASE)
+_LONG_ID = re.compile(r"(?=[a-f]*\d)[0-9a-f]{16,}|[a-z]{0,3}\d{6,}", re.IGNORECASE)
+_ENDING = re.compile(r"(/index)?\.(s?html?|php|aspx?|jsp|cfm|do|json)$|;.*$", re.IGNORECASE)
 
 
 def id_in_url(url: str) -> str | None:
     """None where unsure: an id that two adverts share would merge them."""
-    parts = urlsplit(url)
-    for name, value in parse_qsl(parts.query):
+    for name, value in parse_qsl(urlsplit(url).query):
         if _ID_PARAMETER.fullmatch(name):
             return value
-    path = re.sub(r"\.\w{3,5}$", "", parts.path).rstrip("/")
-    if uuid := _UUID.search(path):
+    segments = path_segments(url)
+    path = "/".join(segments)
+    if uuid := UUID.search(path):
         return uuid[0]
     words = [word for word in re.split(r"[\W_]+", path) if _LONG_ID.fullmatch(word)]
-    last_segment = path.rpartition("/")[2]
-    if last_segment.isdecimal() and words in ([], [last_segment]):
-        return last_segment
+    if segments and segments[-1].isdecimal() and (not words or segments[-1] in words):
+        return segments[-1]
     # A round number in a slug is a price.
-    is_certain = len(words) == 1 and not (len(words[0]) <= 7 and words[0].endswith("000"))
-    return words[0] if is_certain else None
+    words = [w for w in words if w in segments or not (len(w) <= 7 and w.endswith("000"))]
+    return without_id_prefix(words[0]) if len(set(words)) == 1 else None
+
+
+def path_segments(url: str) -> list[str]:
+    """The parts of the path, without a file ending or a session parameter."""
+    path = _ENDING.sub("", urlsplit(url).path.partition(";")[0])
+    return [segment for segment in path.split("/") if segment]
+
+
+def without_id_prefix(word: str) -> str:
+    return word[2:] if word[:2].lower() == "id" and word[2:].isdecimal() else word

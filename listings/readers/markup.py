@@ -19,6 +19,8 @@ _HIDING_CLASSES = frozenset({"hidden", "is-hidden", "d-none", "hide"})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 # Utility classes such as "hidden md:block" or "d-none d-md-flex" hide on small screens only.
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inl)")
+# React sends late parts of a page hidden, and a script moves them into place.
+_STREAMED_PART = re.compile(r"S:[0-9a-f]+")
 _INVISIBLE_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
 _TAG = re.compile(r"</?(?:p|br|div|ul|ol|li|b|i|em|strong|span|a|h\d)\b[^<>]*>", re.IGNORECASE)
 
@@ -32,8 +34,13 @@ def parse_html(html: str) -> HtmlElement:
 
 def is_hidden(element: HtmlElement) -> bool:
     """Whether the element itself says that it is not shown. Style sheets are not consulted."""
-    if element.tag in _UNSEEN_TAGS or element.get("hidden") is not None:
+    if element.tag in _UNSEEN_TAGS:
         return True
+    if element.tag in ("html", "body") or not element.attrib:
+        # Pages hide their whole body until a script has run.
+        return element.tag == "dialog"
+    if element.get("hidden") is not None:
+        return not _STREAMED_PART.fullmatch(element.get("id", ""))
     if element.tag == "dialog" and element.get("open") is None:
         return True
     classes = element.get("class", "")

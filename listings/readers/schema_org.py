@@ -32,17 +32,23 @@ class SchemaOrgReader(Reader):
     name = "schema.org"
 
     def read(self, page: Page, learned: Learned) -> Reading[Advert]:
-        content = _content(page, Graph(json_ld_blocks(page)))
-        if content.kind is PageKind.UNKNOWN:
-            return Reading(kind_without_content(page))
-        if content.kind is PageKind.DETAIL:
-            return _detail(page, content.entries[0])
-        cards = tuple(_cards(page, content))
-        next_url = page.link_with_rel("next")
-        if not next_url and _says_gone(page, *cards):
-            # The list is the suggestions under a notice.
-            return Reading(PageKind.GONE)
-        return Reading(PageKind.SEARCH, cards, next_url, content.total)
+        reading = read_graph(page, Graph(json_ld_blocks(page)))
+        return Reading(kind_without_content(page)) if reading.kind is PageKind.UNKNOWN else reading
+
+
+def read_graph(page: Page, graph: Graph) -> Reading[Advert]:
+    """What the nodes say that the page is. UNKNOWN if they describe no advert and no list."""
+    content = _content(page, graph)
+    if content.kind is PageKind.UNKNOWN:
+        return Reading(PageKind.UNKNOWN)
+    if content.kind is PageKind.DETAIL:
+        return _detail(page, content.entries[0])
+    cards = tuple(_cards(page, content))
+    next_url = page.link_with_rel("next")
+    if not next_url and says_gone(page, *cards):
+        # The list is the suggestions under a notice.
+        return Reading(PageKind.GONE)
+    return Reading(PageKind.SEARCH, cards, next_url, content.total)
 
 
 def _detail(page: Page, entry: SchemaAdvert) -> Reading[Advert]:
@@ -50,14 +56,15 @@ def _detail(page: Page, entry: SchemaAdvert) -> Reading[Advert]:
     if not url or not urlsplit(url).path.strip("/"):
         url = without_tracking(page.link_with_rel("canonical") or page.url)
     advert = entry.advert(page, url)
-    if entry.is_withdrawn or _says_gone(page, advert):
+    if entry.is_withdrawn or says_gone(page, advert):
         return Reading(PageKind.GONE)
     if not (advert.title or advert.price or advert.description):
-        return Reading(kind_without_content(page))
+        return Reading(PageKind.UNKNOWN)
     return Reading(PageKind.DETAIL, (advert,))
 
 
-def _says_gone(page: Page, *adverts: Advert) -> bool:
+def says_gone(page: Page, *adverts: Advert) -> bool:
+    """Whether a headline says so that is not a seller's own sentence."""
     descriptions = " ".join(advert.description or "" for advert in adverts)
     return any(line not in descriptions for line in gone_headlines(page))
 

@@ -12,11 +12,12 @@ from listings.readers.values.numbers import (
     fold,
     machine_number,
 )
+from listings.readers.values.sizes import AREA_UNIT
 
 _ISO_CODES = (
     *("AED", "AUD", "BGN", "BRL", "CAD", "CHF", "CNY", "CZK", "DKK", "EUR", "GBP", "HKD", "HUF"),
     *("ILS", "INR", "ISK", "JPY", "MXN", "NOK", "NZD", "PLN", "RON", "RSD", "RUB", "SEK", "SGD"),
-    *("THB", "UAH", "USD", "ZAR"),
+    *("THB", "UAH", "USD", "ZAR", "TRY", "QAR", "SAR", "EGP", "MAD", "ARS", "CLP", "COP", "KRW"),
 )
 # None where the sign alone does not say which country's money it is.
 _CURRENCIES: dict[str, str | None] = {
@@ -25,11 +26,14 @@ _CURRENCIES: dict[str, str | None] = {
     **{"us$": "USD", "a$": "AUD", "c$": "CAD", "nz$": "NZD", "r$": "BRL", "fr.": "CHF"},
     **{"лв": "BGN", "лв.": "BGN", "лева": "BGN", "zł": "PLN", "kč": "CZK", "lei": "RON"},
     **{"¥": "JPY", "円": "JPY", "₽": "RUB", "руб": "RUB", "₴": "UAH", "грн": "UAH"},
-    **{"₺": "TRY", "₹": "INR", "kr": None, "kr.": None},
+    **{"₺": "TRY", "₹": "INR", "kr": None, "kr.": None, "ft": "HUF", "tl": "TRY", "₪": "ILS"},
+    **{"au$": "AUD", "ca$": "CAD", "s$": "SGD", "hk$": "HKD", "u$s": "USD", "sfr.": "CHF"},
+    **{"eura": "EUR", "ευρώ": "EUR", "dkr": "DKK", "฿": "THB", "₩": "KRW", ":-": "SEK"},
 }
 _SCALES = {
     **dict.fromkeys(("k", "tsd", "tys", "хил", "тыс"), 10**3),
     **dict.fromkeys(("m", "mio", "mln", "mill", "million", "millionen", "millions", "млн"), 10**6),
+    **dict.fromkeys(("milj", "millones", "milioni", "milhões"), 10**6),
     **{"千": 10**3, "万": 10**4, "億": 10**8},
 }
 _LETTER = r"[a-zà-žа-я]"
@@ -45,18 +49,25 @@ def _either(words: dict[str, int] | dict[str, str | None]) -> str:
     )
 
 
-_CURRENCY = re.compile(_either(_CURRENCIES), re.IGNORECASE)
+# Other signs are words too: "ft" is feet, and "try" and "mad" are English.
+_CASED_SIGNS = {"ft": "Ft", "try": "TRY", "mad": "MAD", "cop": "COP", "ars": "ARS", "ron": "RON"}
+_FIRST_CHARACTERS = re.escape("".join(sorted({sign[0] for sign in _CURRENCIES})))
+CURRENCY_SIGN = re.compile(f"(?=[{_FIRST_CHARACTERS}])(?:{_either(_CURRENCIES)})", re.IGNORECASE)
 _SCALE = rf"(?:{_either(_SCALES)})(?!2\b)\.?"
 _TERM = re.compile(rf"({NUMBER}) ?({_SCALE})?", re.IGNORECASE)
 _AMOUNT = rf"(?:(?:{NUMBER}[億万千]){{1,3}}(?:{NUMBER})?|{NUMBER}(?: ?{_SCALE}|[.,][-–—]{{1,2}})?)"
 _RANGE = rf"(?P<low>{_AMOUNT})(?: ?(?:[-–—~〜]|bis|to) ?(?P<high>{_AMOUNT}))?"
 _ENDS_IN_AMOUNT = re.compile(rf"{NUMBER_START}{_RANGE} ?\Z", re.IGNORECASE)
 _STARTS_WITH_AMOUNT = re.compile(rf" ?{_RANGE}", re.IGNORECASE)
+_COUNTS_SOMETHING = re.compile(rf" ?(?:{AREA_UNIT})", re.IGNORECASE)
+_POSTCODE_AND_TOWN = re.compile(r" \d{4,5} [A-ZÀ-Þ][a-zß-ÿ]")
 _LONGEST_AMOUNT = 60
 _ON_REQUEST = re.compile(
     r"auf anfrage|при запитване|по договаряне|on (request|application)|upon request|\bpoa\b"
     r"|sur demande|nous consulter|a consultar|sob consulta|su richiesta|trattativa riservata"
-    r"|op aanvraag|zapytaj o cenę|по запросу|価格未定|応相談",
+    r"|op aanvraag|zapytaj o cenę|по запросу|価格未定|応相談|prezzo riservato"
+    r"|på (begäran|forespørsel)"
+    r"|na (vyžádání|dotaz|upit)|cena dohodou|info v rk|la cerere|(call|contact \w+|ask) for price",
     re.IGNORECASE,
 )
 
@@ -73,16 +84,22 @@ def parse_price(text: str) -> Price:
     folded = fold(text)
     for price, _, _ in find_prices(folded):
         return price
-    if _ON_REQUEST.search(folded):
+    if says_on_request(folded):
         return Price(on_request=True)
     bare = _STARTS_WITH_AMOUNT.fullmatch(folded.strip())
     return _price(_lower_end(bare), None) if bare else Price()
 
 
+def says_on_request(text: str) -> bool:
+    return bool(_ON_REQUEST.search(text))
+
+
 def machine_price(value: object, currency: object = None) -> Price:
     """A price from a data field, which some sites fill with display text."""
     code = currency_code(currency)
-    if (amount := machine_number(value)) is not None:
+    # Money has no three decimals, so the text "250.000" was written for people.
+    is_grouped = isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", value.strip())
+    if not is_grouped and (amount := machine_number(value)) is not None:
         return _price(amount, code)
     shown = parse_price(value) if isinstance(value, str) else Price()
     return _price(shown.amount, code or shown.currency) if shown.amount else shown
@@ -98,7 +115,9 @@ def currency_code(text: object) -> str | None:
 def find_prices(folded: str) -> Iterator[tuple[Price, int, int]]:
     """Every amount that has a currency, with where it starts and ends in the folded text."""
     taken = 0
-    for sign in _CURRENCY.finditer(folded):
+    for sign in CURRENCY_SIGN.finditer(folded):
+        if _is_other_word(sign, folded):
+            continue
         earliest = max(taken, sign.start() - _LONGEST_AMOUNT)
         before = _ENDS_IN_AMOUNT.search(folded, earliest, sign.start())
         after = _STARTS_WITH_AMOUNT.match(folded, sign.end())
@@ -110,9 +129,22 @@ def find_prices(folded: str) -> Iterator[tuple[Price, int, int]]:
             yield price, min(match.start(), sign.start()), taken
 
 
+def _is_other_word(sign: re.Match[str], text: str) -> bool:
+    if _CASED_SIGNS.get(sign[0].lower(), sign[0]) != sign[0]:
+        return True
+    return sign[0] == "Ft" and "sq" in text[max(0, sign.start() - 4) : sign.start()].lower()
+
+
 def _is_prefix(before: re.Match[str], after: re.Match[str], text: str) -> bool:
     """With a number on each side of the sign: "2 € 1.250" against "900 € 3 Zimmer"."""
-    after_has_own_sign = _CURRENCY.match(text[after.end() : after.end() + 8].lstrip(" "))
+    after_has_own_sign = CURRENCY_SIGN.match(text[after.end() : after.end() + 8].lstrip(" "))
+    if _COUNTS_SOMETHING.match(text, after.end()):
+        return False
+    # "€250,000" hugs its number; in "950 € 1010 Wien" the postcode stands no closer than the rent.
+    if not before[0].endswith(" ") and after[0].startswith(" "):
+        return False
+    if _POSTCODE_AND_TOWN.match(text, after.start()) and _lower_end(before) >= 100:
+        return False
     return not after_has_own_sign and _lower_end(after) > _lower_end(before)
 
 

@@ -1,0 +1,81 @@
+"""What one card says."""
+
+import re
+from collections.abc import Sequence
+
+from lxml.html import HtmlElement
+
+from listings.items import Advert, Moment
+from listings.readers.automatic.asking_price import asking_price, quotes
+from listings.readers.automatic.card_bounds import Card
+from listings.readers.automatic.document import Document
+from listings.readers.automatic.facts import read_facts
+from listings.readers.automatic.findings import Finding
+from listings.readers.automatic.hints import any_of, hints
+from listings.readers.automatic.images import photos
+from listings.readers.automatic.outline import Line
+from listings.readers.automatic.statements import statements
+from listings.readers.automatic.wording import address_among, card_title
+from listings.readers.values.moments import iso_moment
+
+PROMOTED_HINT = re.compile(
+    r"(?<!not )(?<!no )(?<!non )\b(?:promoted|sponsored|featured|premium|highlighted|boosted|pinned"
+    r"|vip|topad|top (?:ad|listing|offer)|is top|paid)\b"
+)
+_PROMOTED_BADGE = any_of(
+    r"\W*(?:top|топ|vip|premium|pr|(?:top|premium|featured)[ -](?:ad|anzeige|inserat|angebot"
+    r"|listing|property|offer)|featured|sponsored|promoted|gesponsert|sponsorisée?|à la une"
+    r"|destacado|patrocinado|destaque|in evidenza|sponsorizzato|promowane|wyróżnione|uitgelicht"
+    r"|topováno|betalt plassering|промо)\W*"
+)
+_ID_ATTRIBUTE = re.compile(r"id|data-(?!test)[\w-]*(?:id|ref|key|code)")
+
+
+def read_card_markup(document: Document, card: Card) -> Finding:
+    outline = document.outline
+    lines = outline.lines(outline.span(*card.elements))
+    found = statements(lines)
+    inner = [e for row in card.elements for e in row.iter() if e in outline.spans]
+    title = card_title(document, card, lines)
+    candidates = quotes(outline, found, document.locale)
+    price = asking_price(candidates)
+    facts = read_facts(found, title, document.locale)
+    advert = Advert(
+        url=card.address.url,
+        title=title,
+        price=price.amount,
+        currency=price.currency,
+        price_on_request=price.on_request,
+        sqm_total=facts.area,
+        rooms_count=facts.rooms,
+        bedrooms=facts.bedrooms,
+        floor_number=facts.floor,
+        address=address_among(outline, inner[1:], found),
+        image_urls=photos(document, (e for e in inner if e.tag == "img")),
+        published_at=_published(inner),
+        promoted=_is_promoted(card, lines),
+    )
+    text = "\n".join(line.text for line in lines)
+    return Finding(advert, _declared_ids(inner), text, tuple(quote.price for quote in candidates))
+
+
+def _declared_ids(inner: Sequence[HtmlElement]) -> frozenset[str]:
+    values = [v for e in inner[:40] for name, v in e.items() if _ID_ATTRIBUTE.fullmatch(name)]
+    # `id="listing-17"` declares 17.
+    return frozenset(values) | {re.split("[-_]", value)[-1] for value in values}
+
+
+def _published(inner: Sequence[HtmlElement]) -> Moment | None:
+    """A `time` that shows an age may be worked out from the clock, so only its day is kept."""
+    moments = [iso_moment(e.get("datetime", "")[:10]) for e in inner if e.tag == "time"]
+    return moments[0] if len(moments) == 1 else None
+
+
+def _is_promoted(card: Card, lines: Sequence[Line]) -> bool:
+    outer = [card.root, *card.root[:2]]
+    if any(PROMOTED_HINT.search(hints(element)) for element in outer):
+        return True
+    if any(name == "top" or name.endswith("--top") for name in map(str.lower, card.root.classes)):
+        return True
+    texts = (piece.text for line in lines for piece in line.pieces if len(piece.text) < 60)
+    return any(map(_PROMOTED_BADGE.fullmatch, texts))

@@ -1,0 +1,108 @@
+"""A page with what the automatic rules work out about it, each part at most once."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from listings.readers.automatic.embedded import embedded_values, json_reply
+from listings.readers.automatic.locales import Locale, locale_of
+from listings.readers.automatic.outline import Outline
+from listings.readers.automatic.regions import menu_spans, suggestion_spans
+from listings.readers.automatic.volatile import without_session
+from listings.readers.markup import one_line
+from listings.readers.page import Page
+from listings.urls import url_key
+
+
+class Document:
+    def __init__(self, page: Page, within: HtmlElement | None = None) -> None:
+        """`within` confines the outline to one element."""
+        self._source = page
+        self._within = within
+        self._links: dict[str, str | None] = {}
+
+    @cached_property
+    def reply(self) -> Any:
+        """The page's value, if it is JSON."""
+        return json_reply(self._source.text)
+
+    @cached_property
+    def page(self) -> Page:
+        # The strings of a JSON reply may hold markup, which is not the page's own.
+        is_json = self._source.text.lstrip("\ufeff \t\r\n").startswith(("{", "["))
+        return Page(self._source.url, "") if is_json else self._source
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.page.tree if self._within is None else self._within)
+
+    @cached_property
+    def locale(self) -> Locale:
+        return locale_of(self.page)
+
+    @cached_property
+    def state(self) -> list[object]:
+        return embedded_values(self.page) if self.reply is None else [self.reply]
+
+    @cached_property
+    def suggested(self) -> frozenset[int]:
+        """Positions in the outline."""
+        return _positions(suggestion_spans(self.outline))
+
+    @cached_property
+    def menus(self) -> frozenset[int]:
+        return _positions(menu_spans(self.outline))
+
+    @cached_property
+    def meta(self) -> dict[str, str]:
+        """OpenGraph and other meta tags. Of several with one name, the first."""
+        found: dict[str, str] = {}
+        for tag in self.page.tree.iter("meta"):
+            name = tag.get("property") or tag.get("name")
+            if name and (content := one_line(tag.get("content"))):
+                found.setdefault(name.lower(), content)
+        return found
+
+    @cached_property
+    def canonical_url(self) -> str | None:
+        url = self.page.link_with_rel("canonical") or self.page.absolute(self.meta.get("og:url"))
+        return url and without_session(url)
+
+    @cached_property
+    def own_keys(self) -> frozenset[str]:
+        urls = (without_session(self.page.url), self.canonical_url)
+        return frozenset(url_key(url) for url in urls if url)
+
+    @cached_property
+    def headline(self) -> HtmlElement | None:
+        """The first h1 that is not the site's logo."""
+        shown = [h for h in self.page.tree.iter("h1") if self.outline.spans.get(h)]
+        title = self.meta.get("og:title", "") + (self.page.tree.findtext(".//title") or "")
+
+        def merit(heading: HtmlElement) -> tuple[bool, bool, bool]:
+            text = self.outline.text(heading)
+            in_header = any(outer.tag in ("header", "nav") for outer in heading.iterancestors())
+            return (
+                heading.find(".//a") is None,
+                text[:30] in title and len(text) > 15,
+                not in_header,
+            )
+
+        return max(shown[:5], key=merit, default=None)
+
+    def link(self, href: str) -> str | None:
+        if href not in self._links:
+            url = None if href.startswith("#") else self.page.absolute(href)
+            self._links[href] = url and without_session(url)
+        return self._links[href]
+
+
+def _positions(spans: Iterable[range]) -> frozenset[int]:
+    positions: list[int] = []
+    reached = 0
+    for span in sorted(spans, key=lambda span: span.start):
+        positions += range(max(span.start, reached), span.stop)
+        reached = max(reached, span.stop)
+    return frozenset(positions)

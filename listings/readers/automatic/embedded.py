@@ -1,0 +1,125 @@
+"""The JSON that a page carries for its scripts, in the wrappings that frameworks give it."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote
+
+import chompjs
+
+from listings.readers.page import Page
+
+_DECODER = json.JSONDecoder(strict=False)
+_ASSIGNMENT = re.compile(
+    r"=\s{0,9}(?:(JSON\.parse\(\s{0,9}(?:decodeURIComponent\()?)(?=[\"'])|(?=[{\[]))"
+)
+_OPENS_DATA = re.compile(r"\[?\s{0,99}\{\s{0,99}[\"']?[\w$@-]{1,60}[\"']?\s?:")
+_SINGLE_QUOTED = re.compile(r"'((?:[^'\\]|\\.)*+)'", re.DOTALL)
+_STREAM_CHUNK = re.compile(r"__next_f\.push\(\[1,\s?(?=\")")
+_STREAM_ROW = re.compile(r"(?<![0-9a-f])[0-9a-f]{1,4}:(?=[\[{])")
+_MENTIONS_PRICE = re.compile(r"(?i:pri[cjsx]|preis|pre[czç]|cena|rent|miete|loyer|hinta)")
+_STATE_ATTRIBUTES = "//@data-page | //@data-props | //@data-react-props | //@data-state"
+_REFERENCE_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef", "Date")
+# Each failed attempt may scan the rest of its script.
+_MOST_FAILURES = 8
+
+
+def json_reply(text: str) -> Any:
+    """The value of a page that is JSON, or None."""
+    body = text.lstrip("\ufeff \t\r\n")
+    return _decoded(body)[0] if body.startswith(("{", "[")) else None
+
+
+def embedded_values(page: Page) -> list[Any]:
+    values: list[Any] = []
+    stream: list[str] = []
+    for script in page.tree.iter("script"):
+        text, kind = (script.text or "").strip(), script.get("type", "")
+        if chunk := _STREAM_CHUNK.search(text, 0, 200):
+            stream.append(_decoded(text, chunk.end())[0] or "")
+        elif "ld+json" in kind or not _MENTIONS_PRICE.search(text):
+            continue
+        elif "json" in kind or text.startswith(("{", "[")):
+            values.append(_decoded(text.removeprefix("<!--"))[0])
+        else:
+            values += _assigned_values(text)
+    values += _stream_rows("".join(stream))
+    values += [json_reply(str(value)) for value in page.tree.xpath(_STATE_ATTRIBUTES)]
+    return [_unflattened(value) for value in values if isinstance(value, dict | list)]
+
+
+def _decoded(text: str, start: int = 0) -> tuple[Any, int]:
+    try:
+        return _DECODER.raw_decode(text, start)
+    except (ValueError, RecursionError):
+        return None, start
+
+
+def _assigned_values(script: str) -> Iterator[Any]:
+    position = failures = 0
+    while failures < _MOST_FAILURES and (match := _ASSIGNMENT.search(script, position)):
+        position = match.end()
+        if match[1]:
+            text, position = _string_at(script, position)
+            yield json_reply(unquote(text) if "decode" in match[1] else text)
+        elif _OPENS_DATA.match(script, position):
+            value, position = _decoded(script, position)
+            if value is None:
+                failures += 1
+                with suppress(ValueError, RecursionError):
+                    literal = script[position:].encode(errors="replace").decode()
+                    value = chompjs.parse_js_object(literal, loader_kwargs={"strict": False})
+            yield value
+
+
+def _string_at(script: str, start: int) -> tuple[str, int]:
+    if match := _SINGLE_QUOTED.match(script, start):
+        body = re.sub(r"\\.|\"", _as_json_escape, match[1].replace("\\x", "\\u00"))
+        return _decoded(f'"{body}"')[0] or "", match.end()
+    text, end = _decoded(script, start)
+    return text or "", end
+
+
+def _as_json_escape(match: re.Match[str]) -> str:
+    return {"\\'": "'", '"': '\\"'}.get(match[0], match[0])
+
+
+def _stream_rows(stream: str) -> Iterator[Any]:
+    """The rows that React Server Components send."""
+    position = failures = 0
+    while failures < _MOST_FAILURES and (row := _STREAM_ROW.search(stream, position)):
+        value, position = _decoded(stream, row.end())
+        failures += value is None
+        yield value
+
+
+def _unflattened(value: Any) -> Any:
+    """Nuxt writes its state as one array, in which containers hold the indexes of their values."""
+    head = value[0] if isinstance(value, list) and len(value) > 2 else None
+    is_wrapper = isinstance(head, list) and len(head) == 2 and head[0] in _REFERENCE_WRAPPERS
+    if not is_wrapper and not (isinstance(head, dict) and next(iter(head.values()), None) == 1):
+        return value
+    if isinstance(head, dict) and isinstance(value[1], dict) and value[1].keys() == head.keys():
+        return value
+    built: dict[int, Any] = {}
+
+    def build(index: Any) -> Any:
+        if not isinstance(index, int) or not 0 <= index < len(value):
+            return index if isinstance(index, str) else None
+        if index not in built:
+            # Set first, so that a cycle ends in None.
+            built[index], entry = None, value[index]
+            if isinstance(entry, dict):
+                entry = {key: build(inner) for key, inner in entry.items()}
+            elif isinstance(entry, list):
+                is_wrapped = len(entry) == 2 and entry[0] in _REFERENCE_WRAPPERS
+                entry = build(entry[1]) if is_wrapped else [build(inner) for inner in entry]
+            built[index] = entry
+        return built[index]
+
+    try:
+        return build(0)
+    except RecursionError:
+        return None

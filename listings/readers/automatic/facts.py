@@ -1,0 +1,144 @@
+"""Area, rooms, bedrooms and floor, from the statements on a card or page."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from lxml.html import HtmlElement
+
+from listings.readers.automatic.hints import any_of, hints, words_of
+from listings.readers.automatic.locales import Locale
+from listings.readers.automatic.statements import Statement
+from listings.readers.values.numbers import display_number, fold, positive
+from listings.readers.values.rooms import parse_bedrooms, parse_rooms
+from listings.readers.values.sizes import find_areas, floor_in_text, parse_floor
+
+T = TypeVar("T")
+
+_LIVING_AREA = any_of(
+    r"wohnfl|\bwfl|living (?:area|space)|(?:floor|internal|interior) (?:area|space)|habitable",
+    r"woonopp|\bwonen\b|boarea|boligareal|primærrom|bra-i|asuinpinta|užitná|専有面積|建物面積",
+)
+_AREA = any_of(
+    r"^(?:\w+ )?(?:size|area|área|fläche|größe|surface|superficie|oppervlakte|powierzchnia|plocha"
+    r"|storlek|areal|suprafa[țţt]\w*|площ|площадь|квадратура|面積)\b"
+)
+_LAND = (
+    r"plot|\blot\b|\bland\b|grundst|grundfl|terrain|terreno|parcela|perceel|działk|pozem|tomt"
+    r"|двор|土地"
+)
+_LAND_AREA = any_of(_LAND)
+_OTHER_AREA = any_of(
+    _LAND,
+    r"gar[dt]en|jard[ií]|giardino|tuin|ogr[óo]d|zahrad|terr?a[sczç]|bal[ck]|loggia|patio|garage",
+    r"keller|cellar|\bcave\b|cantina|séjour|kitchen|küche|cuisine|biarea|кухн|тераса|バルコニー",
+)
+_JOINS_ANOTHER = any_of(r"\b(?:with|mit|avec|con|com|met|med|and|und|et|z|с)\b")
+_FLOOR_LABEL = any_of(
+    r"(?:floor(?: level| number)?|level|etage|étage|stock(?:werk)?|gescho(?:ss|ß)|planta|piano"
+    r"|andar|verdieping|woonlaag|piętro|podlaží|patro|våning|etasje|kerros|emelet|etaj|етаж|этаж"
+    r"|όροφος|所在階)(?:\(n\))? ?: ?(.{1,30})"
+)
+_ICONS = {
+    "bedrooms": re.compile(r"\b(?:beds?|bedrooms?|schlafzimmer|chambres?|slaapkamers?)\b"),
+    "rooms": re.compile(r"(?<!bath )(?<!bed )\b(?:rooms?|zimmer|pieces|pièces|locali|kamers)\b"),
+}
+_SMALL_COUNT = re.compile(r"\s*\d{1,2}(?:[.,]5)?\s*")
+_LONGEST_FACT = 140
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    area: float | None
+    rooms: float | None
+    bedrooms: int | None
+    floor: int | None
+
+
+def read_facts(found: Sequence[Statement], title: str | None, locale: Locale) -> Facts:
+    """Labelled values come first, then short lines, then the title. Prose is not consulted."""
+    name = fold(title or "")
+    short = [s for s in found if len(s.line.folded) <= _LONGEST_FACT and s.line.text != title]
+    numeric = [s for s in short if s.line.has_digit]
+    texts = [*(s.text for s in numeric if len(s.line.folded) <= 40), name]
+    texts += [s.text for s in numeric if len(s.line.folded) > 40]
+    icons = dict(reversed(list(_counts_beside_icons(numeric))))
+    rooms = _first(texts, lambda text: parse_rooms(text, locale.language)) or icons.get("rooms")
+    bedrooms = _first(texts, lambda text: parse_bedrooms(text, locale.language))
+    if bedrooms is None and "bedrooms" in icons:
+        bedrooms = int(icons["bedrooms"])
+    floor = _first([s.text for s in short], _labelled_floor)
+    if floor is None:
+        floor = _first([*(s.text for s in short if len(s.text) <= 60), name], floor_in_text)
+    return Facts(_area(texts, is_dwelling=bool(rooms or bedrooms)), rooms, bedrooms, floor)
+
+
+def _first(texts: Sequence[str], parse: Callable[[str], T | None]) -> T | None:
+    return next((value for value in map(parse, texts) if value is not None), None)
+
+
+def _labelled_floor(text: str) -> int | None:
+    match = _FLOOR_LABEL.match(text)
+    return parse_floor(match[1]) if match else None
+
+
+def _area(texts: Sequence[str], *, is_dwelling: bool) -> float | None:
+    ranked = [entry for text in texts for entry in _ranked_areas(text)]
+    rank, area = max(ranked, key=lambda entry: entry[0], default=(0, None))
+    if rank < 0 and is_dwelling:
+        return None
+    return area
+
+
+def _ranked_areas(text: str) -> Iterator[tuple[int, float]]:
+    reached = 0
+    areas = list(find_areas(text))
+    for area, match in areas:
+        before = re.split(r"[|·•,;]|\d ", text[reached : match.start()])[-1][-35:]
+        after = re.split(r"[|·•,;(+]|\d| [-–] ", text[match.end() :])[0][:22]
+        reached = match.end()
+        is_label_first = before.rstrip().endswith(":") or match is not areas[-1][1]
+        label = before if is_label_first and before.strip() else _own_words(before, after)
+        if _LIVING_AREA.search(label):
+            yield 2, area
+        elif _LAND_AREA.search(label):
+            yield -1, area
+        elif not _OTHER_AREA.search(label):
+            yield int(bool(_AREA.match(label))), area
+    label, _, value = text.partition(": ")
+    is_area = "m2" in label and (_LIVING_AREA.search(label) or _AREA.match(label))
+    if not areas and is_area and (size := positive(display_number(value))):
+        yield 1, size
+
+
+def _own_words(before: str, after: str) -> str:
+    """In "flat with garden 80 m² with balcony" neither the garden nor the balcony is measured."""
+    is_measured = before.rstrip().endswith((" de", " of", " di", " von"))
+    lead = "" if _JOINS_ANOTHER.search(before) and not is_measured else before.split()[-3:]
+    trail = "" if _JOINS_ANOTHER.search(after) or len(after.split()) > 2 else after
+    return f"{' '.join(lead)} {trail}".strip()
+
+
+def _counts_beside_icons(found: Sequence[Statement]) -> Iterator[tuple[str, float]]:
+    for statement in found:
+        for piece in statement.line.pieces:
+            if _SMALL_COUNT.fullmatch(piece.text) and not statement.label:
+                names = _icon_names(piece.owner)
+                kinds = [kind for kind, word in _ICONS.items() if word.search(names)]
+                if (
+                    kinds
+                    and "bath" not in names
+                    and (count := positive(display_number(piece.text)))
+                ):
+                    yield kinds[0], count
+
+
+def _icon_names(owner: HtmlElement) -> str:
+    parent = owner.getparent()
+    holder = parent if parent is not None and len(parent) <= 2 and not len(owner) else owner
+    if len(holder) > 3:
+        return ""
+    parts = [holder, *holder, *(inner for child in holder for inner in child[:2])]
+    labels = (part.get(key, "") for part in parts for key in ("aria-label", "title", "alt", "href"))
+    return " | ".join([*map(hints, parts), *map(words_of, labels)])

@@ -1,0 +1,51 @@
+"""One source's view of an advert, and how the views of several sources become one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from listings.items import Advert
+from listings.readers.automatic.volatile import steady_line, steady_text
+from listings.readers.values.prices import Price
+
+_PRICE_FIELDS = ("price", "currency", "price_on_request")
+_OTHER_FIELDS = tuple(field.name for field in fields(Advert) if field.name not in _PRICE_FIELDS)
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    advert: Advert
+    # Values that may be its id.
+    declared: frozenset[str] = frozenset()
+    # For markup: what it shows, and every amount there that could be the price.
+    text: str = ""
+    prices: tuple[Price, ...] = ()
+
+
+def merged(adverts: Iterable[Advert]) -> Advert:
+    """For each field the first advert that has it wins. A price keeps its own currency."""
+    first, *others = views = list(adverts)
+    values: dict[str, Any] = {}
+    for name in _OTHER_FIELDS if others else ():
+        given = (getattr(view, name) for view in views)
+        values[name] = next(filter(_is_given, given), getattr(first, name))
+    priced = next((view for view in views if view.price or view.price_on_request), first)
+    values |= {name: getattr(priced, name) for name in _PRICE_FIELDS}
+    if priced.price and not priced.currency:
+        agreeing = (view.currency for view in views if view.price == priced.price)
+        values["currency"] = next(filter(None, agreeing), None)
+    values["promoted"] = any(view.promoted for view in views)
+    return replace(first, **values)
+
+
+def steadied(advert: Advert) -> Advert:
+    return replace(
+        advert,
+        title=steady_line(advert.title),
+        address=steady_line(advert.address),
+        description=steady_text(advert.description),
+    )
+
+
+def _is_given(value: object) -> bool:
+    return value is not None and value != () and value != {}

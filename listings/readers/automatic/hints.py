@@ -1,0 +1,36 @@
+"""What an element's class and similar attributes say about it, as plain words."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+_NAMING_ATTRIBUTES = frozenset(
+    {"class", "id", "itemprop", "data-testid", "data-test", "data-test-id", "data-cy", "data-qa"}
+)
+_WORD = re.compile(r"[A-ZÄÖÜ]+(?![a-zäöü])|[^\W\d_][^\W\d_A-Z]*")
+# Utility classes that apply in some state only, such as "hover:line-through".
+_CONDITIONAL_CLASS = re.compile(r"(?<!\S)[^\s:]+:\S+")
+
+
+@lru_cache(maxsize=8192)
+def words_of(name: str) -> str:
+    """Turns "oldPrice", "old-price" and "OLD_PRICE" into "old price"."""
+    return " ".join(_WORD.findall(name[:300])).lower()
+
+
+def hints(element: HtmlElement) -> str:
+    names = " ".join(value for name, value in element.items() if name in _NAMING_ATTRIBUTES)
+    return words_of(_CONDITIONAL_CLASS.sub("", names) if ":" in names else names)
+
+
+def lineage(element: HtmlElement, most: int | None = None) -> Iterator[HtmlElement]:
+    """The element and then its ancestors."""
+    yield element
+    yield from islice(element.iterancestors(), None if most is None else most - 1)
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)

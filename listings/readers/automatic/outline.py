@@ -1,0 +1,128 @@
+"""A page's visible text in reading order, with the element that each piece of it came from."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from listings.readers.markup import BLOCK_TAGS, is_hidden, one_line
+from listings.readers.values.numbers import fold
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_DIGIT = re.compile(r"\d")
+
+
+class Piece(NamedTuple):
+    text: str
+    owner: HtmlElement
+    starts_line: bool
+    # The depth of the innermost element that holds this piece and the one before it.
+    joint: int
+
+
+@dataclass(frozen=True)
+class Line:
+    pieces: Sequence[Piece]
+    position: int
+
+    @property
+    def owner(self) -> HtmlElement:
+        return self.pieces[0].owner
+
+    @cached_property
+    def text(self) -> str:
+        return one_line("".join(piece.text for piece in self.pieces)) or ""
+
+    @property
+    def folded(self) -> str:
+        """For finding values: style sheets part neighbouring elements, so this does too."""
+        return self._layout[0]
+
+    @property
+    def has_digit(self) -> bool:
+        return bool(_DIGIT.search(self.folded))
+
+    def owners(self, start: int, end: int) -> list[HtmlElement]:
+        """The elements that the digits of `folded[start:end]` came from."""
+        return [
+            piece.owner
+            for piece, first, last in self._layout[1]
+            if first < end and last > start and _DIGIT.search(piece.text)
+        ]
+
+    @cached_property
+    def _layout(self) -> tuple[str, list[tuple[Piece, int, int]]]:
+        parts: list[str] = []
+        places, length = [], 0
+        for piece in self.pieces:
+            if words := fold(one_line(piece.text) or ""):
+                gap = _gap(parts[-1], words, piece.owner) if parts else ""
+                parts.append(gap + words)
+                places.append((piece, length + len(gap), length := length + len(parts[-1])))
+        return "".join(parts), places
+
+
+def _gap(before: str, after: str, owner: HtmlElement) -> str:
+    if before[-1].isdigit() and after[0].isdigit():
+        return " " if after.startswith("000") else " | "
+    is_unit = after[0] in "万億円" or before[-1] in "万億" or owner.tag == "sup"
+    return "" if is_unit or after[0] in ".,:" else " "
+
+
+class Outline:
+    """Made in one walk. Positions count pieces, so any element's text is a slice."""
+
+    def __init__(self, root: HtmlElement) -> None:
+        self.pieces: list[Piece] = []
+        # Visible elements only, in document order.
+        self.spans: dict[HtmlElement, range] = {}
+        self._walk(root)
+
+    def _walk(self, root: HtmlElement) -> None:
+        pieces, spans = self.pieces, self.spans
+        path: list[tuple[HtmlElement, int]] = []
+        starts_line, joint, skipped = True, 0, None
+        walker = etree.iterwalk(root, events=("start", "end"))
+        for event, node in walker:
+            if event == "start" and path and is_hidden(node):
+                skipped = node
+                walker.skip_subtree()
+                continue
+            if event == "start":
+                spans[node] = range(0)
+                path.append((node, len(pieces)))
+                text = node.text
+            else:
+                if node is not skipped:
+                    spans[node] = range(path.pop()[1], len(pieces))
+                joint = min(joint, len(path))
+                text = node.tail if path else None
+            starts_line = starts_line or (node.tag in BLOCK_TAGS and node is not skipped)
+            if text and not text.isspace():
+                pieces.append(Piece(text, path[-1][0], starts_line, joint))
+                starts_line, joint = False, len(path)
+            elif text and not starts_line:
+                pieces[-1] = pieces[-1]._replace(text=pieces[-1].text.rstrip() + " ")
+
+    def span(self, *elements: HtmlElement) -> range:
+        """From the first of these elements to the last."""
+        spans = [self.spans[element] for element in elements if element in self.spans]
+        return range(spans[0].start, spans[-1].stop) if spans else range(0)
+
+    def lines(self, positions: Iterable[int]) -> list[Line]:
+        groups: list[tuple[int, list[Piece]]] = []
+        expected = -1
+        for position in positions:
+            piece = self.pieces[position]
+            if piece.starts_line or position != expected:
+                groups.append((position, []))
+            groups[-1][1].append(piece)
+            expected = position + 1
+        return [Line(pieces, position) for position, pieces in groups]
+
+    def text(self, element: HtmlElement) -> str:
+        return " ".join(line.text for line in self.lines(self.span(element)))

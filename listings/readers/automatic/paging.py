@@ -1,0 +1,196 @@
+"""The address of the next result page."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
+
+from lxml.html import HtmlElement
+
+from listings.readers.automatic.document import Document
+from listings.readers.automatic.hints import any_of, hints, lineage, words_of
+from listings.readers.automatic.records import containers
+from listings.readers.markup import one_line
+from listings.urls import site_of, url_key
+
+_NEXT = (
+    r"next|nächste[rs]?|weiter|vor(?:wärts)?|suivante?s?|siguientes?|successiv[ao]|avanti|prossima"
+    r"|próxim[ao]|seguinte|volgende|następn[ae]|dalej|další|následující|ďalšia|nästa|neste|næste"
+    r"|seuraava|következő|următoa?r\w*|înainte|sljedeća|следващ\w*|напред|следующая|далее|наступна"
+    r"|επόμεν\w+|sonraki|次へ|次の?ページへ?|次の\d+件|次"
+)
+_PAGE = r"page|seite|página|pagina|stron[ay]|stran\w+|sida|side|sivu|oldal|страница|results"
+_NEXT_LABEL = any_of(
+    rf"\W*(?:(?:go to|zur|aller à la|ir a la|vai alla) (?:the )?)?(?:(?:{_PAGE}) )?"
+    rf"(?:{_NEXT}|nächsten)(?: (?:{_PAGE}|\d+))*\W*",
+    r"\W*(?:(?:load|show) more(?: results)?|mehr (?:laden|ergebnisse)|もっと見る)\W*",
+)
+_ARROWS = (">", "›", "→", "❯", "▶", "►", "＞", "»", ">>", "≫")
+_NEXT_HINT = re.compile(r"\bnext\b|(?:chevron|arrow|angle|caret) right")
+_PAGER_HINT = re.compile(r"\bpag(?:er|ing|ina\w+|es|e nav\w*|e numbers)\b")
+_NOT_A_PAGER = re.compile(r"carousel|slider|swiper|slick|gallery|lightbox|calendar")
+_PAGE_PARAMETER = any_of(
+    r"(?:.*[_.\[-])?(?:p|pg|pn|pag|page|paged|page_?(?:no|nr|num|number|index)|currentpage|seite"
+    r"|pagina|strona|strana|sida|side|sivu)\]?"
+)
+_PAGE_IN_PATH = re.compile(
+    r"(?:^|[/_,.-])(?:p|pg|pn|page|seite|pagina|strona|strana|sida)[/:_=-]?(\d{1,4})(?:[/.]|$)",
+    re.I,
+)
+_NEXT_KEY = re.compile(r"next(?: page)?(?: (?:url|link|href|uri))?")
+_LAST_PAGE_KEY = re.compile(r"(?:total|num|nb|number of|max) pages|page count|last page|pages")
+
+
+def page_number(url: str) -> int | None:
+    parts = urlsplit(url)
+    for name, value in parse_qsl(parts.query):
+        if _PAGE_PARAMETER.fullmatch(name) and value.isdecimal() and len(value) < 6:
+            return int(value)
+    match = _PAGE_IN_PATH.search(parts.path)
+    return int(match[1]) if match else None
+
+
+def next_page(document: Document, advert_urls: set[str]) -> str | None:
+    page = document.page
+    if document.reply is not None:
+        return _next_in_reply(document)
+    here = page_number(page.url)
+    for href in _candidates(document):
+        url = None if not href or href.startswith("#") else page.absolute(href)
+        if not url or url_key(url) == url_key(page.url) or document.link(href) in advert_urls:
+            continue
+        number = page_number(url)
+        is_backwards = here is not None and number is not None and number <= here
+        if site_of(url) == site_of(page.url) and not is_backwards:
+            return url.partition("#")[0]
+    return None
+
+
+def _candidates(document: Document) -> Iterator[str]:
+    """Best first."""
+    tree = document.page.tree
+    for element in tree.xpath("//link[@rel] | //a[@rel]"):
+        if "next" in element.get("rel").lower().split() and not _is_disabled(element):
+            yield element.get("href", "")
+    labelled = [
+        (text, anchor)
+        for anchor in tree.iter("a")
+        if len(anchor) <= 4 and anchor.get("href") and len(text := _label(anchor)) <= 30
+    ]
+    numbered = [(int(text), a) for text, a in labelled if text.isdecimal() and len(text) < 5]
+    for text, anchor in labelled:
+        if _says_next(text, anchor) and _is_usable(document, anchor):
+            yield anchor.get("href", "")
+    yield from _following_number(document, numbered)
+    # A double arrow is the next page where there is no single one, and the last page elsewhere.
+    arrows = [(_ARROWS.index(text), anchor) for text, anchor in labelled if text in _ARROWS]
+    for _, anchor in sorted(arrows, key=lambda arrow: arrow[0]):
+        if _is_usable(document, anchor):
+            yield anchor.get("href", "")
+
+
+def _label(anchor: HtmlElement) -> str:
+    return one_line(anchor.text_content()[:600]) or ""
+
+
+def _says_next(text: str, element: HtmlElement) -> bool:
+    named = [
+        part.get(key, "") for part in (element, *element) for key in ("aria-label", "title", "alt")
+    ]
+    if any(_NEXT_LABEL.fullmatch(label) for label in (text, *named) if 0 < len(label) < 50):
+        return True
+    if any(map(str.isalpha, text)) and "_" not in text:
+        return False
+    return any(_NEXT_HINT.search(hints(part)) for part in (*lineage(element, 2), *element))
+
+
+def _is_usable(document: Document, element: HtmlElement) -> bool:
+    """The same words and arrows turn a gallery's pictures, and lead on to an article."""
+    names = " ".join(hints(outer) for outer in lineage(element, 4))
+    if _is_disabled(element) or _NOT_A_PAGER.search(names):
+        return False
+    url = document.link(element.get("href", "")) or ""
+    path, here = urlsplit(url).path.rstrip("/"), urlsplit(document.page.url).path.rstrip("/")
+    is_same_search = path == here or re.sub(r"[\W\d]", "", path) == re.sub(r"[\W\d]", "", here)
+    return bool(is_same_search or page_number(url) is not None or _PAGER_HINT.search(names))
+
+
+def _is_disabled(element: HtmlElement) -> bool:
+    return any(
+        outer.get("aria-disabled") == "true"
+        or outer.get("disabled") is not None
+        or "disabled" in hints(outer).split()
+        for outer in lineage(element, 2)
+    )
+
+
+def _following_number(document: Document, numbered: list[tuple[int, HtmlElement]]) -> Iterator[str]:
+    pager = [(number, a) for number, a in numbered if _is_page_link(document, number, a)]
+    if not pager:
+        return
+    current = _current_number(document, pager)
+    yield from (a.get("href", "") for number, a in pager if number == current + 1)
+
+
+def _is_page_link(document: Document, number: int, anchor: HtmlElement) -> bool:
+    """A filter's "2" leads to `rooms=2`."""
+    url = document.link(anchor.get("href", ""))
+    if not url or not _is_usable(document, anchor):
+        return False
+    if page_number(url) is not None or any(
+        _PAGER_HINT.search(hints(e)) for e in lineage(anchor, 4)
+    ):
+        return True
+    is_offset = re.search(r"[?&](?:offset|start|from|index|skip|first)=\d", url)
+    return bool(is_offset) or urlsplit(url).path.rstrip("/").endswith(f"/{number}")
+
+
+def _current_number(document: Document, pager: list[tuple[int, HtmlElement]]) -> int:
+    here = url_key(document.page.url)
+    linked = {number for number, _ in pager}
+    for number, anchor in pager:
+        is_marked = any(
+            e.get("aria-current") in ("page", "true")
+            or re.search("active|current|selected", hints(e))
+            for e in lineage(anchor, 2)
+        )
+        if is_marked or url_key(document.link(anchor.get("href", "")) or "") == here:
+            return number
+    # The one number in the pager that is no link.
+    for holder in list(lineage(pager[0][1], 3))[1:]:
+        words = " ".join(holder.itertext()).split()[:60]
+        plain = {int(w) for word in words if (w := word.strip("[]()|")).isdecimal() and len(w) < 5}
+        beside = [n for n in sorted(plain - linked) if {n - 1, n + 1} & linked]
+        if len(beside) == 1:
+            return beside[0]
+    stated = page_number(document.page.url)
+    if stated is not None:
+        return stated
+    return next(number for number in range(1, len(linked) + 2) if number not in linked)
+
+
+def _next_in_reply(document: Document) -> str | None:
+    values: dict[str, Any] = {}
+    for _, node in containers([document.reply]):
+        for key, value in node.items() if isinstance(node, dict) else ():
+            values.setdefault(words_of(key), value)
+    here = page_number(document.page.url)
+    for key, value in values.items():
+        if _NEXT_KEY.fullmatch(key):
+            link = value.get("href") if isinstance(value, dict) else value
+            if isinstance(link, str) and re.search("[/?]", link):
+                return document.page.absolute(link)
+            return _with_page(document.page.url, link) if type(link) is int else None
+    current = values.get("page", values.get("current page", here))
+    last = next((v for k, v in values.items() if _LAST_PAGE_KEY.fullmatch(k)), None)
+    if type(current) is int and type(last) is int and current < last:
+        return _with_page(document.page.url, current + 1)
+    return None
+
+
+def _with_page(url: str, number: int) -> str | None:
+    parts = urlsplit(url)
+    pairs = parse_qsl(parts.query, keep_blank_values=True)
+    name = next((name for name, _ in pairs if _PAGE_PARAMETER.fullmatch(name)), "page")
+    query = urlencode([*(pair for pair in pairs if pair[0] != name), (name, number)])
+    return urlunsplit(parts._replace(query=query)) if 0 < number < 10**5 else None

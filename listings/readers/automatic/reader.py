@@ -1,0 +1,58 @@
+"""The automatic reader, and the parts of it that site profiles build on."""
+
+from dataclasses import replace
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from listings.items import Advert, Learned, PageKind, Reading
+from listings.readers.automatic.card_advert import read_card_markup
+from listings.readers.automatic.cards import card_at
+from listings.readers.automatic.document import Document
+from listings.readers.automatic.lessons import Lessons
+from listings.readers.automatic.order import names_other_order, sort_option
+from listings.readers.automatic.records import record_finding
+from listings.readers.automatic.results import identified
+from listings.readers.automatic.verdict import Verdict
+from listings.readers.base import Reader
+from listings.readers.page import Page
+
+
+class AutomaticReader(Reader):
+    name = "automatic"
+
+    def read(self, page: Page, learned: Learned) -> Reading[Advert]:
+        lessons = Lessons.of(learned)
+        verdict = Verdict(Document(page), lessons)
+        reading = verdict.reading()
+        if reading.kind is PageKind.SEARCH and verdict.results.lessons != lessons:
+            return replace(reading, learned=verdict.results.lessons.as_json())
+        return reading
+
+    def fingerprint(self, page: Page, learned: Learned) -> object:
+        reading = Verdict(Document(page), Lessons.of(learned)).reading()
+        return reading.kind, reading.items, reading.next_url
+
+    def is_newest_first(self, search_url: str, learned: Learned) -> bool:
+        option = sort_option(search_url)
+        return not names_other_order(option) and option not in Lessons.of(learned).unordered
+
+
+def read_card(page: Page, element: HtmlElement, learned: Learned) -> Advert | None:
+    """What the automatic rules make of one card. None if it links to no advert."""
+    document = Document(page, within=element)
+    card = card_at(document, element)
+    if card is None:
+        return None
+    return identified(read_card_markup(document, card).advert, Lessons.of(learned))
+
+
+def read_record(page: Page, record: dict[str, Any], learned: Learned) -> Advert | None:
+    """What the automatic rules make of one JSON object. None if no address can be found for it."""
+    finding = record_finding(Document(page), record)
+    return identified(finding.advert, Lessons.of(learned)) if finding else None
+
+
+def read_as_detail(page: Page, learned: Learned) -> Advert:
+    """The best that can be made of a page that is known to be an advert's."""
+    return Verdict(Document(page), Lessons.of(learned)).detail.advert

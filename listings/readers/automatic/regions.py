@@ -1,0 +1,140 @@
+"""The parts of a page that are not its content: menus, footers and suggested adverts."""
+
+import re
+from collections.abc import Iterator
+
+from lxml.html import HtmlElement
+
+from listings.readers.automatic.hints import any_of, hints, lineage
+from listings.readers.automatic.outline import HEADINGS, Outline
+
+_SUGGESTION_HEADING = any_of(
+    r"^(?:\w+ ){0,2}(?:similar|related|recommend|suggest|comparable|recently (?:viewed|sold))",
+    r"you (?:may|might|could) (?:also )?(?:like|be interested)|(?:also|others) viewed",
+    r"^(?:more|other) (?:propert|listing|home|offer|ad|result|flat|apartment|like this|from)",
+    r"(?:propert\w+|homes|listings|results) (?:nearby|close to)|^nearby (?:prop|home|list)",
+    r"ähnliche|könnten? (?:\w+ ){1,3}(?:interessieren|gefallen)|zuletzt angesehen|empfehlungen",
+    r"^(?:weitere|andere|alternative) (?:\w+ )?(?:anzeigen|angebote|immobilien|objekte|inserate"
+    r"|wohnungen|ergebnisse|treffer)",
+    r"similaires|(?:aimerez|aimer|intéresser) aussi|vous intéresser|^autres (?:annonces|biens)",
+    r"similares|parecidos|semelhantes|(?:puede|podría)n? interesar|^(?:otr|outr)[oa]s (?:an|inm|im)",
+    r"\bsimili\b|potrebbe\w* (?:anche )?interess|^altri (?:annunci|immobili)",
+    r"vergelijkbare?|ook interessant|podobn[eéá]|zobacz (?:też|także|również)|polecane",
+    r"liknande|lignende|samankaltai|hasonló|similare\b|παρόμοι|benzer",
+    r"подобни|сходни|похожие|схожі|(?:още|други) (?:обяви|оферти|имоти)|последно разгле",
+    r"おすすめ|オススメ|似た(?:条件|物件)|類似|最近見た|こちらも|この物件を見た",
+)
+SUGGESTION_HINT = re.compile(
+    r"\b(?:similars?|related|recommend(?:ed|ations?)|suggest(?:ed|ions?)|recently viewed"
+    r"|last (?:seen|viewed)|also (?:like|viewed)|nearby|cross sell|aehnliche?)\b"
+)
+_MENU_TAGS = frozenset({"nav", "footer", "header"})
+_MENU_ROLES = frozenset({"navigation", "contentinfo", "banner", "menu", "dialog"})
+_SIDE_HINT = re.compile(r"\b(?:side ?bar|footer|(?:mega|main|dropdown) ?menu)\b")
+_LONGEST_HEADING = 90
+
+
+def suggestion_spans(outline: Outline) -> list[range]:
+    """Where a heading or a class announces adverts other than those asked for."""
+    spans = []
+    for element, span in outline.spans.items():
+        if not span:
+            continue
+        if len(span) > 2 and SUGGESTION_HINT.search(hints(element)):
+            if _is_section(element) and not _is_one_of_many(element):
+                spans.append(span)
+        elif len(span) <= 3 and _announces_suggestions(outline, element):
+            spans.append(_section_under(outline, element))
+    return spans
+
+
+def _announces_suggestions(outline: Outline, element: HtmlElement) -> bool:
+    if element.tag not in HEADINGS[1:]:
+        names = element.get("class", "").lower()
+        if element.tag == "h1" or not ("title" in names or "head" in names):
+            return False
+    text = outline.text(element)
+    if len(text) > _LONGEST_HEADING or not _SUGGESTION_HEADING.search(text):
+        return False
+    # An advert may call itself "Recommended flat", and a tab may lead to the suggestions.
+    return element.find(".//a") is None and all(
+        outer.tag not in ("a", "button", "label") for outer in lineage(element, 5)
+    )
+
+
+def _section_under(outline: Outline, heading: HtmlElement) -> range:
+    start = outline.spans[heading].start
+    for branch in lineage(heading, 6):
+        following = []
+        for sibling in branch.itersiblings():
+            if sibling.tag == heading.tag and sibling.find(".//a") is None and branch is heading:
+                break
+            if outline.spans.get(sibling):
+                following.append(sibling)
+        if len(outline.span(*following)) > 1:
+            first = following[0]
+            is_whole_list = len(outline.spans[first]) > 3 and not _is_one_of_many(first)
+            return range(start, outline.span(*(following[:1] if is_whole_list else following)).stop)
+    return outline.spans[heading]
+
+
+def _is_one_of_many(element: HtmlElement) -> bool:
+    """Whether it is a card among cards, as opposed to a box that holds them."""
+    kind = element.get("class", "").split()[:1]
+    if element.tag in ("ul", "ol", "table", "section") or not (
+        kind or element.tag in ("li", "article", "tr")
+    ):
+        return False
+    return any(
+        other is not None
+        and other.tag == element.tag
+        and other.get("class", "").split()[:1] == kind
+        for other in (element.getprevious(), element.getnext())
+    )
+
+
+def _is_section(element: HtmlElement) -> bool:
+    """A wrapper of the whole content may be classed "has-sidebar", or be an unclosed menu."""
+    return element.tag not in ("html", "body", "main") and not any(
+        True for _ in element.iter("h1", "main")
+    )
+
+
+def menu_spans(outline: Outline) -> Iterator[range]:
+    """The site's own header, menus and footer. An article's header and footer are content."""
+    for element, span in outline.spans.items():
+        if element.tag in _MENU_TAGS or element.get("role") in _MENU_ROLES:
+            is_of_content = element.tag in ("header", "footer") and any(
+                outer.tag in ("article", "section", "main", "li", "a")
+                for outer in element.iterancestors()
+            )
+            if not is_of_content and _is_section(element):
+                yield span
+
+
+class Margins:
+    """Tells whether a card lies in a menu, a footer or a side column."""
+
+    def __init__(self) -> None:
+        self._known: dict[HtmlElement, bool] = {}
+
+    def hold(self, card: HtmlElement) -> bool:
+        unknown = []
+        verdict = False
+        for outer in card.iterancestors():
+            if outer in self._known:
+                verdict = self._known[outer]
+                break
+            unknown.append(outer)
+        for outer in reversed(unknown):
+            verdict = self._known[outer] = verdict or _is_margin(outer)
+        return verdict
+
+
+def _is_margin(element: HtmlElement) -> bool:
+    names = hints(element)
+    is_named = bool(_SIDE_HINT.search(names)) and not re.search(
+        r"\b(?:with|has|no|layout)\b", names
+    )
+    is_tagged = element.tag in (*_MENU_TAGS, "aside") or element.get("role") in _MENU_ROLES
+    return (is_named or is_tagged) and _is_section(element)

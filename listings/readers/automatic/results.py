@@ -1,0 +1,155 @@
+"""A page's list of adverts, from its structured data, its state and its cards together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from listings.items import Advert
+from listings.readers.automatic.card_advert import read_card_markup
+from listings.readers.automatic.card_bounds import Card
+from listings.readers.automatic.cards import CardFinder
+from listings.readers.automatic.document import Document
+from listings.readers.automatic.findings import Finding, merged, steadied
+from listings.readers.automatic.id_patterns import Sample, advert_id, infer_pattern
+from listings.readers.automatic.lessons import Lessons, including
+from listings.readers.automatic.links import address_of
+from listings.readers.automatic.order import shows_other_order, sort_option
+from listings.readers.automatic.records import record_lists
+from listings.readers.automatic.volatile import without_session
+
+ByAdvert = dict[str, Finding]
+
+
+class Results:
+    def __init__(self, document: Document, lessons: Lessons, structured: Sequence[Advert]) -> None:
+        self._document = document
+        self._lessons = lessons
+        self._structured = structured
+        self.finder = CardFinder(document)
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        return self.finder.find(self._lessons.cards)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Each advert once. The source that lists the most gives the order."""
+        stated, shown, recorded = self._stated, self._shown, self._recorded
+        longest = max((shown, stated, recorded), key=len)
+        order = longest | shown | stated
+        # One source must speak for all, or an advert would change as it moves down the page.
+        sources = (
+            (stated, recorded, shown) if len(recorded) > len(shown) else (stated, shown, recorded)
+        )
+        return [_combined([s[key] for s in sources if key in s]) for key in order]
+
+    @cached_property
+    def lessons(self) -> Lessons:
+        """What was known before, and what this page adds."""
+        lessons = self._with_ids()
+        if len(self.cards) > 1:
+            signatures = [card.signature for card in self.cards]
+            usual = max(dict.fromkeys(signatures), key=signatures.count)
+            lessons = replace(lessons, cards=including(lessons.cards, usual))
+        if shows_other_order(self._document, self.findings):
+            option = sort_option(self._document.page.url)
+            lessons = replace(lessons, unordered=including(lessons.unordered, option))
+        return replace(lessons, has_records=lessons.has_records or bool(self._recorded))
+
+    @cached_property
+    def adverts(self) -> tuple[Advert, ...]:
+        lessons = self._with_ids()
+        adverts: dict[str, Advert] = {}
+        for finding in self.findings:
+            advert = identified(finding.advert, lessons)
+            adverts.setdefault(advert.external_id or advert.url, advert)
+        return tuple(adverts.values())
+
+    def _with_ids(self) -> Lessons:
+        lessons, adverts = self._lessons, [finding.advert for finding in self.findings]
+        known = [a for a in adverts if any(p.id_in(a.url) for p in lessons.id_patterns)]
+        if lessons.declares_ids or 2 * len(known) >= len(adverts):
+            return lessons
+        stated = {a.external_id for a in adverts if a.external_id and a.external_id not in a.url}
+        is_new_site = not lessons.id_patterns and not lessons.cards
+        has_long_ids = any(address_of(advert.url).has_id for advert in adverts)
+        if is_new_site and len(stated) == len(adverts) and not has_long_ids:
+            return replace(lessons, declares_ids=True)
+        pattern = infer_pattern([Sample(f.advert.url, f.declared, f.text) for f in self.findings])
+        return replace(lessons, id_patterns=including(lessons.id_patterns, pattern))
+
+    @cached_property
+    def _shown(self) -> ByAdvert:
+        shown = _by_advert([read_card_markup(self._document, card) for card in self.cards])
+        stated = _by_advert([Finding(advert) for advert in self._structured])
+        is_priced = any(advert.price for advert in self._structured)
+        # Cards that have nothing in common with a full list of adverts are teasers.
+        is_apart = is_priced and shown.keys().isdisjoint(stated) and len(shown) <= 2 * len(stated)
+        return {} if is_apart else shown
+
+    @cached_property
+    def _stated(self) -> ByAdvert:
+        findings = [
+            Finding(
+                replace(advert, url=without_session(advert.url)),
+                frozenset(filter(None, [advert.external_id])),
+                advert.title or "",
+            )
+            for advert in self._structured
+        ]
+        stated = _by_advert(findings)
+        is_menu = not any(advert.price or advert.sqm_total for advert in self._structured)
+        return {} if is_menu and self._shown and stated.keys().isdisjoint(self._shown) else stated
+
+    @cached_property
+    def _recorded(self) -> ByAdvert:
+        listed = self._shown.keys() | self._stated.keys()
+        is_familiar = any(card.signature in self._lessons.cards for card in self.cards)
+        if is_familiar and not self._lessons.has_records:
+            return {}
+        urls = [f.advert.url for source in (self._shown, self._stated) for f in source.values()]
+        urls += [link.address.url for link in self.finder.links]
+        lists = map(_by_advert, record_lists(self._document, urls))
+        best = max(lists, key=lambda found: (len(listed & found.keys()), len(found)), default={})
+        if len(listed) > 1 and listed.isdisjoint(best):
+            return {}
+        return best if _prices_agree(best, self._shown) else _without_prices(best)
+
+
+def identified(advert: Advert, lessons: Lessons) -> Advert:
+    if lessons.declares_ids:
+        return steadied(advert)
+    return steadied(replace(advert, external_id=advert_id(advert.url, lessons.id_patterns)))
+
+
+def _by_advert(findings: Sequence[Finding]) -> ByAdvert:
+    """A paid advert may be listed twice. It keeps its place among the unpaid ones."""
+    found: ByAdvert = {}
+    for finding in findings:
+        key = address_of(finding.advert.url).identity
+        if key in found and found[key].advert.promoted and not finding.advert.promoted:
+            del found[key]
+        found.setdefault(key, finding)
+    return found
+
+
+def _combined(views: Sequence[Finding]) -> Finding:
+    declared = frozenset().union(*(view.declared for view in views))
+    return Finding(merged(v.advert for v in views), declared, "\n".join(v.text for v in views))
+
+
+def _prices_agree(recorded: ByAdvert, shown: ByAdvert) -> bool:
+    """Data may count in cents or in thousands, which only the cards can reveal."""
+    verdicts = [
+        any(price.amount == finding.advert.price for price in shown[key].prices)
+        for key, finding in recorded.items()
+        if key in shown and finding.advert.price and shown[key].advert.price
+    ]
+    return 2 * sum(verdicts) >= len(verdicts)
+
+
+def _without_prices(recorded: ByAdvert) -> ByAdvert:
+    return {
+        key: replace(finding, advert=replace(finding.advert, price=None, currency=None))
+        for key, finding in recorded.items()
+    }

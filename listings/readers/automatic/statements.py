@@ -1,0 +1,88 @@
+"""Lines with their labels, which may stand before them, under them, or at the top of a column."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from listings.readers.automatic.hints import lineage
+from listings.readers.automatic.outline import Line
+from listings.readers.values.numbers import fold
+
+_LONGEST_LABEL = 40
+_LONGEST_VALUE = 120
+_BARE_NUMBER = re.compile(r"[\d.,]{1,6}")
+_DIGIT_OF_A_VALUE = re.compile(r"(?<![mм])\d")
+_MOST_COLUMNS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    line: Line
+    label: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.label}: {self.line.folded}" if self.label else self.line.folded
+
+
+def statements(lines: Sequence[Line]) -> list[Statement]:
+    return [Statement(line, _label(lines, index).rstrip(": ")) for index, line in enumerate(lines)]
+
+
+def _label(lines: Sequence[Line], index: int) -> str:
+    line = lines[index]
+    if len(line.folded) > _LONGEST_VALUE:
+        return ""
+    before = lines[index - 1] if index and _may_be_label(lines[index - 1]) else None
+    if before and (before.folded.endswith(":") or _is_term_for(before, line)):
+        return before.folded
+    if not line.has_digit and not (before and _is_pair(lines, index)):
+        return ""
+    if heading := _column_heading(line.owner):
+        return heading
+    if before and _is_pair(lines, index):
+        return before.folded
+    if index + 1 < len(lines) and _may_be_label(lines[index + 1]) and _is_pair(lines, index + 1):
+        return lines[index + 1].folded
+    return before.folded if before and _BARE_NUMBER.fullmatch(line.folded) else ""
+
+
+def _may_be_label(line: Line) -> bool:
+    return len(line.folded) <= _LONGEST_LABEL and not _DIGIT_OF_A_VALUE.search(line.folded)
+
+
+def _is_pair(lines: Sequence[Line], second: int) -> bool:
+    """Whether an element holds this line and the one before it, and no other."""
+    joints = [
+        lines[index].pieces[0].joint if 0 < index < len(lines) else -1
+        for index in (second - 1, second, second + 1)
+    ]
+    return joints[1] > max(joints[0], joints[2])
+
+
+def _is_term_for(label: Line, value: Line) -> bool:
+    term, cell = _cell(label.owner), _cell(value.owner)
+    return (
+        term is not None
+        and cell is not None
+        and (term.tag, cell.tag) in (("dt", "dd"), ("th", "td"))
+        and term.getnext() is cell
+    )
+
+
+def _cell(element: HtmlElement) -> HtmlElement | None:
+    return next((e for e in lineage(element, 4) if e.tag in ("dt", "dd", "th", "td")), None)
+
+
+def _column_heading(element: HtmlElement) -> str:
+    cell = _cell(element)
+    row = None if cell is None or cell.tag != "td" else cell.getparent()
+    if cell is None or row is None or len(row) > _MOST_COLUMNS:
+        return ""
+    table = next(row.iterancestors("table"), None)
+    top = None if table is None else next(table.iter("tr"), None)
+    if top is None or len(top) != len(row) or any(heading.tag != "th" for heading in top):
+        return ""
+    return fold(top[row.index(cell)].text_content()).strip()[:_LONGEST_LABEL]

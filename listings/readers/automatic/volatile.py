@@ -1,0 +1,60 @@
+"""What differs from one load of a page to the next: counters, ages and session parameters."""
+
+import re
+from urllib.parse import urlsplit, urlunsplit
+
+from listings.readers.automatic.hints import any_of
+from listings.readers.markup import one_line
+from listings.urls import without_tracking
+
+_SPAN = (
+    r"(?:\d{1,3}|an?|einer?m?|une?|una?) ?(?:se[ck]|min|h\b|hr|hour|heure|hora|or[ae]\b|stunde|std"
+    r"|uur|godz|tim|hod|d\b|day|tag|jour|d[ií]a|giorn|dag|dn|week|woche|sem|settiman"
+    r"|сек|мин|час|д[не])\w*\.?"
+)
+_COUNT = r"(?<![\d.,])\d[\d.,]{0,8}"
+_VOLATILE = any_of(
+    r"(?:\b(?:updated|posted|added|listed|published|aktualisiert|online):? )?"
+    rf"(?:\b{_SPAN} (?:ago|fa|geleden|temu|sedan|siden|назад)\b"
+    rf"|\b(?:vor|seit|il y a|hace|há|před|преди) {_SPAN})",
+    rf"{_COUNT} ?x? ?(?:views?|visits|visitors|viewers|aufrufe|besucher|vues|visitas|visite"
+    r"|visuali[sz]\w+|bekeken|wyświetle\w+|odsłon|visningar|visninger|zobrazení|просмотр\w*"
+    r"|преглед\w*|посещени\w+|пъти|mal (?:angesehen|aufgerufen)|watching|saves"
+    r"|(?:people|others|users|personen|personnes|personas) \w+(?: \w+){0,5})\b",
+    r"\b(?:viewed|views|visits|aufrufe|besucher|vues|visitas|visualizzazioni|wyświetlenia"
+    rf"|просмотр\w*|преглед\w*|посетена):? {_COUNT}(?: times)?(?: today)?",
+    r"\b(?:today|yesterday|heute|gestern|aujourd.hui|hier|hoy|ayer|oggi|ieri|vandaag|dzisiaj"
+    r"|wczoraj|днес|вчера|сегодня),? (?:\w{1,3} )?\d\d?[:.h]\d\d",
+    r"\b(?:added|reduced|listed|posted|updated) (?:today|yesterday|just now)\b",
+    r"\b\d\d:\d\d:\d\d\b|\d{1,3}(?:秒|分|時間|日)前|閲覧数:? ?\d+|\d{1,6}人が\w+",
+)
+_LONGEST_STATUS_LINE = 100
+_SESSION_PARAMETER = any_of(
+    r"(?:\w*sess(?:ion)?_?(?:id)?|sid|\w*token|csrf\w*|nonce|_|ts|timestamp|rnd|rand|cb"
+    r"|(?:search|request|tracking|impression|click)_?(?:id|uuid))(?:=|$)"
+)
+
+
+def is_volatile(line: str) -> bool:
+    """Prose is spared: "renovated 3 weeks ago" in a paragraph is the seller's own text."""
+    return len(line) <= _LONGEST_STATUS_LINE and bool(_VOLATILE.search(line))
+
+
+def steady_line(text: str | None) -> str | None:
+    """A title or address without the counter or age that a site put in it."""
+    if not text or not _VOLATILE.search(text):
+        return one_line(text)
+    rest = re.sub(r"\(\W{0,4}\)|\[\W{0,4}\]", "", _VOLATILE.sub("", text))
+    return one_line(rest.strip(" -–—|·•,"))
+
+
+def steady_text(text: str | None) -> str | None:
+    lines = [line for line in (text or "").splitlines() if not is_volatile(line)]
+    return "\n".join(lines) or None
+
+
+def without_session(url: str) -> str:
+    parts = urlsplit(without_tracking(url))
+    kept = [pair for pair in parts.query.split("&") if not _SESSION_PARAMETER.match(pair)]
+    path = re.sub(r";\w*sess\w*=[^/]*", "", parts.path, flags=re.IGNORECASE)
+    return urlunsplit(parts._replace(path=path, query="&".join(kept)))
