@@ -1,0 +1,1 @@
+"""The built-in reader of event pages and of lists of events."""

@@ -1,0 +1,94 @@
+"""What a link's address says about the page that it leads to."""
+
+import re
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from listings.readers.events.spelling import any_of
+from listings.urls import site_of
+
+_PAGE_NUMBER = any_of(
+    r"(?:/pages?[/_-]?|/p-?|/index[_-]?|[?&](?:page[ds]?|pg|pn|page_?(?:no|num)|\w+_paged?)=)(\d{1,4})(?:\.html?)?/?(?=$|[?&])"
+)
+_NO_EVENT = any_of(
+    r"/(categor(y|ies)|kategorie|cat|tags?|genres?|author|feed|rss|venues?|organi[sz]ers?|artists?|word"
+    r"|search|login|signup|mypage|cart|contact|privacy|terms|faq|help|about|profile|company|sitemap)(/|\.\w+$|$)",
+    r"/(archives?|past|list|month|week|day|today|upcoming|calendar|all|ical)/?$",
+    r"/(20\d\d([/-]\d\d?){0,1}|20\d\d-\d\d-\d\d|date/[\d/]+)/?$",
+    r"\.(pdf|jpe?g|png|gif|webp|svg|ics|zip|mp[34]|xml|docx?|xlsx?)$",
+)
+_FILTER_KEY = any_of(
+    r"(outlook-)?ical|cat(egory)?(_?id)?|tags?|genre|year|month|ym|sort|order|lang|s|q|filter|type|artists?"
+    r"|area|view|eventDisplay|tribe\S*|share|replytocom|page[ds]?"
+)
+_EVENT_WORD = any_of(
+    r"(?<![a-z])(events?|lives?|tours?|shows?|concerts?|schedules?|gigs?|performances?|koen|veranstaltung(en)?|termine?)(?![a-z])"
+)
+_NEWS_WORD = any_of(
+    r"(?<![a-z])(news|blog|topics|press|column|goods|shop|discography|music|media)(?![a-z])"
+)
+
+
+def page_number(url: str) -> int | None:
+    match = _PAGE_NUMBER.search(url)
+    return int(match[1]) if match else None
+
+
+def is_same_site(url: str, other: str) -> bool:
+    """Subdomains count, since a tour often has one of its own."""
+    one, two = site_of(url), site_of(other)
+    return one == two or one.endswith(f".{two}") or two.endswith(f".{one}")
+
+
+def folder_of(list_url: str) -> str:
+    """The path of a list, without its page number or file name."""
+    path = _PAGE_NUMBER.sub("", urlsplit(list_url).path)
+    return re.sub(r"/(index\.\w+)?$", "", path)
+
+
+def may_be_event(url: str, list_url: str) -> bool:
+    """False for the list itself, its other pages and views, and what sites have besides events."""
+    parts, folder = urlsplit(url), folder_of(list_url)
+    keys = [key for key, _ in parse_qsl(parts.query)]
+    has_identifier = any(not _FILTER_KEY.fullmatch(key) for key in keys)
+    if any(key.endswith("ical") for key in keys) or not is_same_site(url, list_url):
+        return False
+    is_above = f"{folder}/".startswith(f"{folder_of(url)}/") and site_of(url) == site_of(list_url)
+    if is_above:
+        return (
+            has_identifier
+            and set(keys) - {key for key, _ in parse_qsl(urlsplit(list_url).query)} != set()
+            and page_number(url) is None
+        )
+    # An artist's own list lies under /artist/…, and so do its events.
+    shared = 0
+    for own, other in zip(folder.split("/"), parts.path.split("/")[:-1], strict=False):
+        if own != other:
+            break
+        shared += 1
+    rest = "/" + "/".join(parts.path.split("/")[shared:])
+    is_live_of_artist = rest.startswith("/artist") and _EVENT_WORD.search(rest)
+    return bool(is_live_of_artist) or not _NO_EVENT.search(unquote(rest))
+
+
+def suggests_event(url: str, list_url: str) -> bool:
+    folder, parts = folder_of(list_url), urlsplit(url)
+    if folder and parts.path.startswith(f"{folder}/"):
+        return True
+    return bool(_EVENT_WORD.search(parts.path) or "detail" in parts.path) and not suggests_news(
+        url, list_url
+    )
+
+
+def suggests_news(url: str, list_url: str) -> bool:
+    is_news_list = _NEWS_WORD.search(urlsplit(list_url).path)
+    return not is_news_list and bool(
+        _NEWS_WORD.search(urlsplit(url).path.rstrip("/").rpartition("/")[0])
+    )
+
+
+def shape_of(url: str) -> tuple[str, tuple[str, ...]]:
+    """Equal for the pages that one template serves."""
+    parts = urlsplit(url)
+    keys = tuple(sorted(key for key, _ in parse_qsl(parts.query)))
+    path = parts.path if keys else parts.path.rstrip("/").rpartition("/")[0]
+    return re.sub(r"\d+", "0", path), keys

@@ -1,0 +1,168 @@
+"""Which links of a list lead to events."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from listings.items import EventLink
+from listings.readers.events import addresses
+from listings.readers.events.cards import Card, cards_of
+from listings.readers.events.layout import Anchor
+from listings.readers.events.lines import steady_url
+from listings.readers.events.spelling import any_of, fold
+from listings.readers.events.survey import Survey
+from listings.urls import url_key
+
+_NAVIGATION = any_of(
+    r"^\W*(\d{1,4}|(20\d\d年)?\d\d?月|20\d\d年?|[次前](へ|の\w{1,4})|(next|prev(ious)?|older|newer)( \w+)?|first|last)\W*$",
+    r"^\W*(もっと見る|すべて|全て|all|top|home|トップ\w{0,5}|ホーム|(view|see) all.{0,12}|back\b.{0,20})\W*$",
+    r"(一覧|戻る|過去の\w{1,6})(へ|を見る|はこちら)?\W*$|^\W+$|^past \w+$",
+)
+
+
+def event_cards(survey: Survey) -> list[Card]:
+    """In page order. An event that is shown twice has two cards."""
+    content, url = survey.content, survey.page.url
+    if not survey.layout.rows:
+        return _chosen(survey, survey.layout.anchors)
+    last = len(survey.layout.rows) - 1
+    placed = [(anchor, min(anchor.box.start, last)) for anchor in survey.layout.anchors]
+    own = [
+        anchor
+        for anchor, row in placed
+        if anchor.box.parent not in content.left_out
+        and (content.is_own[row] or anchor.box.start == anchor.box.end)
+    ]
+    # Some sites give their events the markup of news.
+    as_news = (
+        anchor
+        for anchor, row in placed
+        if content.is_news[row] and anchor.url and addresses.suggests_event(anchor.url, url)
+    )
+    return _chosen(survey, own) or _chosen(survey, as_news)
+
+
+def event_links(survey: Survey, cards: list[Card]) -> list[EventLink]:
+    by_page: dict[str, list[Card]] = defaultdict(list)
+    for card in cards:
+        by_page[url_key(card.url)].append(card)
+    links = [
+        EventLink(
+            url=same[0].url,
+            title=next((card.title for card in same if card.title), None),
+            card_text="\n".join(
+                dict.fromkeys(line for card in same for line in card.text.split("\n"))
+            ),
+        )
+        for same in by_page.values()
+    ]
+    return links or _stated_links(survey)
+
+
+def _stated_links(survey: Survey) -> list[EventLink]:
+    """A list that scripts draw may still name its events for search engines."""
+    links = {
+        url_key(event.url): EventLink(
+            url=event.url,
+            title=event.name,
+            card_text="\n".join(filter(None, (event.name, event.artist, event.venue))),
+        )
+        for event in survey.schema_events
+        if event.url and addresses.may_be_event(event.url, survey.page.url)
+    }
+    return list(links.values())
+
+
+def _chosen(survey: Survey, anchors: Iterable[Anchor]) -> list[Card]:
+    here = survey.page.url
+    groups = [cards_of(survey, links) for links in _alike(survey, anchors)]
+    groups.sort(key=lambda cards: _merit(cards, here), reverse=True)
+    sure = [cards for cards in groups if _are_events(cards, here)]
+    if any(_share(cards, here) for cards in sure):
+        sure = [cards for cards in sure if _share(cards, here) or len(cards) > 1]
+    sure = sure or [cards for cards in groups if _may_be_events(cards, here)][:1]
+    # A featured event is set differently from the rest, but has the same kind of address.
+    shapes = {addresses.shape_of(card.url) for cards in sure for card in cards} - {("", ())}
+    featured = [
+        [card for card in cards if card.is_rich and addresses.shape_of(card.url) in shapes]
+        for cards in groups
+    ]
+    chosen: dict[Anchor, Card] = {}
+    owners: dict[int, int] = {}
+    for number, cards in enumerate([*sure, *featured]):
+        for card in cards:
+            # A card's other links lead to its venue, its artist or its category.
+            is_inside = card.rows and owners.get(card.anchor.box.start, number) != number
+            if not is_inside and card.anchor not in chosen:
+                chosen[card.anchor] = card
+                owners.update({row: number for row in card.rows if row not in owners})
+    return [chosen[anchor] for anchor in survey.layout.anchors if anchor in chosen]
+
+
+def _alike(survey: Survey, anchors: Iterable[Anchor]) -> list[list[tuple[Anchor, str]]]:
+    groups: dict[object, list[tuple[Anchor, str]]] = defaultdict(list)
+    here = survey.page.url
+    previous: Anchor | None = None
+    position = 0
+    for anchor in anchors:
+        element = anchor.box.element
+        url = anchor.url and steady_url(anchor.url)
+        if (
+            not url
+            or element.tag != "a"
+            or {"tag", "category"} & set(element.get("rel", "").split())
+        ):
+            continue
+        if (
+            _NAVIGATION.search(fold(anchor.text[:60]))
+            or url_key(url) == url_key(here)
+            or not addresses.may_be_event(url, here)
+        ):
+            continue
+        # Two links on one line are of different kinds, as a title and its category are.
+        shares_line = (
+            previous
+            and previous.box.parent is anchor.box.parent
+            and previous.box.start == anchor.box.start
+            and previous.box.end > previous.box.start
+            and anchor.box.end - anchor.box.start == 1
+            and previous.box.element.find("img") is None
+        )
+        position, previous = position + 1 if shares_line else 0, anchor
+        cell = next((box for box in anchor.box.outwards() if box.tag == "td"), None)
+        column = (
+            cell and cell.parent and cell.start - cell.parent.start > 0 and addresses.shape_of(url)
+        )
+        path = tuple(box.tag for box in anchor.box.outwards())
+        is_news = addresses.suggests_news(url, here)
+        groups[path, min(position, 3), column, is_news, _first_class(anchor)].append((anchor, url))
+    return list(groups.values())
+
+
+def _first_class(anchor: Anchor) -> str:
+    return "".join(anchor.box.element.get("class", "").split()[:1]).rstrip("0123456789")
+
+
+def _share(cards: list[Card], here: str) -> float:
+    return sum(addresses.suggests_event(card.url, here) for card in cards) / len(cards)
+
+
+def _merit(cards: list[Card], here: str) -> tuple[bool, int, int]:
+    length = sum(min(len(card.anchor.text), 40) for card in cards)
+    return _share(cards, here) >= 0.5, len({card.url for card in cards}), length
+
+
+def _are_events(cards: list[Card], here: str) -> bool:
+    if addresses.suggests_news(cards[0].url, here):
+        return False
+    is_dated = sum(card.is_dated for card in cards) * 2 >= len(cards)
+    is_rich = sum(card.is_rich for card in cards) * 2 >= len(cards)
+    return is_dated or (is_rich and _share(cards, here) >= 0.5)
+
+
+def _may_be_events(cards: list[Card], here: str) -> bool:
+    """For a list that shows no dates and no pictures, or whose events are posted as news."""
+    if addresses.suggests_news(cards[0].url, here):
+        return len(cards) > 1 and all(
+            addresses.suggests_event(f"/{card.title}", "") or "公演" in card.text for card in cards
+        )
+    return _share(cards, here) >= 0.5 or (len(cards) > 1 and all(card.is_rich for card in cards))

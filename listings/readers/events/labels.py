@@ -1,0 +1,100 @@
+"""What a label says about the value after it, and names without their decoration."""
+
+import re
+from enum import Enum, auto
+
+from listings.readers.events import vocabulary as words
+from listings.readers.events.spelling import any_of, fold, without
+
+BULLETS = "■□◆◇●○◯◎★☆▼▽▶▷►▲・･•*＊※"
+_PAIRS = dict(zip("【[［<＜〈《≪〔「『(（", "】]］>＞〉》≫〕」』)）", strict=True))
+_EDGES = f"{BULLETS} :：|｜/／、,-=＝_…→⇒"
+_LABELLED = re.compile(
+    rf"[{BULLETS} ]{{0,3}}(?:[【\[<〈《](?P<bracketed>[^】\]>〉》]{{1,24}})[】\]>〉》] ?:?"
+    r"|(?P<plain>[^:]{1,24}?) ?(?:(?<!\d):|:(?!\d\d))(?!//)|(?P<spaced>[^ :]{2,8}) ) ?(?=\S)"
+)
+_ASIDE = any_of(r" ?\([^()]{0,20}\)$|は$")
+_LONGEST_LABEL = 24
+
+
+class Label(Enum):
+    ROUND = auto()
+    CLOSING = auto()
+    PERFORMANCE = auto()
+    END = auto()
+    OTHER_DATE = auto()
+    VENUE = auto()
+    ARTIST = auto()
+    TITLE = auto()
+    TIME = auto()
+    TARGET = auto()
+    FIELD = auto()
+
+
+_PATTERNS = (
+    (Label.TARGET, words.TARGET_LABEL),
+    (Label.PERFORMANCE, words.PERFORMANCE_LABEL),
+    (Label.CLOSING, words.CLOSING_LABEL),
+    (Label.ROUND, words.ROUND_LABEL),
+    (Label.END, words.END_LABEL),
+    (Label.VENUE, words.VENUE_LABEL),
+    (Label.ARTIST, words.ARTIST_LABEL),
+    (Label.TITLE, words.TITLE_LABEL),
+    (Label.TIME, words.TIME_LABEL),
+    (Label.FIELD, words.FIELD_LABEL),
+)
+
+
+def bare(text: str) -> str:
+    """Without bullets, colons and the brackets that enclose all of it."""
+    for _ in range(3):
+        text = text.strip(_EDGES)
+        closing = _PAIRS.get(text[:1])
+        if closing and text.find(closing) == len(text) - 1:
+            text = text[1:-1]
+        elif closing and closing not in text:
+            text = text[1:]
+        elif text[-1:] in _PAIRS:
+            text = text[:-1]
+    return text.strip(_EDGES)
+
+
+def name_in(text: str) -> str:
+    """A heading as a name that stays the same when its status changes."""
+    return bare(re.sub(r"について$|のお知らせ$|のご案内$", "", bare(without(words.STATUS, text))))
+
+
+def label_of(text: str) -> Label | None:
+    """What the text is a label for, going by how it ends."""
+    label = bare(_ASIDE.sub("", bare(fold(text[-80:])))).rstrip("】]>〉》")
+    label = re.sub(r"(?<=[^ -~]) (?=[^ -~])", "", label)
+    if not label:
+        return None
+    kind = next((kind for kind, pattern in _PATTERNS if pattern.search(label)), None)
+    # "当選者向け受付期間" is a round, while "入金受付期間" and "支払期限" are not.
+    near = label[-7:] if kind is Label.ROUND and not label.isascii() else label[-_LONGEST_LABEL:]
+    is_date_label = kind in (None, Label.ROUND, Label.CLOSING, Label.PERFORMANCE)
+    return Label.OTHER_DATE if is_date_label and words.OTHER_LABEL.search(near) else kind
+
+
+def split_field(text: str) -> tuple[Label | None, str]:
+    """The label and the value of "会場：…" or "【会場】…". A label alone has no value."""
+    match = _LABELLED.match(fold(text))
+    if match and (label := label_of(match[match.lastgroup or 0])):
+        is_certain = match.lastgroup != "spaced" or label not in (Label.FIELD, Label.ROUND)
+        if is_certain:
+            return label, text[match.end() :]
+    is_short = len(text) <= _LONGEST_LABEL and not words.SENTENCE.search(text)
+    return (label_of(text) if is_short else None), ""
+
+
+def is_selector(text: str) -> bool:
+    """Whether it picks out some of the performances: DAY1, 昼の部, 東京公演."""
+    folded = fold(text)
+    return any(p.search(folded) for p in (words.DAY_NAME, words.PART_NAME, words.PLACE_NAME))
+
+
+def selectors_in(text: str) -> list[str]:
+    folded = fold(text)
+    patterns = (words.PLACE_NAME, words.DAY_NAME, words.PART_NAME)
+    return [bare(text[m.start() : m.end()]) for p in patterns for m in p.finditer(folded)]

@@ -1,0 +1,227 @@
+"""What each date on a page is the date of."""
+
+import re
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from listings.readers.events import vocabulary as words
+from listings.readers.events.date_spans import Span
+from listings.readers.events.labels import Label, bare, is_selector, label_of, name_in
+from listings.readers.events.lines import Line, Lines
+from listings.readers.events.outline import Place, Topic, topic_of
+from listings.readers.events.showtimes import SHOWTIME_LABEL
+from listings.readers.events.spelling import any_of, fold, without
+
+_OFFER_AFTER = any_of(
+    r"[ 、にのはで]{0,3}(.{0,14}(先行|抽選|チケット|一般).{0,8}?)?(発売|販売|受付|申し?込|応募|エントリー)",
+    r"[ 、にのはで]{0,3}.{0,14}(先行|抽選).{0,6}(開始|実施|スタート)",
+)
+_RELEASE_AFTER = any_of(r" ?[にの]?(発売|リリース|release)(?!開始)(の|予定の|\W*$| ?[「『\w])")
+_OTHER_AFTER = any_of(
+    r"[ (にの]{0,3}(更新|掲載|時点|公開|順延|発表|当落|結果|.{0,8}(入会|入金|支払|発券|会員登録))"
+)
+_HELD_AFTER = any_of(r".{0,40}(開催|行われ|出演|実施)")
+_HELD_BEFORE = any_of(r"\b(held|takes? place|will be|performs?|concert|live|findet)\b.{0,40}$")
+_TICKET_WORD = any_of(words.ROUND_NAME.pattern, words.SURELY_TICKETS.pattern)
+_ORDINAL = any_of(r"^\W?(第?[\d一二三四五](次|回|期|弾)|最終|一般|FC|会員|\w{1,10}席|round \d)\W?$")
+_LIVE_TIMES = any_of(r"開場|開演|doors|einlass|open.{0,24}start|start.{0,24}open")
+_DATE_LABELS = (Label.ROUND, Label.CLOSING, Label.PERFORMANCE, Label.END, Label.OTHER_DATE)
+_CONTEXT = 120
+_LINES_TO_TIMES = 7
+
+
+class Role(Enum):
+    ROUND = auto()
+    CLOSING = auto()
+    # Under a round's name but unlabelled, so it may be the day that the round is for.
+    PROBABLY_ROUND = auto()
+    PERFORMANCE = auto()
+    # A date that stands alone, or in a sentence that says something is held then.
+    PROBABLY_PERFORMANCE = auto()
+    END = auto()
+    TARGET = auto()
+    OTHER = auto()
+
+
+_ROLES = {
+    Label.ROUND: Role.ROUND,
+    Label.CLOSING: Role.CLOSING,
+    Label.PERFORMANCE: Role.PERFORMANCE,
+    Label.END: Role.END,
+    Label.TARGET: Role.TARGET,
+    Label.OTHER_DATE: Role.OTHER,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    index: int
+    span: Span
+    # The line's text on either side, as far as the next date.
+    before: str
+    after: str
+    role: Role = Role.OTHER
+
+
+def mentions_in(lines: Lines, places: list[Place]) -> list[Mention]:
+    mentions: list[Mention] = []
+    field: Label | None = None
+    for index, line in enumerate(lines):
+        place = places[index]
+        for number, span in enumerate(line.spans):
+            start = line.spans[number - 1].end if number else 0
+            end = line.spans[number + 1].start if number + 1 < len(line.spans) else len(line.text)
+            before = line.text[max(start, span.start - _CONTEXT) : span.start].rpartition("。")[2]
+            after = line.text[span.end : min(end, span.end + _CONTEXT)].partition("。")[0]
+            mention = Mention(index, span, before, after)
+            if number and (span.is_listed or _continues_list(before, mentions[-1])):
+                role = mentions[-1].role
+            else:
+                role = _role(mention, lines, place, None if number else field)
+            mentions.append(replace(mention, role=role))
+        field = _field_after(line, place, field, index)
+    return mentions
+
+
+def time_lines(lines: Lines, mention: Mention) -> list[str]:
+    """The folded text, from the date on, that may give its doors and start."""
+    line = lines[mention.index]
+    found = [fold(line.text[mention.span.start : mention.span.end] + mention.after)]
+    if mention.span is not line.spans[-1]:
+        return found
+    for later in lines[mention.index + 1 : mention.index + 1 + _LINES_TO_TIMES]:
+        text = later.folded
+        if later.spans or topic_of(name_in(text) or "-") in _ENDS_TIMES:
+            break
+        has_time = re.search(r"\d:\d\d|\d時|\d ?[ap]m|\d uhr", text, re.IGNORECASE)
+        is_bare = re.match(
+            r"\W?(時間|time)?\W{0,3}(午[前後])?\d\d?([:時]| ?[ap]m)", text, re.IGNORECASE
+        )
+        is_labelled = SHOWTIME_LABEL.search(text) or words.PART_NAME.search(text)
+        if (
+            len(text) < 100
+            and "※" not in text[:1]
+            and (is_bare or (is_labelled and (has_time or len(text) < 16)))
+        ):
+            found.append(f"{fold(later.column)} {text}")
+    return found
+
+
+_ENDS_TIMES = (Topic.ROUND, Topic.MERCHANDISE)
+
+
+def _continues_list(before: str, previous: Mention) -> bool:
+    if previous.role is Role.PERFORMANCE:
+        return (
+            label_of(before) is None and not _TICKET_WORD.search(fold(before)) and len(before) < 30
+        )
+    return False
+
+
+def _field_after(line: Line, place: Place, field: Label | None, index: int) -> Label | None:
+    """A label on a line of its own holds for the dates that follow it."""
+    if place.label and not line.spans and not place.value:
+        if field is Label.PERFORMANCE and place.label in (Label.VENUE, Label.TIME):
+            return None
+        is_status = words.STATUS.fullmatch(line.folded) and line.row.box.tag not in ("dt", "th")
+        if is_status and place.label is Label.CLOSING:
+            return field
+        is_name = bool(place.headings) and place.headings[-1].index == index
+        return place.label if place.label in _ROLES and not is_name else None
+    if line.spans:
+        return field if place.label is None else None
+    if is_selector(line.text) or words.VENDOR.search(line.folded) or _ORDINAL.search(line.folded):
+        return field
+    is_heading = bool(place.headings) and place.headings[-1].index == index
+    return field if field is Label.PERFORMANCE and not is_heading and len(line.text) < 40 else None
+
+
+def _role(mention: Mention, lines: Lines, place: Place, field: Label | None) -> Role:
+    line, before, after = lines[mention.index], fold(mention.before), fold(mention.after)
+    own = label_of(before) or label_of(without(words.STATUS, before))
+    if words.STATUS.fullmatch(bare(before)) and mention.span.opens and mention.span.closes:
+        own = Label.ROUND
+    column = label_of(line.column)
+    inherited = field if _is_slight(before) else None
+    if Label.OTHER_DATE in (own, column, inherited) or _is_beside_the_point(mention, place, own):
+        return Role.OTHER
+    label = next((found for found in (own, column, inherited) if found in _ROLES), None)
+    under_round = _is_under_round(place) or topic_of(line.column or "-") is Topic.ROUND
+    has_times = bool(_LIVE_TIMES.search(" ".join(time_lines(lines, mention))))
+    if label is Label.PERFORMANCE and under_round and not has_times:
+        if mention.span.is_period and mention.span.stamps[0].clock:
+            return Role.ROUND
+    if label:
+        return _ROLES[label]
+    if words.ROUND_NAME.search(before[-40:]) or (
+        _OFFER_AFTER.match(after) and (under_round or _TICKET_WORD.search(before + after))
+    ):
+        return Role.ROUND
+    if has_times:
+        return Role.PERFORMANCE
+    return _unlabelled_role(mention, line, place, under_round)
+
+
+def _unlabelled_role(mention: Mention, line: Line, place: Place, under_round: bool) -> Role:
+    before, span = fold(mention.before), mention.span
+    is_timed_period = span.is_period and any(stamp.clock for stamp in span.stamps)
+    if _is_slight(before) or place.label is Label.FIELD:
+        under_tickets = any(h.topic in (Topic.TICKETS, Topic.OFFER) for h in place.headings[-2:])
+        if (under_round and span.is_period) or (under_tickets and is_timed_period):
+            return Role.ROUND
+        if under_round:
+            return Role.PROBABLY_ROUND
+    if words.DAY_NAME.search(before) and len(before) < 16:
+        return Role.PERFORMANCE
+    if line.folded.startswith("※") or not span.opens:
+        return Role.OTHER
+    # A bare date without a weekday or a time is most often the day of posting.
+    is_definite = span.opens.day.weekday is not None or span.opens.clock or span.closes
+    stands_alone = _is_slight(before) and (is_definite or words.VENUE_WORD.search(mention.after))
+    is_held = _HELD_AFTER.match(mention.after) or _HELD_BEFORE.search(before)
+    is_posted = re.search(
+        r"publish|posted|updated|entry-date|post-?(date|meta)", line.row.box.names
+    )
+    return Role.PROBABLY_PERFORMANCE if (stands_alone or is_held) and not is_posted else Role.OTHER
+
+
+def _is_beside_the_point(mention: Mention, place: Place, label: Label | None) -> bool:
+    before, after = fold(mention.before), fold(mention.after)
+    if (
+        _OTHER_AFTER.match(after)
+        and (label is None or not mention.span.is_period)
+        and label is not Label.PERFORMANCE
+    ):
+        if label is None or not _is_next_label(after):
+            return True
+    if words.SURELY_TICKETS.search(before) and not re.search("封入|シリアル|申込券", before):
+        return False
+    if place.is_about_merchandise or words.MERCHANDISE.search(before):
+        return True
+    # The day on which the CD that holds the serial code comes out.
+    is_record = re.search(
+        r"single|album|シングル|アルバム|CD|blu-?ray|封入", before + after, re.IGNORECASE
+    )
+    is_day = not mention.span.is_period and not mention.span.stamps[0].clock
+    if _RELEASE_AFTER.match(after) and is_day and label is None:
+        return bool(is_record) or not words.ROUND_NAME.search(before)
+    return bool(is_record and is_day and label is Label.ROUND)
+
+
+def _is_next_label(after: str) -> bool:
+    return ":" in after or label_of(after) is not None
+
+
+def _is_slight(before: str) -> bool:
+    """Whether what precedes a date at most says which day, seller or seat it is for."""
+    text = bare(without(words.STATUS, before))
+    if not text or text in ("先着", "抽選", "from", "From", "期間") or _ORDINAL.search(text):
+        return True
+    return len(text) <= 24 and (is_selector(text) or bool(words.VENDOR.search(text)))
+
+
+def _is_under_round(place: Place) -> bool:
+    for heading in reversed(place.headings):
+        if heading.topic not in (Topic.SELECTOR, Topic.VENDOR, Topic.UNKNOWN):
+            return heading.topic is Topic.ROUND and heading.rank > 1
+    return False

@@ -1,0 +1,132 @@
+"""Rounds as items: dated, titled, tied to their performances, and each given once."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from datetime import date, timedelta
+
+from listings.items import Announcement
+from listings.readers.events.outline import Heading, Topic
+from listings.readers.events.performances import Performance
+from listings.readers.events.round_facts import RoundFacts
+from listings.readers.events.round_targets import Targets
+from listings.readers.events.round_titles import Naming, joined, naming_of
+from listings.readers.events.rounds import Round, rounds_in
+from listings.readers.events.spelling import comparable
+from listings.readers.events.survey import Survey
+from listings.readers.events.years import (
+    Period,
+    date_of,
+    day_of,
+    period_of,
+    year_around,
+    year_up_to,
+)
+
+# A stream is sold, and a ticket traded, for a while after the show.
+_SOLD_AFTER = timedelta(days=21)
+
+
+def round_items(survey: Survey, performances: list[Performance], today: date) -> list[Announcement]:
+    rounds = rounds_in(survey, {performance.day for performance in performances})
+    namings = [naming_of(survey, found) for found in rounds]
+    trailing = _trailing_headings(survey, performances, namings)
+    targets = Targets(survey, performances, rounds)
+    undated_from = _year_without_performances(survey, today)
+    items: list[tuple[Round, Announcement]] = []
+    for found, naming in zip(rounds, namings, strict=True):
+        outer = [heading.name for heading in naming.outer if heading not in trailing]
+        title = joined([*naming.parts, *outer])
+        numbers = targets.of(found, title)
+        last = max(
+            (day_of(performances[n].end or performances[n].start) for n in numbers), default=None
+        )
+        earliest = year_up_to(last + _SOLD_AFTER) if last else undated_from
+        period = period_of(found.span, earliest, survey.timezone) if found.span else Period()
+        facts = RoundFacts(survey, found, title)
+        item = Announcement(
+            event_type=facts.event_type(),
+            title=title,
+            date=period.start,
+            end_date=period.end,
+            action_required=True,
+            action_deadline=period.end,
+            action_description=facts.description(),
+            action_url=facts.url(),
+            closed=facts.is_closed(),
+            performances=numbers,
+        )
+        items.append((found, item))
+    return _told_apart(_each_once(survey, items))
+
+
+def _year_without_performances(survey: Survey, today: date) -> date:
+    days = (mention.span.stamps[0].day for mention in survey.mentions)
+    written = next((date_of(day, today) for day in days if day.year), None)
+    return year_around(written or today)
+
+
+def _trailing_headings(
+    survey: Survey, performances: list[Performance], namings: list[Naming]
+) -> set[Heading]:
+    """The last city's heading, where rounds for the whole tour merely come after it."""
+    over_rounds = {h for naming in namings for h in naming.outer if h.topic is Topic.SELECTOR}
+    indices = [p.index for p in performances if p.index is not None]
+    over_last = set(survey.places[max(indices)].headings) if indices else set()
+    return over_rounds if over_rounds <= over_last else set()
+
+
+def _each_once(
+    survey: Survey, items: list[tuple[Round, Announcement]]
+) -> list[tuple[Round, Announcement]]:
+    """Pages repeat rounds in summaries and dialogs, which often hold the link to apply at."""
+    kept: list[tuple[Round, Announcement]] = []
+    by_period: dict[object, list[int]] = defaultdict(list)
+    explained: set[int] = set()
+    dated_titles = {comparable(item.title) for found, item in items if found.span}
+    for found, item in sorted(items, key=lambda pair: survey.lines[pair[0].index].in_dialog):
+        if not found.span and comparable(item.title) in dated_titles and not item.closed:
+            continue
+        in_dialog = survey.lines[found.index].in_dialog
+        peers = by_period[item.date, item.end_date]
+        twins = [at for at in peers[-50:] if _repeats(kept[at][1], item, in_dialog)]
+        if not twins:
+            peers.append(len(kept))
+            kept.append((found, item))
+            continue
+        at = next((at for at in twins if at not in explained), twins[0])
+        explained.add(at)
+        first, known = kept[at]
+        kept[at] = (
+            first,
+            replace(
+                known,
+                action_url=known.action_url or item.action_url,
+                action_description=known.action_description or item.action_description,
+                closed=known.closed or item.closed,
+            ),
+        )
+    return kept
+
+
+def _repeats(known: Announcement, item: Announcement, in_dialog: bool) -> bool:
+    title, other = comparable(known.title), comparable(item.title)
+    if in_dialog or item.title in ("Tickets", "チケット受付"):
+        return other in title or title in other or not in_dialog
+    return title == other and known.performances == item.performances
+
+
+def _told_apart(items: list[tuple[Round, Announcement]]) -> list[Announcement]:
+    """A title that recurs for the same performances gets a heading above it, or a number."""
+    seen: Counter[object] = Counter()
+    first_headings: dict[object, tuple[Heading, ...]] = {}
+    result = []
+    for found, item in items:
+        shared = first_headings.setdefault((item.title, item.performances), found.headings)
+        names = [
+            h.name for h in found.headings if h not in shared and not any(map(str.isdigit, h.name))
+        ]
+        title = joined([*names[:1], item.title]) if names else item.title
+        seen[title, item.performances] += 1
+        count = seen[title, item.performances]
+        result.append(replace(item, title=title if count == 1 else f"{title} ({count})"))
+    return result

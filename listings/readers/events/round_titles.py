@@ -1,0 +1,122 @@
+"""A title for each round that keeps it apart from the others, and outlasts its dates."""
+
+import re
+from dataclasses import dataclass
+
+from listings.readers.events import vocabulary as words
+from listings.readers.events.labels import Label, bare, label_of, name_in
+from listings.readers.events.outline import GENERIC_LABEL, Heading, Topic, topic_of
+from listings.readers.events.rounds import Round
+from listings.readers.events.spelling import any_of, comparable, fold, without
+from listings.readers.events.survey import Survey
+
+_NAMING = (Topic.ROUND, Topic.OFFER)
+_METHOD = any_of(r"^\W?(先着順?|抽選制?)\W?$|^(先着|抽選) (?=\S)")
+_PHRASING = any_of(
+    r"(?<=発売)(開始)?日時?$|(?<=[^ ])(を|は|が|の)$|^(なお|また|チケットの)、?",
+    r" (opens?|starts?|begins?|runs?|ends?|closes?|is open)( on| from| at)?$| (from|on)$",
+)
+_NAME_IN_SENTENCE = re.compile(
+    r"[^\s、。「」をはがにのでとより]{0,16}(?:先行|抽選|一般発売|一般販売)(?:抽選|予約|受付|販売){0,2}"
+)
+_LONGEST_NAME = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    # Outermost first.
+    parts: tuple[str, ...]
+    # Days, cities and sellers that head the round's name, and so may head only what is before it.
+    outer: tuple[Heading, ...] = ()
+
+
+def naming_of(survey: Survey, found: Round) -> Naming:
+    parts = [part for part in (_column(survey, found), _own_name(found)) if part]
+    headings = [h for h in found.headings if h.rank > 1 or h.topic is Topic.ROUND]
+    headings = [
+        h
+        for h in headings
+        if not survey.lines[h.index].spans or h.index != found.index or h.rank < 7
+    ]
+    is_named = any(topic_of(part) is Topic.ROUND for part in parts)
+    while headings and not is_named:
+        heading = headings.pop()
+        if heading.topic in (Topic.TICKETS, Topic.OVERVIEW, Topic.MERCHANDISE):
+            break
+        is_aside = heading.topic is Topic.UNKNOWN and (
+            _is_far(heading, found) or survey.lines[heading.index].spans
+        )
+        if not is_aside and not _METHOD.fullmatch(fold(heading.name)):
+            parts.insert(0, without(_METHOD, heading.name))
+            is_named = heading.topic in _NAMING or not found.span
+    outer = [h for h in headings if h.topic in (Topic.SELECTOR, Topic.VENDOR)]
+    if parts and _is_ordinal(parts[0]):
+        parts[:0] = [
+            h.name for h in headings[-1:] if h.topic is Topic.ROUND and not _is_ordinal(h.name)
+        ]
+    return Naming(tuple(parts or [_fallback(survey, found)]), tuple(outer))
+
+
+def joined(parts: list[str]) -> str:
+    kept: list[str] = []
+    for part in parts:
+        if not any(comparable(part) in comparable(other) for other in kept):
+            kept = [other for other in kept if comparable(other) not in comparable(part)] + [part]
+    return " ".join(kept or parts)
+
+
+def _is_ordinal(name: str) -> bool:
+    return bool(re.fullmatch(r"第?[\d一二三四五]次(受付|抽選|先行|販売)?", fold(name)))
+
+
+def _is_far(heading: Heading, found: Round) -> bool:
+    """A heading that says nothing of tickets names a round only if the dates soon follow."""
+    return found.index - heading.index > 6
+
+
+def _column(survey: Survey, found: Round) -> str:
+    name = name_in(survey.lines[found.index].column)
+    is_name = name and topic_of(name) in (Topic.ROUND, Topic.SELECTOR, Topic.VENDOR)
+    return _without_label(name) if is_name else ""
+
+
+def _own_name(found: Round) -> str:
+    name = _without_label(name_in(found.before))
+    is_sentence = (
+        len(name) > _LONGEST_NAME or re.search("[、をが]", name) or name.startswith("本日")
+    )
+    if is_sentence or not name:
+        sentence = f"{found.before} {found.after if not found.before.strip() else ''}"
+        names = _NAME_IN_SENTENCE.findall(without(_METHOD, sentence).partition("※")[0])
+        name = bare(names[-1]) if names else ""
+    return "" if _METHOD.fullmatch(fold(name)) else name
+
+
+def _without_label(name: str) -> str:
+    name = bare(without(_PHRASING, name))
+    if label_of(name) not in (Label.ROUND, Label.CLOSING, Label.FIELD, Label.PERFORMANCE):
+        return name
+    # "一般発売日" keeps its "発売", and "FC先行受付期間" its "先行".
+    rest = bare(without(GENERIC_LABEL, name.rstrip("】]＞>")))
+    if words.ROUND_NAME.search(fold(name)) and rest and not words.ROUND_NAME.search(fold(rest)):
+        return bare(re.sub(r"(開始|終了|締め?切り?)?(期間|日時|日程|日|期限)?$", "", name))
+    return "" if label_of(rest) in (Label.FIELD, Label.PERFORMANCE) else rest
+
+
+def _fallback(survey: Survey, found: Round) -> str:
+    """Where no heading names the round: a short line just above it, or else its label."""
+    for index in range(found.index - 1, max(found.index - 4, -1), -1):
+        line, place = survey.lines[index], survey.places[index]
+        if line.spans or line.rank or words.SENTENCE.search(line.folded):
+            break
+        name = name_in(line.text)
+        if (
+            name
+            and not place.label
+            and len(name) <= 30
+            and not re.search(r"\d円|[¥※]", line.folded)
+        ):
+            if topic_of(name) is not Topic.TICKETS and name != survey.title:
+                return name
+    text = fold(survey.lines[found.index].text + survey.title)
+    return "Tickets" if not re.search("[ぁ-ヿ一-鿿]", text) else "チケット受付"

@@ -1,0 +1,94 @@
+"""How far a page's schema.org dates are believed, given what its text shows."""
+
+from dataclasses import replace
+from datetime import date
+
+from listings.items import Announcement, EventType, Moment
+from listings.readers.events import vocabulary as words
+from listings.readers.events.date_spans import Stamp
+from listings.readers.events.date_tokens import Clock, tokens_in
+from listings.readers.events.performances import Performance
+from listings.readers.events.schema_events import SchemaEvent
+from listings.readers.events.spelling import fold
+from listings.readers.events.survey import Survey
+from listings.readers.events.years import day_of, moment_of
+
+_LATE_FILLER = 23 * 60 + 50
+
+
+class SchemaDates:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._events = survey.schema_events
+        self._shown = {
+            token.value.minutes
+            for line in (survey.lines if self._events else ())
+            for token in tokens_in(line.folded, survey.order)
+            if isinstance(token.value, Clock)
+        }
+
+    def performances(self) -> list[Performance]:
+        return [found for event in self._events if (found := self.performance(event))]
+
+    def performance(self, event: SchemaEvent) -> Performance | None:
+        if not event.start:
+            return None
+        start = self._moment(event.start, is_filler=_minutes(event.start) == 0)
+        end = None
+        if event.end:
+            end = self._moment(event.end, not 0 < _minutes(event.end) < _LATE_FILLER)
+            is_later_day = day_of(end) > day_of(start)
+            is_later_time = type(start) is type(end) and end > start
+            end = end if is_later_day or is_later_time else None
+        is_round = bool(event.name and words.ROUND_NAME.search(fold(event.name)))
+        return Performance(
+            start,
+            end,
+            venue=event.venue,
+            cancelled=event.cancelled,
+            streamed=event.online,
+            title=None if is_round else event.name,
+            artist=event.artist,
+        )
+
+    def offers(self, event: SchemaEvent) -> list[Announcement]:
+        """Those that say when they are sold. Plug-ins fill `validFrom` with the event's day."""
+        sales = []
+        held = event.start and day_of(self._moment(event.start, is_filler=True))
+        for offer in event.offers:
+            opens = offer.opens and self._moment(offer.opens, _minutes(offer.opens) == 0)
+            closes = offer.closes and self._moment(offer.closes, is_filler=False)
+            if not closes and not (opens and (not held or day_of(opens) < held)):
+                continue
+            is_lottery = any(word in (offer.name or "").lower() for word in ("抽選", "lottery"))
+            sale = Announcement(
+                event_type=EventType.LOTTERY if is_lottery else EventType.SALE,
+                title=offer.name or "Tickets",
+                date=opens,
+                end_date=closes,
+                action_required=True,
+                action_deadline=closes,
+                action_url=offer.url,
+                closed=offer.sold_out,
+            )
+            sales.append(sale)
+        return sales
+
+    def _moment(self, stamp: Stamp, is_filler: bool) -> Moment:
+        day, clock = date(stamp.day.year or 1, stamp.day.month, stamp.day.day), stamp.clock
+        timezone = self._survey.timezone
+        if clock is None:
+            return day
+        # The offset is often wrong where the time on the clock is right.
+        local = moment_of(day, replace(clock, offset=None), timezone)
+        if clock.minutes in self._shown:
+            return local
+        exact = moment_of(day, clock, timezone)
+        return day if is_filler and (exact == local or not self._is_shown(exact)) else exact
+
+    def _is_shown(self, moment: Moment) -> bool:
+        return getattr(moment, "hour", 0) * 60 + getattr(moment, "minute", 0) in self._shown
+
+
+def _minutes(stamp: Stamp) -> int:
+    return stamp.clock.minutes if stamp.clock else 0

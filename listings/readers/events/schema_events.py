@@ -1,0 +1,169 @@
+"""schema.org events, from JSON-LD and microdata, however badly they are written."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from listings.readers.events.date_spans import Stamp, spans_in
+from listings.readers.events.date_tokens import Clock, DateOrder, Day
+from listings.readers.events.lines import steady_url
+from listings.readers.events.spelling import fold
+from listings.readers.json_ld import Graph, Node, as_list, short_name, types_of
+from listings.readers.markup import one_line
+from listings.readers.page import Page
+
+_MACHINE_DATE = re.compile(
+    r"(\d{4})[-/]?(\d\d?)[-/]?(\d\d?)"
+    r"(?:[T -]{1,2}(\d\d?):?(\d\d)(?::?\d\d(?:\.\d+)?)? ?(?:(Z)|([+-])(\d\d?)(?::?(\d\d))?)?$)?"
+)
+_TRAILING_COMMA = re.compile(r",\s*(?=[}\]])")
+_SIMPLE_PAIR = re.compile(r'"(@type|name|startDate|endDate|eventStatus)"\s*:\s*"([^"]{0,300})"')
+_HOLDERS = ("subEvent", "subEvents", "event", "events", "mainEntity", "itemListElement", "item")
+_DEEPEST = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    name: str | None
+    opens: Stamp | None
+    closes: Stamp | None
+    url: str | None
+    sold_out: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SchemaEvent:
+    name: str | None
+    types: tuple[str, ...]
+    start: Stamp | None
+    end: Stamp | None
+    url: str | None
+    venue: str | None
+    artist: str | None
+    cancelled: bool
+    online: bool
+    offers: tuple[Offer, ...]
+
+
+def schema_events(page: Page, left_out: set[HtmlElement]) -> list[SchemaEvent]:
+    """Microdata within the elements that are left out describes other pages."""
+    graph = Graph([node for block in _json_blocks(page) for node in as_list(block)])
+    nodes = [node for root in graph.roots for node in _events_in(root, graph, _DEEPEST)]
+    for scope in page.tree.xpath("//*[@itemscope and contains(@itemtype, 'Event')]"):
+        if left_out.isdisjoint([scope, *scope.iterancestors()]):
+            nodes += _events_in(_microdata(scope, _DEEPEST), graph, 0)
+    return list(dict.fromkeys(_event(node, graph, page) for node in nodes))
+
+
+def _json_blocks(page: Page) -> Iterator[Any]:
+    """The shared JSON-LD loader drops a broken block, whose dates are still worth having."""
+    for script in page.tree.xpath('//script[contains(@type, "ld+json")]'):
+        text = script.text or ""
+        if "Event" not in text and "Festival" not in text and '"@id"' not in text:
+            continue
+        start = min((at for at in map(text.find, "{[") if at >= 0), default=0)
+        for attempt in (text[start:], _TRAILING_COMMA.sub("", text[start:])):
+            with suppress(ValueError, RecursionError):
+                yield json.JSONDecoder(strict=False).raw_decode(attempt)[0]
+                break
+        else:
+            yield dict(reversed(_SIMPLE_PAIR.findall(text)))
+
+
+def _events_in(node: Node, graph: Graph, depth: int) -> Iterator[Node]:
+    children = graph.children(node, *_HOLDERS) if depth else ()
+    inner = [event for child in children for event in _events_in(child, graph, depth - 1)]
+    is_event = any(name.endswith(("Event", "Festival")) for name in types_of(node))
+    if is_event and not inner:
+        yield node
+    shared = {key: node[key] for key in ("name", "location", "performer", "offers") if key in node}
+    for event in inner:
+        yield {**shared, **event} if is_event else event
+
+
+def _microdata(scope: HtmlElement, depth: int) -> Node:
+    node: Node = {"@type": scope.get("itemtype", "").split()}
+    pending = list(reversed(scope))
+    while pending:
+        element = pending.pop()
+        is_scope = element.get("itemscope") is not None
+        for name in element.get("itemprop", "").split():
+            if is_scope and depth:
+                node.setdefault(name, []).append(_microdata(element, depth - 1))
+            elif not is_scope:
+                written = map(element.get, ("content", "datetime", "href"))
+                is_link_name = name == "name" and element.tag == "a"
+                value = None if is_link_name else next(filter(None, written), None)
+                node.setdefault(name, []).append(value or element.text_content())
+        if not is_scope:
+            pending += reversed(element)
+    return node
+
+
+def _event(node: Node, graph: Graph, page: Page) -> SchemaEvent:
+    offers = [
+        o for top in graph.children(node, "offers") for o in (top, *graph.children(top, "offers"))
+    ]
+    return SchemaEvent(
+        name=_text(node.get("name")),
+        types=tuple(sorted(types_of(node))),
+        start=_stamp(node.get("startDate")),
+        end=_stamp(node.get("endDate")),
+        url=_url(node, page),
+        venue=_name(node, "location", graph),
+        artist=_name(node, "performer", graph),
+        cancelled="cancel" in (_text(node.get("eventStatus")) or "").lower(),
+        online=short_name(_text(node.get("eventAttendanceMode")) or "").startswith("Online"),
+        offers=tuple(_offer(offer, page) for offer in offers),
+    )
+
+
+def _offer(node: Node, page: Page) -> Offer:
+    availability = short_name(_text(node.get("availability")) or "")
+    return Offer(
+        name=_text(node.get("name")),
+        opens=_stamp(node.get("validFrom") or node.get("availabilityStarts")),
+        closes=_stamp(node.get("validThrough") or node.get("availabilityEnds")),
+        url=_url(node, page),
+        sold_out=availability in ("SoldOut", "OutOfStock", "Discontinued"),
+    )
+
+
+def _url(node: Node, page: Page) -> str | None:
+    url = page.absolute(_text(node.get("url")))
+    return url and steady_url(url)
+
+
+def _name(node: Node, key: str, graph: Graph) -> str | None:
+    names = (_text(child.get("name")) for child in graph.children(node, key))
+    return next(filter(None, names), None) or _text(node.get(key))
+
+
+def _text(value: object) -> str | None:
+    texts = (one_line(html.unescape(item)) for item in as_list(value) if isinstance(item, str))
+    return next(filter(None, texts), None)
+
+
+def _stamp(value: object) -> Stamp | None:
+    """A time that cannot be read leaves the day."""
+    text = fold(_text(value) or "")
+    match = _MACHINE_DATE.match(text)
+    if not match:
+        spans = spans_in(text, DateOrder.MONTH_FIRST)
+        return spans[0].stamps[0] if spans and spans[0].stamps[0].day.year else None
+    year, month, number, hour, minute, utc, sign, hours, minutes = match.groups()
+    day = Day(int(year), int(month), int(number))
+    if not day.exists or day.year in (0, 1970):
+        return None
+    if not hour or int(hour) > 24 or int(minute) > 59:
+        return Stamp(day)
+    offset = 0 if utc else None
+    if sign and int(hours) < 15:
+        offset = (int(hours) * 60 + int(minutes or 0)) * int(f"{sign}1")
+    return Stamp(day, Clock(int(hour) * 60 + int(minute), offset))

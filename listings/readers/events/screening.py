@@ -1,0 +1,134 @@
+"""Whether a page is one event, a list of them, or a notice in the place of either."""
+
+from collections.abc import Callable
+
+from listings.items import PageKind
+from listings.readers.events import vocabulary as words
+from listings.readers.events.cards import Card
+from listings.readers.events.mentions import Mention, Role
+from listings.readers.events.spelling import any_of, comparable, fold
+from listings.readers.events.survey import Survey
+from listings.readers.events.titles import SECTION_NAME, document_title
+from listings.readers.notices import gone_headlines, kind_without_content
+from listings.urls import url_key
+
+_OUT_OF_ORDER = any_of(
+    r"メンテナンス(中|のお知らせ|を(実施|行))|^メンテナンス$|(システム|サーバー?)エラー|エラーが発生|^エラー\W*($|\|)|ご利用いただけません",
+    r"^\W*(50[0-4]|40[0-3])\b(?!\w| ?[a-z]+ (live|tour))|^error\b\W*($|\d|\||establishing)|internal server error|bad gateway",
+    r"service (temporarily )?unavailable|gateway time-?out|(under|down for|scheduled) maintenance|^maintenance\b",
+    r"something went wrong|an error (has )?occurred|temporarily unavailable|wartungsarbeiten",
+)
+_WAITING = any_of(
+    r"待合室|順番にご案内|waiting room|you are (now )?in (line|the queue)|server is (too )?busy"
+)
+_SHELL = any_of(r"javascript|^\W*(now )?loading|読み込み中|ロード中")
+_NO_EVENTS = any_of(
+    r"(公演|イベント|ライブ|予定|情報|スケジュール|記事)[はが].{0,8}(ありません|ございません)",
+    r"\bno (upcoming |scheduled |current )?(events|shows|concerts|dates)\b|keine (\w+ )?(veranstaltungen|termine)",
+)
+_TICKET_BUTTON = any_of(r"チケット|申し?込|購入|受付|予約|\b(tickets?|buy|apply)\b")
+_STATED = (Role.PERFORMANCE, Role.ROUND, Role.CLOSING)
+_MOST_NOTICE_TEXT = 600
+_LEAST_TEXT = 12
+
+
+def notice_kind(survey: Survey, has_links: bool) -> PageKind | None:
+    """GONE, BLOCKED or UNKNOWN for a page that shows a notice instead of its content."""
+    page, lines = survey.page, survey.lines
+    headlines = [document_title(page), *(line.text for line in lines if line.rank == 1)]
+    has_dates = bool(survey.schema_events) or any(m.role in _STATED for m in survey.mentions)
+    if gone := gone_headlines(page):
+        if set(gone) & set(headlines) or not (has_dates or has_links):
+            return PageKind.GONE
+    is_short = sum(len(line.text) for line in lines) <= _MOST_NOTICE_TEXT
+    is_broken = any(_OUT_OF_ORDER.search(fold(text)) for text in headlines)
+    if (has_dates or has_links) and not (is_broken and is_short):
+        return None
+    kind = kind_without_content(page)
+    if kind is PageKind.BLOCKED or (is_short and _says(survey, _WAITING.search)):
+        return PageKind.BLOCKED
+    if says_no_events(survey) or kind is PageKind.SEARCH:
+        return None
+    if kind is PageKind.GONE and is_short:
+        return kind
+    if is_broken or (is_short and _says(survey, _OUT_OF_ORDER.search)) or _is_shell(survey):
+        return PageKind.UNKNOWN
+    return None
+
+
+def says_no_events(survey: Survey) -> bool:
+    return _says(survey, _NO_EVENTS.search)
+
+
+def has_list_title(survey: Survey) -> bool:
+    """Whether it is headed "Events" or the like, and by nothing more particular."""
+    firsts = [line.folded for line in survey.lines if line.rank == 1 and not line.row.is_all_link]
+    title = fold(document_title(survey.page)).replace(" - ", "|").split("|")[0].strip()
+    return any(SECTION_NAME.search(text) for text in [*firsts[-1:], title])
+
+
+def describes_event(survey: Survey, cards: list[Card]) -> bool:
+    """Whether the page itself gives an event, and not only the cards of other pages."""
+    names = {comparable(event.name or "") for event in survey.schema_events}
+    here = url_key(survey.page.url)
+    linked = {url_key(card.url) for card in cards}
+    urls = {url_key(event.url) for event in survey.schema_events if event.url}
+    if len(names) == 1 and (urls == {here} or not (has_list_title(survey) or urls & linked)):
+        if urls == {here} or len(cards) < 2 or not urls:
+            return True
+    stated = [mention for mention in survey.mentions if mention.role in _STATED]
+    outside = _outside(survey, [card for card in cards if not _sells_tickets(card)], stated)
+    if len(linked) > 1 and has_list_title(survey):
+        return len(outside) > max(len(stated) - len(outside), len(linked))
+    return bool(outside) and (len(linked) < 3 or len(outside) * 4 >= len(stated) - len(outside))
+
+
+def is_clearly_list(survey: Survey, cards: list[Card], link_count: int) -> bool:
+    if describes_event(survey, cards):
+        return False
+    if not link_count:
+        return has_list_title(survey) and says_no_events(survey)
+    if has_list_title(survey) and (link_count > 1 or any(card.is_dated for card in cards)):
+        return True
+    rows = {row for card in cards for row in card.rows}
+    inside = sum(len(line.text) for line in survey.lines if line.row_index in rows)
+    is_mostly_cards = inside * 2 > sum(len(line.text) for line in survey.lines)
+    dated = sum(card.is_dated for card in cards)
+    return link_count > 1 and (
+        not cards or dated > 4 or (is_mostly_cards and (dated > 1 or link_count > 2))
+    )
+
+
+def _sells_tickets(card: Card) -> bool:
+    """A round's card, or a tour date with its "buy" button, is part of the event's own page."""
+    text, title = fold(card.anchor.text), fold(card.title or "")
+    is_button = len(text) <= 16 and _TICKET_BUTTON.search(text)
+    name = words.ROUND_NAME.search(title)
+    return bool(is_button or (name and name.start() < 6 and len(title) < 24))
+
+
+def _outside(survey: Survey, cards: list[Card], mentions: list[Mention]) -> list[Mention]:
+    rows = {row for card in cards for row in card.rows}
+    return [mention for mention in mentions if survey.lines[mention.index].row_index not in rows]
+
+
+def _is_shell(survey: Survey) -> bool:
+    texts = [line.text for line in survey.lines if not line.row.is_all_link]
+    has_placeholder = any(_SHELL.search(text) for text in texts)
+    if has_placeholder:
+        return sum(len(text) for text in texts if not _SHELL.search(text)) < 5 * _LEAST_TEXT
+    has_heading = any(line.rank for line in survey.lines)
+    mounts = survey.page.tree.xpath(
+        "//div[@id='app' or @id='root' or @id='__next' or @id='__nuxt'][not(*)][not(normalize-space())]"
+    )
+    return sum(map(len, texts)) < _LEAST_TEXT * (5 if mounts else 1) and (
+        bool(mounts) or not has_heading
+    )
+
+
+def _says(survey: Survey, search: Callable[[str], object]) -> bool:
+    return any(
+        search(line.folded)
+        for line in survey.lines
+        if len(line.text) < 200 and not line.row.is_all_link
+    )

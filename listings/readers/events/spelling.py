@@ -1,0 +1,32 @@
+"""One spelling for the full-width and half-width forms that Japanese pages mix."""
+
+import re
+
+_FOLDED = {
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
+    **str.maketrans("〜∼〰･\u3000\xa0–—−‐‑―｢｣", "~~~・  ------「」"),
+}
+
+
+def fold(text: str) -> str:
+    """Unlike NFKC this keeps the length, so a match's position also holds in the original."""
+    return text.translate(_FOLDED)
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    """A pattern for folded text."""
+    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns), re.IGNORECASE)
+
+
+def without(pattern: re.Pattern[str], text: str) -> str:
+    """The text as it was written, less what the pattern matches in its folded form."""
+    pieces, position = [], 0
+    for match in pattern.finditer(fold(text)):
+        pieces.append(text[position : match.start()])
+        position = match.end()
+    return " ".join(" ".join([*pieces, text[position:]]).split())
+
+
+def comparable(text: str) -> str:
+    """Equal for texts that differ only in width, case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", fold(text)).casefold()

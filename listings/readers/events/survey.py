@@ -1,0 +1,77 @@
+"""All that is worked out about a page without knowing today's date, each part only once."""
+
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+from listings.readers.events import vocabulary as words
+from listings.readers.events.date_tokens import DateOrder
+from listings.readers.events.layout import Layout, layout_of
+from listings.readers.events.lines import Lines, own_lines
+from listings.readers.events.mentions import Mention, mentions_in
+from listings.readers.events.outline import Place, outline_of
+from listings.readers.events.own_content import OwnContent, own_content
+from listings.readers.events.schema_events import SchemaEvent, schema_events
+from listings.readers.events.spelling import comparable, fold
+from listings.readers.events.titles import document_title, event_title
+from listings.readers.page import Page
+from listings.urls import url_key
+
+
+class Survey:
+    def __init__(self, page: Page, timezone: ZoneInfo) -> None:
+        self.page = page
+        self.timezone = timezone
+        self.order = DateOrder.usual_in(timezone)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return layout_of(self.page)
+
+    @cached_property
+    def content(self) -> OwnContent:
+        return own_content(self.layout)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return own_lines(self.layout, self.content, self.order)
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return outline_of(self.lines)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return mentions_in(self.lines, self.places)
+
+    @cached_property
+    def all_schema_events(self) -> list[SchemaEvent]:
+        return schema_events(self.page, {box.element for box in self.content.left_out})
+
+    @cached_property
+    def schema_events(self) -> list[SchemaEvent]:
+        """Without those that only recommend another page's event."""
+        headings = [line.text for line in self.lines if line.rank == 1]
+        names = comparable(" ".join([document_title(self.page), *headings]))
+        here = url_key(self.page.url)
+        own = [
+            event
+            for event in self.all_schema_events
+            if not event.url
+            or url_key(event.url) == here
+            or (event.name and comparable(event.name) in names)
+        ]
+        teasers = {
+            anchor.url
+            for row, is_own in zip(self.layout.rows, self.content.is_own, strict=True)
+            for anchor in row.anchors
+            if not is_own
+        }
+        return own or [event for event in self.all_schema_events if event.url not in teasers]
+
+    @cached_property
+    def title(self) -> str:
+        names = {event.name for event in self.schema_events if event.name}
+        # A ticket agency marks up each round as an event.
+        name = names.pop() if len(names) == 1 else None
+        name = None if name and words.ROUND_NAME.search(fold(name)) else name
+        return event_title(self.page, self.lines, self.places, name)

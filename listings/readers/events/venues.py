@@ -1,0 +1,106 @@
+"""Where each performance takes place."""
+
+import re
+from bisect import bisect_left
+
+from listings.readers.events import vocabulary as words
+from listings.readers.events.labels import Label, bare, label_of
+from listings.readers.events.mentions import Mention
+from listings.readers.events.outline import Topic
+from listings.readers.events.showtimes import SHOWTIME_LABEL
+from listings.readers.events.spelling import any_of, fold, without
+from listings.readers.events.survey import Survey
+from listings.readers.events.titles import value_of
+
+_NOT_THE_NAME = any_of(
+    rf"(?:{SHOWTIME_LABEL.pattern})[ :/]{{0,3}}(?=\d|open|start|開[場演])|\d\d?:\d\d ?(?:~|開場|開演|open|start)?",
+    r"^[ :]{0,2}(?:開場|開演|open|start)|\(予定\)|(?:会場|場所|venue) ?:|[@※].{0,0}|\( ?\)",
+    words.STATUS.pattern,
+    words.PART_NAME.pattern,
+    r"[(\[【<](?:公演|開催)?中止[)\]】>]",
+)
+_REGION = any_of(r" ?\(.{2,3}[都道府県]\)$| ?\( ?\)| ?\(?(?:google ?)?maps?\)?$")
+_LONGEST = 80
+
+
+class Venues:
+    def __init__(self, survey: Survey, dated: list[int]) -> None:
+        """`dated` holds the lines, in order, on which performances are given."""
+        self._lines, self._places, self._dated = survey.lines, survey.places, dated
+        self._named = {
+            index: name for index in range(len(self._lines)) if (name := self._named_at(index))
+        }
+        self._indices = list(self._named)
+        # Pages are consistent about whether the venue comes before its date or after it.
+        self._follows = bool(dated and self._named) and self._indices[-1] >= dated[-1]
+
+    def of(self, mention: Mention, number: int, count: int) -> str | None:
+        """For the day at position `number` of the `count` days that its line lists."""
+        name = self._beside(mention) or self._labelled(mention.index) or self._near(mention.index)
+        parts = re.split(r"[・、]| ?[/／] ?", name or "")
+        is_list = len(parts) == count > 1 and not words.PLACE.fullmatch(parts[0])
+        is_list = is_list and sum(bool(words.VENUE_WORD.search(fold(p))) for p in parts) > 1
+        return parts[number] if is_list else name
+
+    def _named_at(self, index: int) -> str | None:
+        line = self._lines[index]
+        if self._places[index].is_about_merchandise:
+            return None
+        if line.column and label_of(line.column) is Label.VENUE and not line.spans:
+            return _clean(line.text)
+        return _clean(value_of(Label.VENUE, self._lines, self._places, index) or "")
+
+    def _beside(self, mention: Mention) -> str | None:
+        text = fold(mention.after)
+        if label := re.search(r"@|(?:会場|場所|venue) ?[:】]", text, re.IGNORECASE):
+            return _clean(mention.after[label.end() :])
+        for side in (mention.after, mention.before):
+            name = _clean(side)
+            if name and self._looks_like_venue(name):
+                return name
+        return None
+
+    def _labelled(self, index: int) -> str | None:
+        after = bisect_left(self._indices, index)
+        around = self._indices[max(after - 1, 0) : after + 1]
+        for box in self._lines[index].row.box.outwards():
+            extent = self._lines.extent(box)
+            within = [at for at in around if at in extent]
+            if within:
+                return self._named[within[-1] if self._follows else within[0]]
+            if box.tag in ("li", "tr", "article") and self._near(index):
+                break
+        return None
+
+    def _near(self, index: int) -> str | None:
+        for at in range(index + 1, min(index + 4, len(self._lines))):
+            if self._lines[at].spans:
+                break
+            name = _clean(self._lines[at].text)
+            if name and self._looks_like_venue(name) and not self._is_next_heading(at):
+                return name
+        for heading in self._places[index].headings[-1:]:
+            if heading.rank > 1 and words.VENUE_WORD.search(fold(heading.name)):
+                return None if self._lines[heading.index].spans else _clean(heading.name)
+        return None
+
+    def _is_next_heading(self, index: int) -> bool:
+        headings = self._places[index].headings
+        is_heading = bool(headings) and headings[-1].index == index
+        return is_heading and (headings[-1].rank < 7 or headings[-1].topic is Topic.SELECTOR)
+
+    @staticmethod
+    def _looks_like_venue(name: str) -> bool:
+        text = fold(name)
+        if words.SENTENCE.search(text) or re.search(r"^[にので]|開催|\d円", text):
+            return False
+        place = words.PLACE.match(text.lstrip("[【"))
+        has_place = place and re.match(
+            r"[都府県]?[・ /\]】](?!公演).{2}", text.lstrip("[【")[place.end() :]
+        )
+        return bool(words.VENUE_WORD.search(text) or has_place)
+
+
+def _clean(text: str) -> str | None:
+    name = bare(without(_REGION, without(_NOT_THE_NAME, text.partition("※")[0])).lstrip(")）~～ "))
+    return name if 1 < len(name) <= _LONGEST else None
