@@ -137,3 +137,44 @@ class Reading(Generic[ItemT]):
     capped: bool = False
     # Replaces what was learned about the site. None leaves that as it is.
     learned: Learned | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A change to record."""
+
+    kind: ChangeKind
+    old: Any = None
+    new: Any = None
+    currency: str | None = None
+    baseline: bool = False
+    similarity: float | None = None
+    significant: bool | None = None
+
+
+@dataclass(slots=True)
+class Tally:
+    """The counts of one run."""
+
+    requests: int = 0
+    processed_pages: int = 0
+    unchanged_pages: int = 0
+    new_listings: int = 0
+    updated_listings: int = 0
+    last_page_scraped: int | None = None
+    listings_checked: int = 0
+    listings_marked_inactive: int = 0
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Snapshot:
+    """What is kept of a page to tell, next time, whether it changed."""
+
+    # After redirects.
+    url: str
+    # The reader, its version and the source's options.
+    reader: str
+    body_hash: str | None = None
+    hash: str | None = None
+    etag: str | None = None
+    last_modified: str | None = None

@@ -5,6 +5,7 @@ from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
 
 from w3lib.url import canonicalize_url
 
+_LATER_PAGE = re.compile(r"(page|seite|pagina)=([2-9]|[1-9]\d+)", re.IGNORECASE)
 _TRACKING_PARAMETER = re.compile(
     r"(utm|mtm|pk|at)_\w+|(fb|g|d|ms|y|tt|tw)clid|[gw]braid|gad_\w+|mc_[ce]id|_gl|_ga|igshid"
     r"|srsltid|phpsessid|jsessionid",
@@ -47,3 +48,10 @@ def url_key(url: str) -> str:
     parts = urlsplit(canonicalize_url(without_tracking(url)))
     query = f"?{parts.query}" if parts.query else ""
     return f"{site_of(url)}{parts.path.rstrip('/')}{query}"
+
+
+def first_page(url: str) -> str:
+    """A search address as it was pasted, taken back to page 1."""
+    parts = urlsplit(url)
+    kept = [p for p in parts.query.split("&") if not _LATER_PAGE.fullmatch(p)]
+    return urlunsplit(parts._replace(query="&".join(kept), fragment=""))

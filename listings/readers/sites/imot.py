@@ -1,0 +1,218 @@
+"""imot.bg: plain markup. The text of a page's adverts is cut out first and interpreted second."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+from urllib.parse import urlsplit, urlunsplit
+from zoneinfo import ZoneInfo
+
+from parsel import Selector
+
+from listings.items import Advert, Learned, PageKind, Reading
+from listings.readers.base import Reader
+from listings.readers.markup import one_line, visible_text
+from listings.readers.notices import gone_headlines, kind_without_content
+from listings.readers.page import Page
+from listings.readers.values.prices import parse_price
+from listings.readers.values.sizes import parse_area, parse_floor, parse_rooms
+from listings.urls import without_tracking
+
+_ID = re.compile(r"/obiava-(\w+)")
+_TOTAL = re.compile(r"от общо (\d[\d ]*)(\+?)")
+_TITLE = re.compile(r"(Продава|Дава под наем) (.+)", re.IGNORECASE)
+_FLOOR = re.compile(r"(Партер|Сутерен|\d+-\w\w(?= ет\.| от|$))(?: ет\.)?(?: от (\d+))?")
+_EDITED = re.compile(r"(Коригирана|Публикувана) в (\d+):(\d+) на (\d+) (\w+),? (\d{4})")
+_MONTHS = (
+    *("януари", "февруари", "март", "април", "май", "юни", "юли", "август"),
+    *("септември", "октомври", "ноември", "декември"),
+)
+_DEALS: dict[str, Literal["sale", "rent"]] = {"продава": "sale", "дава под наем": "rent"}
+
+
+@dataclass(frozen=True)
+class _Excerpt:
+    """One advert's text, as a card or its own page shows it."""
+
+    url: str
+    id: str | None
+    title: str
+    place: str
+    price: str
+    text: str
+    images: tuple[str, ...]
+    facts: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()
+    edited: tuple[str, ...] = ()
+    seller: Literal["private", "agency"] | None = None
+
+
+class ImotReader(Reader):
+    name = "imot.bg"
+    hosts = ("imot.bg",)
+
+    def read(self, page: Page, learned: Learned) -> Reading[Advert]:
+        if advert := _advert_excerpt(page):
+            if _says_gone(page, advert):
+                return Reading(PageKind.GONE)
+            return Reading(PageKind.DETAIL, (_detail(advert),))
+        cards = _card_excerpts(page)
+        if not cards:
+            return Reading(kind_without_content(page))
+        if gone_headlines(page):
+            return Reading(PageKind.GONE)
+        total, capped = _total(page)
+        return Reading(PageKind.SEARCH, tuple(map(_card, cards)), _next_url(page), total, capped)
+
+    def fingerprint(self, page: Page, learned: Learned) -> object:
+        if advert := _advert_excerpt(page):
+            return advert, _says_gone(page, advert)
+        cards = _card_excerpts(page)
+        return (cards, _next_url(page), _total(page)[1], gone_headlines(page)) if cards else None
+
+    def is_newest_first(self, search_url: str, learned: Learned) -> bool:
+        # Paid tiers come first.
+        return False
+
+    def page_url(self, search_url: str, number: int) -> str:
+        parts = urlsplit(search_url)
+        path = re.sub(r"/p-\d+/?$", "", parts.path)
+        path = path if number == 1 else f"{path.rstrip('/')}/p-{number}"
+        return urlunsplit(parts._replace(path=path))
+
+
+def _text(parent: Selector, css: str, *skip_tags: str) -> str:
+    found = parent.css(css)
+    return visible_text(found[0].root, skip_tags) if found else ""
+
+
+def _lines(parent: Selector, css: str) -> tuple[str, ...]:
+    return tuple(one_line(visible_text(found.root)) or "" for found in parent.css(css))
+
+
+def _images(page: Page, links: list[str]) -> tuple[str, ...]:
+    urls = filter(None, map(page.absolute, links))
+    return tuple(dict.fromkeys(url for url in urls if "/picturess/" not in url))
+
+
+def _says_gone(page: Page, advert: _Excerpt) -> bool:
+    return any(line not in advert.text for line in gone_headlines(page))
+
+
+def _next_url(page: Page) -> str | None:
+    button = page.selector.css(".pagination a.next::attr(href)").get()
+    return page.link_with_rel("next") or page.absolute(button)
+
+
+def _total(page: Page) -> tuple[int | None, bool]:
+    match = _TOTAL.search(_text(page.selector, ".SearchInfoLine"))
+    return (int(match[1].replace(" ", "")), bool(match[2])) if match else (None, False)
+
+
+def _card_excerpts(page: Page) -> list[_Excerpt]:
+    return [
+        _Excerpt(
+            url=without_tracking(url),
+            id=card.attrib["id"].removeprefix("ida"),
+            title=_text(card, "a.title", "location"),
+            place=_text(card, "a.title location"),
+            price=_text(card, ".price"),
+            text=_text(card, ".info"),
+            images=_images(page, card.css(".photo img::attr(src)").getall()),
+            seller="agency" if card.css(".seller .name") else None,
+        )
+        for card in page.selector.css("div.item[id^=ida]:not(.fakti)")
+        if (url := page.absolute(card.css("a.title::attr(href)").get()))
+    ]
+
+
+def _advert_excerpt(page: Page) -> _Excerpt | None:
+    root = page.selector
+    title = _text(root, ".advHeader .title", "div", "a")
+    if not title:
+        return None
+    url = without_tracking(page.link_with_rel("canonical") or page.url)
+    advert_id = _ID.search(url)
+    # The block also counts the views.
+    edited = _EDITED.search(_text(root, ".adPrice .info"))
+    return _Excerpt(
+        url=url,
+        id=advert_id[1] if advert_id else None,
+        title=title,
+        place=_text(root, ".advHeader .location"),
+        price="\n".join(
+            (_text(root, ".adPrice .cena"), *_lines(root, ".adPrice .cena ~ div:not([class])"))
+        ),
+        text=_text(root, ".moreInfo .text"),
+        images=_images(page, root.css("#owlcarousel img::attr(data-src)").getall()),
+        facts=_lines(root, ".adParams > div"),
+        features=_lines(root, ".carExtri .items > div"),
+        edited=edited.groups() if edited else (),
+        seller="private" if "Частно лице" in _text(root, ".galleryInfo .params") else None,
+    )
+
+
+def _common(excerpt: _Excerpt, floor_text: str) -> Advert:
+    price = parse_price(excerpt.price)
+    kind = _TITLE.match(excerpt.title)
+    floor = _FLOOR.match(floor_text)
+    place = excerpt.place.splitlines()
+    return Advert(
+        url=excerpt.url,
+        external_id=excerpt.id,
+        title=one_line(excerpt.title),
+        price=price.amount,
+        currency=price.currency,
+        price_on_request=price.on_request,
+        rooms_count=parse_rooms(excerpt.title),
+        floor_number=parse_floor(floor[1]) if floor else None,
+        description=excerpt.text or None,
+        address=", ".join(place) or None,
+        district=one_line(place[0].split(",")[1]) if place and "," in place[0] else None,
+        image_urls=excerpt.images,
+        deal=_DEALS.get(kind[1].lower()) if kind else None,
+        property_type=kind[2] if kind else None,
+        seller_type=excerpt.seller,
+        vat_included=_vat_included(excerpt.price),
+        attributes={"floors_total": int(floor[2])} if floor and floor[2] else {},
+    )
+
+
+def _vat_included(price_text: str) -> bool | None:
+    if "без ДДС" in price_text:
+        return False
+    return True if "включено ДДС" in price_text or "с ДДС" in price_text else None
+
+
+def _card(excerpt: _Excerpt) -> Advert:
+    # The area, perhaps a yard and a street, and the floor lead; the seller's words follow.
+    facts = excerpt.text.split(", ")[:4]
+    advert = _common(excerpt, next(filter(_FLOOR.fullmatch, facts), ""))
+    # A card is headed by its type and place together.
+    title = one_line(f"{excerpt.title} {excerpt.place}")
+    return replace(advert, title=title, sqm_total=parse_area(facts[0]))
+
+
+def _detail(excerpt: _Excerpt) -> Advert:
+    pairs = (fact.partition(":") for fact in excerpt.facts)
+    facts = {name: value.strip() for name, _, value in pairs if value.strip()}
+    advert = _common(excerpt, facts.pop("Етаж", ""))
+    area = parse_area(facts.pop("Площ", ""))
+    features = {"features": ", ".join(excerpt.features)} if excerpt.features else {}
+    edited_at = _edited_at(excerpt)
+    return replace(
+        advert,
+        sqm_total=area,
+        attributes={**advert.attributes, **facts, **features},
+        modified_at=edited_at,
+        published_at=edited_at if "Публикувана" in excerpt.edited else None,
+    )
+
+
+def _edited_at(excerpt: _Excerpt) -> datetime | None:
+    try:
+        _, hour, minute, day, month, year = excerpt.edited
+        numbers = (int(year), _MONTHS.index(month.lower()) + 1, int(day), int(hour), int(minute))
+        return datetime(*numbers, tzinfo=ZoneInfo("Europe/Sofia"))
+    except ValueError:
+        return None
