@@ -1,0 +1,1 @@
+"""Decisions. Nothing here does I/O, and the time is an argument."""

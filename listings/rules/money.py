@@ -1,0 +1,45 @@
+"""Comparing prices, also across the fixed rate between leva and euros."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from listings.items import Advert
+
+_PER_EURO = {"EUR": Decimal(1), "BGN": Decimal("1.95583")}
+_CENT = Decimal("0.01")
+
+
+@dataclass(frozen=True, slots=True)
+class Money:
+    """An asking price. Without an amount it is "on request"."""
+
+    amount: Decimal | None
+    currency: str | None = None
+
+    def converted(self, currency: str | None) -> Decimal | None:
+        """The amount in another currency, where the rate is fixed or a currency is not given."""
+        if self.amount is None or None in (currency, self.currency) or currency == self.currency:
+            return self.amount
+        if currency in _PER_EURO and self.currency in _PER_EURO:
+            return (self.amount / _PER_EURO[self.currency] * _PER_EURO[currency]).quantize(_CENT)
+        return None
+
+    @property
+    def in_euros(self) -> Decimal | None:
+        return self.converted("EUR") if self.currency else None
+
+    def is_same(self, other: "Money") -> bool:
+        if self.amount is None or other.amount is None:
+            return self.amount is other.amount
+        if None in (self.currency, other.currency) or self.currency == other.currency:
+            return self.amount == other.amount
+        ours, theirs = self.in_euros, other.in_euros
+        # Sites round a converted price to a whole euro.
+        return ours is not None and theirs is not None and abs(ours - theirs) < 1
+
+
+def shown_price(advert: Advert) -> Money | None:
+    """None where the page says nothing about the price."""
+    if advert.price is None and not advert.price_on_request:
+        return None
+    return Money(advert.price, advert.currency)

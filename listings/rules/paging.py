@@ -1,0 +1,93 @@
+"""Which result pages to read, and when to stop."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+# More unknown adverts than this in the same places, page after page, are no paid slots.
+_MOST_PAID_SLOTS = 3
+_SHARE_OF_A_REPEAT = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One card of a result page."""
+
+    listing_id: int
+    promoted: bool = False
+    # This source had not shown it before.
+    is_new: bool = False
+
+
+def sweep_window(checkpoint: int, pages: int, overlap: int) -> range:
+    """1-50 at first, then 45-95, 90-140 and so on."""
+    if checkpoint == 0 or pages == 0:
+        return range(1, pages + 1)
+    start = max(1, checkpoint - overlap)
+    # An overlap as wide as the window must not keep the sweep in one place.
+    return range(start, max(start + pages, checkpoint + 1) + 1)
+
+
+class Familiarity:
+    """Counts the pages in a row that held nothing new.
+
+    Known adverts prove nothing, so pinned and bumped ones cannot end the search early. Paid cards
+    that rotate cannot prolong it: those the site marks are ignored, and so is an unmarked slot
+    that shows another unknown advert on every page.
+    """
+
+    def __init__(self, pages: int) -> None:
+        self._needed = pages
+        # One page cannot show that a slot rotates.
+        self._recent: deque[frozenset[int]] = deque(maxlen=max(pages, 3))
+        self._smallest_page = _MOST_PAID_SLOTS * 2 + 1
+
+    def see(self, entries: Sequence[Entry]) -> None:
+        organic = [entry for entry in entries if not entry.promoted]
+        self._recent.append(frozenset(i for i, entry in enumerate(organic) if entry.is_new))
+        self._smallest_page = min(self._smallest_page, len(organic))
+
+    @property
+    def is_enough(self) -> bool:
+        recent = list(self._recent)
+        if len(recent) < self._needed:
+            return False
+        slots: frozenset[int] = frozenset()
+        if len(recent) == self._recent.maxlen:
+            slots = frozenset.intersection(*recent)
+        if len(slots) * 2 >= self._smallest_page:
+            slots = frozenset()
+        return all(new <= slots for new in recent[len(recent) - self._needed :])
+
+
+def repeats(entries: Sequence[Entry], earlier: Sequence[Entry]) -> bool:
+    """Whether a page is an earlier one served again, as many sites do past their last page."""
+    these, those = ([e.listing_id for e in page if not e.promoted] for page in (entries, earlier))
+    if not these or len(these) != len(those):
+        return False
+    in_place = sum(one == other for one, other in zip(these, those, strict=True))
+    return set(these) == set(those) or in_place >= _SHARE_OF_A_REPEAT * len(these)
+
+
+class Baseline(Enum):
+    """Which of a page's unknown adverts were already there when watching began."""
+
+    NONE = auto()
+    ALL = auto()
+    # Those below the last known one, which removals have pulled up from pages not yet read.
+    TAIL = auto()
+
+    @classmethod
+    def of_page(cls, number: int, *, done: bool, reached: int, newest_first: bool) -> "Baseline":
+        if done:
+            return cls.NONE
+        return cls.TAIL if newest_first and number <= reached else cls.ALL
+
+    def starts_at(self, known: Sequence[bool]) -> int:
+        """The first position on the page from which unknown adverts belong to the baseline."""
+        if self is Baseline.ALL:
+            return 0
+        if self is Baseline.TAIL and any(known):
+            return len(known) - known[::-1].index(True)
+        return len(known)

@@ -1,0 +1,76 @@
+"""sources.yaml: what to watch."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator
+
+from listings.errors import UserError
+from listings.urls import absolute_url
+from listings.yaml_file import Section, YamlFile
+
+
+def web_address(url: str) -> str:
+    if absolute_url("", url) is None:
+        raise ValueError(f"must be a full address that starts with https://, not {url!r}.")
+    if urlsplit(url).password is not None:
+        raise ValueError("must not hold a password, since addresses are logged and stored.")
+    return url
+
+
+def _source_id(name: str) -> str:
+    if not name or len(name) > 60 or not name.isprintable():
+        raise ValueError("must be a name of 1 to 60 characters, such as `sofia-flats`.")
+    return name
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+class Source(Section):
+    id: Annotated[str, AfterValidator(_source_id)]
+    url: Annotated[str, AfterValidator(web_address)]
+    kind: Annotated[Literal["property"], BeforeValidator(_lower)] = "property"
+    enabled: bool = True
+    site: str | None = None
+
+
+class _Contents(Section):
+    sources: Annotated[
+        tuple[Source, ...], BeforeValidator(lambda one: [one] if isinstance(one, dict) else one)
+    ] = ()
+
+
+class SourcesFile:
+    def __init__(self, path: Path) -> None:
+        if not path.exists():
+            raise UserError(
+                f"{path} does not exist. Run `listings init` to start a project here, "
+                "or point LISTINGS_SOURCES at your file."
+            )
+        self.yaml = YamlFile(path)
+        if isinstance(self.yaml.data, list):
+            raise self.yaml.mistake((), "must start with a line `sources:` above the list.")
+        self.sources = self.yaml.validate(_Contents).sources
+        ids = [source.id for source in self.sources]
+        for index, name in enumerate(ids):
+            if name in ids[:index]:
+                problem = "is used by an earlier source. Give each its own id."
+                raise self.yaml.mistake(("sources", index, "id"), problem)
+
+    def mistake(self, source: Source, key: str, problem: str) -> UserError:
+        return self.yaml.mistake(("sources", self.sources.index(source), key), problem)
+
+    def select(self, source_id: str | None) -> list[Source]:
+        """Every enabled source, or the one that is named."""
+        if source_id is None:
+            return [source for source in self.sources if source.enabled]
+        for source in self.sources:
+            if source.id == source_id:
+                if not source.enabled:
+                    raise self.mistake(source, "enabled", "is false. Set it to true to crawl it.")
+                return [source]
+        known = ", ".join(source.id for source in self.sources) or "none"
+        raise UserError(f"{self.yaml.path} has no source {source_id!r}. It has: {known}.")

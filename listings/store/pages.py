@@ -1,0 +1,81 @@
+"""Stored page hashes and validators, and which listings each result page showed."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, fields
+from typing import Any
+
+from peewee import chunked
+
+from listings.items import Snapshot
+from listings.rules.paging import Entry
+from listings.store.models import PageEntry, PageState
+
+_FORGOTTEN = {"body_hash": None, "hash": None, "etag": None, "last_modified": None}
+
+
+def results_key(source: str, number: int) -> str:
+    return f"results {number} {source}"
+
+
+def detail_key(listing_id: int) -> str:
+    return f"listing {listing_id}"
+
+
+def find(key: str) -> PageState | None:
+    return PageState.get_or_none(PageState.key == key)
+
+
+def snapshot(key: str) -> Snapshot | None:
+    state = find(key)
+    if state is None:
+        return None
+    return Snapshot(**{f.name: getattr(state, f.name) for f in fields(Snapshot)})
+
+
+def save(key: str, snapshot: Snapshot, **paging: Any) -> None:
+    values = asdict(snapshot) | paging
+    PageState.insert(key=key, **values).on_conflict(
+        conflict_target=[PageState.key], update=values
+    ).execute()
+
+
+def forget(key: str) -> None:
+    """Make the page due for a full read."""
+    PageState.update(_FORGOTTEN).where(PageState.key == key).execute()
+
+
+def forget_pages_of(listing_ids: Collection[int]) -> None:
+    """After a change or a strike, or else a return to the old state would be skipped."""
+    for ids in chunked(listing_ids, 500):
+        showing = PageEntry.select(PageEntry.page).where(PageEntry.listing.in_(ids))
+        own = PageState.key.in_([detail_key(listing_id) for listing_id in ids])
+        PageState.update(_FORGOTTEN).where(own | PageState.id.in_(showing)).execute()
+
+
+def entries(key: str) -> list[Entry]:
+    rows = (
+        PageEntry.select(PageEntry.listing, PageEntry.promoted)
+        .join(PageState)
+        .where(PageState.key == key)
+        .order_by(PageEntry.position)
+    )
+    return [Entry(row.listing_id, row.promoted) for row in rows]
+
+
+def save_entries(key: str, shown: Sequence[Entry]) -> None:
+    page = PageState.get(PageState.key == key)
+    PageEntry.delete().where(PageEntry.page == page).execute()
+    rows = [
+        {"page": page.id, "listing": e.listing_id, "position": position, "promoted": e.promoted}
+        for position, e in enumerate(shown)
+    ]
+    for batch in chunked(rows, 500):
+        PageEntry.insert_many(batch).execute()
+
+
+def result_urls(source: str) -> dict[int, str]:
+    """The address at which each of the source's result pages was last found."""
+    states = PageState.select(PageState.number, PageState.requested_url, PageState.next_url)
+    rows: list[Any] = list(states.where(PageState.source == source))
+    linked = {row.number + 1: row.next_url for row in rows if row.next_url}
+    return linked | {row.number: row.requested_url for row in rows}

@@ -1,0 +1,51 @@
+"""Reading everything back, in batches, so that memory does not grow with the database."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from peewee import chunked, fn
+
+from listings.store.models import Change, Listing, Price, Run, Sighting
+
+_BATCH = 500
+
+
+@dataclass(frozen=True)
+class FullListing:
+    row: Listing
+    sources: list[str]
+    prices: list[Price]
+
+
+def listings(only: Collection[int] | None = None) -> Iterator[FullListing]:
+    all_ids = Listing.select(Listing.id).order_by(Listing.id).tuples()
+    for ids in chunked((i for (i,) in all_ids.iterator()) if only is None else only, _BATCH):
+        sources: dict[int, list[str]] = defaultdict(list)
+        seen_by = Sighting.select(Sighting.listing, Sighting.source).where(
+            Sighting.listing.in_(ids)
+        )
+        for sighting in seen_by.order_by(Sighting.source):
+            sources[sighting.listing_id].append(sighting.source)
+        prices: dict[int, list[Price]] = defaultdict(list)
+        for price in Price.select().where(Price.listing.in_(ids)).order_by(Price.id):
+            prices[price.listing_id].append(price)
+        for row in Listing.select().where(Listing.id.in_(ids)).order_by(Listing.id):
+            yield FullListing(row, sources[row.id], prices[row.id])
+
+
+def changes(after: int = 0) -> Iterator[Change]:
+    # Writers take turns, so ids are committed in order and a reader that resumes misses none.
+    return Change.select().where(Change.id > after).order_by(Change.id).iterator()
+
+
+def runs() -> Iterator[Run]:
+    return Run.select().order_by(Run.id).iterator()
+
+
+def listing_counts(source: str) -> tuple[int, int]:
+    """How many of the source's listings are active, and how many are not."""
+    query: Any = Listing.select(Listing.is_active, fn.COUNT(Listing.id)).join(Sighting)
+    counts = dict(query.where(Sighting.source == source).group_by(Listing.is_active).tuples())
+    return counts.get(True, 0), counts.get(False, 0)

@@ -1,0 +1,134 @@
+"""A hand-written YAML file, checked against a model, with mistakes reported by line."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, model_validator
+from pydantic_core import ErrorDetails, PydanticCustomError
+
+from listings.errors import UserError
+
+Location: TypeAlias = tuple[str | int, ...]
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+_MERGE_TAG = "tag:yaml.org,2002:merge"
+_NULL_TAG = "tag:yaml.org,2002:null"
+_PLAIN_WORDS = {
+    "bool_parsing": "must be true or false",
+    "bool_type": "must be true or false",
+    "string_type": "must be one value, not a list or keys. If it has brackets, put it in quotes",
+    "model_type": "must be keys with values, such as `url: https://…`",
+    "dict_type": "must be keys with values",
+    "tuple_type": "must be a list, each entry starting with `- `",
+}
+
+
+class Section(BaseModel):
+    """Keys with values. One without a value counts as absent, and an unknown one is refused."""
+
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, data: Any, _: ValidationInfo) -> Any:
+        if not isinstance(data, dict):
+            return data
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in data:
+            if key not in known:
+                close = get_close_matches(key, known, n=1)
+                fix = f"Did you mean {close[0]!r}?" if close else f"Use: {', '.join(known)}."
+                raise PydanticCustomError(
+                    "unknown_key", "is unknown. {fix}", {"key": key, "fix": fix}
+                )
+        return {key: value for key, value in data.items() if value is not None}
+
+
+class YamlFile:
+    """Scalars stay text until the model converts them, so `id: 007` and `id: no` mean just that."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lines: dict[Location, int] = {}
+        try:
+            self.root: yaml.Node | None = yaml.compose(path.read_bytes(), yaml.SafeLoader)
+            self.data: Any = self._plain(self.root, ()) if self.root else None
+        except OSError as error:
+            raise UserError(f"{path}: {error.strerror}.") from None
+        except yaml.MarkedYAMLError as error:
+            raise UserError(self._syntax_mistake(error)) from None
+        except yaml.YAMLError:
+            raise UserError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
+        except RecursionError:
+            raise UserError(f"{path}: it is nested too deeply, or refers to itself.") from None
+
+    def validate(self, model: type[ModelT]) -> ModelT:
+        try:
+            return model.model_validate(self.data or {})
+        except ValidationError as error:
+            raise self._explained(error.errors()[0]) from None
+
+    def mistake(self, location: Location, problem: str) -> UserError:
+        known = (location[:length] for length in range(len(location), -1, -1))
+        line = next((self._lines[place] for place in known if place in self._lines), 1)
+        subject = f"{self._describe(location)} {problem}".strip()
+        return UserError(f"{self.path}, line {line}: {subject}")
+
+    def _describe(self, location: Sequence[str | int]) -> str:
+        match location:
+            case [str(section), int(index), *keys]:
+                entries = self.data[section]
+                entry = entries[index] if isinstance(entries, list) else entries
+                name = entry.get("id") if isinstance(entry, dict) else None
+                label = f"{section.removesuffix('s')} {repr(name) if name else index + 1}"
+                return f"{label}, {self._describe(keys)}" if keys else label
+            case []:
+                return "the file"
+        return f"key {'.'.join(key for key in location if isinstance(key, str))!r}"
+
+    def _explained(self, error: ErrorDetails) -> UserError:
+        location, context = error["loc"], error.get("ctx", {})
+        if error["type"] == "unknown_key":
+            return self.mistake((*location, context["key"]), error["msg"])
+        if error["type"] == "missing":
+            return self.mistake(location, f"is missing. Add a line `{location[-1]}: …`.")
+        if error["type"] == "value_error":
+            return self.mistake(location, str(context["error"]))
+        rule = _PLAIN_WORDS.get(error["type"], error["msg"].replace("Input should", "must"))
+        given = f", not {error['input']!r}" if isinstance(error["input"], str) else ""
+        return self.mistake(location, f"{rule}{given}.")
+
+    def _syntax_mistake(self, error: yaml.MarkedYAMLError) -> str:
+        mark = error.problem_mark
+        fix = "Check the indentation, and put values with `: ` or `#` in quotes."
+        if "\\t" in str(error.problem):
+            fix = "Use spaces, not tabs."
+        return f"{self.path}, line {mark.line + 1 if mark else 1}: {error.problem}. {fix}"
+
+    def _plain(self, node: yaml.Node, location: Location) -> Any:
+        self._lines.setdefault(location, node.start_mark.line + 1)
+        if isinstance(node, yaml.SequenceNode):
+            return [self._plain(item, (*location, i)) for i, item in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, location)
+        return None if node.tag == _NULL_TAG else node.value
+
+    def _mapping(self, node: yaml.MappingNode, location: Location) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key_node, value_node in node.value:
+            if key_node.tag == _MERGE_TAG and isinstance(value_node, yaml.MappingNode):
+                merged |= self._mapping(value_node, location)
+                continue
+            key, line = str(key_node.value).strip().lower(), key_node.start_mark.line + 1
+            if key in own:
+                raise UserError(
+                    f"{self.path}, line {line}: key {key!r} is also on line "
+                    f"{self._lines[*location, key]}. Remove one, or start a new entry with `- `."
+                )
+            self._lines[*location, key] = line
+            own[key] = self._plain(value_node, (*location, key))
+        return merged | own
