@@ -1,0 +1,59 @@
+"""`listings export`."""
+
+import io
+import sys
+from collections.abc import Iterator
+
+import click
+
+from listings.cli.settings import current_config
+from listings.feeds import formats, records
+from listings.store.database import consistent_view, open_database
+
+_COLUMNS = {
+    "listings": records.LISTING_FIELDS,
+    "changes": records.CHANGE_FIELDS,
+    "runs": records.RUN_FIELDS,
+}
+
+
+@click.command()
+@click.argument("what", type=click.Choice(list(_COLUMNS)))
+@click.option("--format", "form", type=click.Choice(["json", "jsonl", "csv"]), default="json")
+@click.option("--after", metavar="ID", type=click.IntRange(0, 2**62), help="Only later changes.")
+def export(what: str, form: str, after: int | None) -> None:
+    """Write everything that is stored to standard output."""
+    if after is not None and what != "changes":
+        raise click.UsageError("--after goes with `export changes` only.")
+    path = current_config().database_path
+    out = utf8_output()
+    if not path.exists():
+        click.echo(f"Nothing is stored yet: there is no {path}.", err=True)
+        _write(iter(()), what, form, out)
+        return
+    open_database(path)
+    with consistent_view():
+        _write(_records(what, after or 0), what, form, out)
+
+
+def utf8_output() -> io.TextIOWrapper:
+    """Data is UTF-8 whatever the locale, with its line ends as written."""
+    assert isinstance(sys.stdout, io.TextIOWrapper)
+    sys.stdout.reconfigure(encoding="utf-8", newline="")
+    return sys.stdout
+
+
+def _records(what: str, after: int) -> Iterator[records.Record]:
+    if what == "changes":
+        return records.change_records(after)
+    return records.listing_records() if what == "listings" else records.run_records()
+
+
+def _write(rows: Iterator[records.Record], what: str, form: str, out: io.TextIOWrapper) -> None:
+    if form == "csv":
+        formats.write_csv(rows, _COLUMNS[what], out)
+    elif form == "jsonl":
+        formats.write_jsonl(rows, out)
+    else:
+        formats.write_json(rows, out)
+    out.flush()

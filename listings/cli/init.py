@@ -1,0 +1,26 @@
+"""`listings init`."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import click
+
+from listings.errors import UserError
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), default=".")
+def init(folder: Path) -> None:
+    """Start a project in FOLDER, or here. Files that exist are left alone."""
+    try:
+        (folder / "data").mkdir(parents=True, exist_ok=True)
+        for name in ("scrapy.cfg", "sources.yaml"):
+            path = folder / name
+            if path.exists():
+                click.echo(f"Kept {path}", err=True)
+            else:
+                path.write_bytes((files("listings.cli") / "template" / name).read_bytes())
+                click.echo(f"Created {path}", err=True)
+    except OSError as error:
+        raise UserError(f"Cannot write {error.filename}: {error.strerror}.") from None
+    click.echo("Next: put a search's address in sources.yaml, then `listings run`.", err=True)

@@ -1,0 +1,1 @@
+"""Running a job for a source: fetching, reading and sending pages to the pipeline."""

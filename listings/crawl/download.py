@@ -1,0 +1,89 @@
+"""One request, and what its answer means before any reader looks at it."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response, TextResponse
+from scrapy.http.request import NO_CALLBACK
+
+from listings.middlewares.retry_after import AskedToWait
+from listings.middlewares.robots import RobotsRefusal, RobotsUnavailable
+from listings.middlewares.skip_unchanged import Unchanged
+from listings.readers.notices import is_challenge
+from listings.readers.page import Page
+
+_GONE = frozenset({404, 410})
+_REFUSED = frozenset({401, 403, 429, 451})
+
+
+@dataclass
+class Problem(Exception):
+    """A page could not be had. That says something about the source, never about a listing."""
+
+    message: str
+    blocked: bool = False
+    # No other request to the site can succeed now.
+    final: bool = False
+    # The address that robots.txt forbids, which may be where a redirect led.
+    refused_url: str | None = None
+    # The page, if it came and made no sense.
+    page: Page | None = None
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class NotFound(Exception):
+    """The site answered 404 or 410."""
+
+
+async def download(crawler: Crawler, url: str, meta: dict[str, Any]) -> TextResponse:
+    """A 200 with text. Anything else raises Unchanged, NotFound or Problem."""
+    try:
+        request = Request(url, meta=meta, callback=NO_CALLBACK)
+        response = await _uninterrupted(crawler, request)
+    except Unchanged:
+        raise
+    except RobotsRefusal as refusal:
+        raise Problem(str(refusal), blocked=True, refused_url=refusal.url) from None
+    except RobotsUnavailable as error:
+        message = f"{error}, and nothing is fetched while robots.txt cannot be read"
+        raise Problem(message, blocked=_is_refusal(error.response), final=True) from None
+    except AskedToWait as request_to_wait:
+        raise Problem(str(request_to_wait), blocked=True, final=True) from None
+    except Exception as error:
+        raise Problem(f"{url} could not be fetched: {_cause(error)}") from error
+
+    if _is_refusal(response):
+        raise Problem(f"the site refused {url} (HTTP {response.status})", blocked=True)
+    if response.status in _GONE:
+        raise NotFound
+    if response.status != 200:
+        raise Problem(f"{url} answered HTTP {response.status}")
+    if not isinstance(response, TextResponse):
+        raise Problem(f"{url} is not a web page")
+    return response
+
+
+async def _uninterrupted(crawler: Crawler, request: Request) -> Response:
+    """Scrapy does not survive a cancelled download, so at shutdown one is left to fail unheard."""
+    task = asyncio.create_task(crawler.engine.download_async(request))
+    task.add_done_callback(lambda _: task.cancelled() or task.exception())
+    return await asyncio.shield(task)
+
+
+def _is_refusal(response: Response) -> bool:
+    if response.status in _REFUSED:
+        return True
+    is_error_page = response.status != 200 and isinstance(response, TextResponse)
+    return is_error_page and is_challenge(Page(response.url, response.text))
+
+
+def _cause(error: Exception) -> str:
+    text = " ".join(str(error).split())
+    if "certificate verify failed" in text or "VerificationError" in text:
+        return "its TLS certificate is not valid"
+    return text[:200].rstrip(".") or type(error).__name__

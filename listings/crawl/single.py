@@ -1,0 +1,36 @@
+"""Fetching one page outside any run, as politely as a crawl would, and storing nothing."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from scrapy import Spider
+from scrapy.settings import Settings
+
+from listings.crawl.download import NotFound, Problem, download
+from listings.crawl.process import crawl_in_turn
+from listings.readers.page import Page
+
+
+class _OnePageSpider(Spider):
+    name = "one page"
+    url: str
+    answer: Page | NotFound | Problem = Problem("it was stopped before the page came")
+
+    async def start(self) -> AsyncIterator[Any]:
+        try:
+            response = await download(self.crawler, self.url, {})
+            self.answer = Page(response.url, response.text)
+        except (NotFound, Problem) as error:
+            self.answer = error
+        # Scrapy wants a generator, and there is nothing to hand to it.
+        return
+        yield
+
+
+def fetch_page(settings: Settings, url: str) -> Page:
+    """Raises NotFound or Problem. Twisted allows one call in a process."""
+    (crawler,) = crawl_in_turn(settings, [(_OnePageSpider, {"url": url})])
+    assert isinstance(crawler.spider, _OnePageSpider)
+    if isinstance(crawler.spider.answer, Exception):
+        raise crawler.spider.answer
+    return crawler.spider.answer

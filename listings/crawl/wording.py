@@ -1,0 +1,45 @@
+"""Counts and changes as short phrases, for logs and summaries."""
+
+from decimal import Decimal
+
+from listings.items import ChangeKind, Finding, Tally
+
+_LONGEST_TITLE = 60
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def describe_tally(tally: Tally) -> str:
+    results = {
+        "new": tally.new_listings,
+        "updated": tally.updated_listings,
+        "checked": tally.listings_checked,
+        "removed": tally.listings_marked_inactive,
+    }
+    found = ", ".join(f"{number:,} {word}" for word, number in results.items() if number)
+    work = [counted(tally.requests, "request"), f"{counted(tally.processed_pages, 'page')} read"]
+    if tally.unchanged_pages:
+        work.append(f"{tally.unchanged_pages:,} skipped as unchanged")
+    return f"{found or 'nothing new'}; {', '.join(work)}"
+
+
+def describe_finding(finding: Finding, title: str | None) -> str:
+    name = title or "(no title)"
+    name = name if len(name) <= _LONGEST_TITLE else f"{name[: _LONGEST_TITLE - 1]}…"
+    detail = ""
+    if finding.kind in (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE):
+        percent = (finding.new - finding.old) / finding.old
+        detail = (
+            f" {amount(finding.old)} → {amount(finding.new, finding.currency)} ({percent:+.1%})"
+        )
+    elif finding.kind is ChangeKind.NEW and finding.new:
+        detail = f" at {amount(finding.new, finding.currency)}"
+    elif isinstance(finding.old, dict):
+        detail = f" ({', '.join(finding.old)})"
+    return f"{finding.kind.replace('_', ' ')}{detail}: {name}"
+
+
+def amount(value: Decimal | float, currency: str | None = None) -> str:
+    return f"{value:,.{0 if value == int(value) else 2}f} {currency or ''}".strip()

@@ -1,0 +1,1 @@
+"""A simulated portal on loopback, shared by the demo, the tests and the benchmarks."""

@@ -1,0 +1,50 @@
+"""Records as JSON, JSON Lines or CSV, written as they come."""
+
+import csv
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
+
+from scrapy.exporters import CsvItemExporter
+
+from listings.feeds.records import Record
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def write_json(records: Iterable[Record], out: TextIO) -> None:
+    out.write("[")
+    separator = "\n"
+    for record in records:
+        out.write(separator + json.dumps(record, ensure_ascii=False))
+        separator = ",\n"
+    out.write("]\n" if separator == "\n" else "\n]\n")
+
+
+def write_jsonl(records: Iterable[Record], out: TextIO) -> None:
+    for record in records:
+        out.write(json.dumps(record, ensure_ascii=False) + "\n")
+
+
+def write_csv(records: Iterable[Record], columns: Sequence[str], out: TextIO) -> None:
+    # Without the byte order mark, Excel reads UTF-8 as the local code page.
+    out.write("\ufeff")
+    writer = csv.writer(out)
+    writer.writerow(columns)
+    writer.writerows([csv_cell(record[name]) for name in columns] for record in records)
+
+
+def csv_cell(value: object) -> object:
+    """Lists and objects become JSON, and text that a spreadsheet would run stays text."""
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return value
+
+
+class CsvFeedExporter(CsvItemExporter):
+    """The same cells for `scrapy crawl -O feed.csv`."""
+
+    def serialize_field(self, field: Any, name: str, value: Any) -> Any:
+        return csv_cell(value)

@@ -1,0 +1,72 @@
+"""The JSON forms of listings, changes and runs."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import fields
+from datetime import date
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+from listings.items import Advert, Tally
+from listings.rules.money import Money
+from listings.store import reports
+from listings.store.fields import json_value
+
+Record: TypeAlias = dict[str, Any]
+
+ADVERT_FIELDS = (
+    *("external_id", "url", "title", "price", "currency", "price_eur", "sqm_total", "rooms_count"),
+    *("floor_number", "description", "address", "image_urls", "deal", "property_type", "bedrooms"),
+    *("district", "postcode", "latitude", "longitude", "seller_type", "published_at"),
+    *("modified_at", "reserved", "vat_included", "attributes"),
+)
+LISTING_FIELDS = (
+    *("id", "site", "sources", *ADVERT_FIELDS, "is_active", "first_seen_at", "last_seen_at"),
+    *("content_hash", "last_change_at", "change_count", "consecutive_unchanged", "price_history"),
+)
+CHANGE_FIELDS = (
+    *("id", "run_id", "listing_id", "at", "source", "url", "kind", "old", "new", "currency"),
+    *("baseline", "similarity", "significant"),
+)
+RUN_FIELDS = (
+    *("id", "run_type", "source", "status", "message", "started_at", "finished_at"),
+    *(field.name for field in fields(Tally)),
+)
+
+
+def advert_record(advert: Advert) -> Record:
+    return record(advert, ADVERT_FIELDS, price_eur=Money(advert.price, advert.currency).in_euros)
+
+
+def listing_records(only: Collection[int] | None = None) -> Iterator[Record]:
+    for listing in reports.listings(only):
+        yield record(
+            listing.row,
+            LISTING_FIELDS,
+            sources=listing.sources,
+            price_eur=Money(listing.row.price, listing.row.currency).in_euros,
+            price_history=[record(p, ("price", "currency", "date")) for p in listing.prices],
+        )
+
+
+def change_records(after: int = 0) -> Iterator[Record]:
+    return (record(change, CHANGE_FIELDS) for change in reports.changes(after))
+
+
+def run_records() -> Iterator[Record]:
+    return (record(run, RUN_FIELDS) for run in reports.runs())
+
+
+def record(subject: object, names: Collection[str], **derived: Any) -> Record:
+    return {n: _plain(derived[n] if n in derived else getattr(subject, n)) for n in names}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Decimal | date):
+        return json_value(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value

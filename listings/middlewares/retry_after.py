@@ -1,0 +1,68 @@
+"""Leaves a site alone for as long as it asks. Scrapy would retry a 429 at once."""
+
+import asyncio
+import logging
+import time
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+
+from listings.config import Config
+from listings.urls import site_of
+
+logger = logging.getLogger(__name__)
+
+# For a 429 that names no time; it doubles with each retry.
+_FIRST_BACK_OFF_SECONDS = 2.0
+
+# By site. Kept for the process, so that the next job of `listings run` knows it too.
+_quiet_until: dict[str, float] = {}
+
+
+class AskedToWait(IgnoreRequest):
+    """The site wants a longer pause than a run will sit through."""
+
+
+class RetryAfterMiddleware:
+    def __init__(self, max_wait: float) -> None:
+        self._max_wait = max_wait
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(Config.from_settings(crawler.settings).max_wait_seconds)
+
+    async def process_request(self, request: Request) -> None:
+        site = site_of(request.url)
+        wait = _quiet_until.get(site, 0) - time.monotonic()
+        if wait > self._max_wait:
+            raise AskedToWait(f"{site} asked for no requests in the next {wait:,.0f} seconds")
+        if wait > 0:
+            logger.info("%s asked us to slow down; waiting %.0f s", site, wait)
+            await asyncio.sleep(wait)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if response.status in (429, 503):
+            wait = seconds_to_wait(response.headers.get("Retry-After"), datetime.now(UTC))
+            if wait is None and response.status == 429:
+                back_off = _FIRST_BACK_OFF_SECONDS * 2 ** request.meta.get("retry_times", 0)
+                wait = min(back_off, self._max_wait)
+            if wait:
+                _quiet_until[site_of(request.url)] = time.monotonic() + wait
+        return response
+
+
+def seconds_to_wait(header: bytes | None, now: datetime) -> float | None:
+    """Retry-After is a number of seconds or an HTTP date."""
+    text = (header or b"").decode("latin-1").strip()
+    if text.isdecimal():
+        return float(text[:12])
+    try:
+        when = parsedate_to_datetime(text)
+    except ValueError:
+        return None
+    return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - now).total_seconds())

@@ -1,0 +1,64 @@
+"""Obeys robots.txt as RFC 9309 asks. Scrapy's own takes an unreachable one for permission."""
+
+import asyncio
+import time
+from typing import Self
+from urllib.parse import urljoin
+
+from protego import Protego
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest, NotConfigured
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+
+from listings.config import Config
+
+
+class RobotsRefusal(IgnoreRequest):
+    def __init__(self, url: str) -> None:
+        super().__init__(f"robots.txt forbids {url}")
+        self.url = url
+
+
+class RobotsUnavailable(IgnoreRequest):
+    def __init__(self, response: Response) -> None:
+        super().__init__(f"{response.url} answered HTTP {response.status}")
+        self.response = response
+
+
+class RobotsMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        self._crawler = crawler
+        self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
+        self._max_wait = Config.from_settings(crawler.settings).max_wait_seconds
+        self._rules: dict[str, Protego] = {}
+        self._last_request: dict[str, float] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if request.meta.get("dont_obey_robotstxt"):
+            return
+        address = urljoin(request.url, "/robots.txt")
+        if address not in self._rules:
+            self._rules[address] = await self._fetch(address, request)
+        rules = self._rules[address]
+        if not rules.can_fetch(request.url, self._agent):
+            raise RobotsRefusal(request.url)
+        if delay := min(rules.crawl_delay(self._agent) or 0, self._max_wait):
+            await asyncio.sleep(self._last_request.get(address, -delay) + delay - time.monotonic())
+            self._last_request[address] = time.monotonic()
+
+    async def _fetch(self, address: str, cause: Request) -> Protego:
+        meta = {"dont_obey_robotstxt": True, "tally": cause.meta.get("tally")}
+        request = Request(address, meta=meta, callback=NO_CALLBACK)
+        response = await self._crawler.engine.download_async(request)
+        if response.status >= 500 or response.status == 429:
+            raise RobotsUnavailable(response)
+        body = response.body if response.status == 200 else b""
+        return Protego.parse(body.decode("utf-8-sig", errors="replace"))

@@ -1,0 +1,1 @@
+"""Compare a page with what is stored, and commit the difference."""

@@ -1,0 +1,60 @@
+"""The unit of work: everything that one page says, committed together or not at all."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from listings.items import Finding
+from listings.rules.paging import Entry
+from listings.store import changes
+
+
+@dataclass
+class Outcome:
+    """What committing a page did."""
+
+    created: list[int] = field(default_factory=list)
+    updated: list[int] = field(default_factory=list)
+    completed: list[int] = field(default_factory=list)
+    removed: list[int] = field(default_factory=list)
+    # For a result page: its cards, in order.
+    entries: list[Entry] = field(default_factory=list)
+    # Each finding with the title and address that it is about.
+    news: list[tuple[Finding, str | None, str]] = field(default_factory=list)
+
+    @property
+    def touched(self) -> list[int]:
+        return sorted({*self.created, *self.updated, *self.completed, *self.removed})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context:
+    """The run that a page belongs to, and when it was fetched."""
+
+    run_id: int
+    source: str
+    site: str
+    reader: str
+    now: datetime
+    similarity_threshold: float
+    outcome: Outcome = field(default_factory=Outcome)
+
+    def report(self, finding: Finding, title: str | None, url: str, **subject: int) -> None:
+        changes.add(finding, run=self.run_id, source=self.source, url=url, at=self.now, **subject)
+        self.outcome.news.append((finding, title, url))
+
+
+class PageRecord(ABC):
+    @abstractmethod
+    def store(self, context: Context) -> None:
+        """Write this page's effects, inside the pipeline's transaction."""
+
+
+@dataclass(repr=False)
+class PageItem:
+    """The Scrapy item that carries a page to the pipeline. Its sender waits on `committed`."""
+
+    record: PageRecord
+    context: Context
+    committed: asyncio.Future[Outcome]

@@ -1,0 +1,3 @@
+"""The three jobs."""
+
+JOBS = ("discovery", "sweep", "verification")

@@ -1,0 +1,69 @@
+"""What the three spiders share: their arguments, and running their job for each source."""
+
+from collections.abc import AsyncIterator
+from typing import Any, Self
+
+from pydantic import TypeAdapter, ValidationError
+from scrapy import Spider
+from scrapy.crawler import Crawler
+
+from listings.crawl.job import Job
+from listings.crawl.plan import Target, make_plan
+from listings.crawl.property.site import Site
+from listings.crawl.runner import Runner
+from listings.errors import UserError
+
+
+class JobSpider(Spider):
+    """A job decides each request from the last page's result, so it awaits them one by one."""
+
+    runner: Runner
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        source, force = parse_arguments(kwargs)
+        plan = make_plan(crawler.settings, source)
+        spider.runner = Runner(cls.name, spider.work, plan, crawler, force)
+        if not plan.targets:
+            spider.logger.warning("No source is enabled in %s", plan.config.sources)
+        return spider
+
+    async def start(self) -> AsyncIterator[Any]:
+        async for item in self.runner.items():
+            yield item
+
+    async def closed(self, reason: str) -> None:
+        await self.runner.stop()
+
+    async def work(self, job: Job, target: Target) -> None:
+        await self.watch_listings(job, Site(job, target.reader))
+
+    async def watch_listings(self, job: Job, site: Site) -> None:
+        raise NotImplementedError
+
+
+def parse_arguments(arguments: dict[str, Any]) -> tuple[str | None, bool]:
+    """`source` and `force`. Names that start with an underscore are scrapyd's."""
+    for name in arguments:
+        if name not in ("source", "force") and not name.startswith("_"):
+            raise UserError(f"There is no argument {name!r}. Use -a source=ID or -a force=true.")
+    try:
+        force = TypeAdapter(bool).validate_python(arguments.get("force", False))
+    except ValidationError:
+        raise UserError(f"force must be true or false, not {arguments['force']!r}.") from None
+    return arguments.get("source"), force
+
+
+def succeeded(crawler: Crawler) -> bool:
+    """Whether every source's run was sound and every feed was written."""
+    if not isinstance(crawler.spider, JobSpider):
+        return False
+    stats = crawler.stats.get_stats()
+    written = sum(n for key, n in stats.items() if key.startswith("feedexport/success_count"))
+    failed = any(key.startswith("feedexport/failed_count") for key in stats)
+    feeds = crawler.settings.getdict("FEEDS").values()
+    expected = sum(
+        f.get("store_empty", crawler.settings.getbool("FEED_STORE_EMPTY")) for f in feeds
+    )
+    return crawler.spider.runner.succeeded and not failed and written >= expected

@@ -1,0 +1,38 @@
+"""Goes through all the results, a window of pages at a time, for prices and edits."""
+
+from datetime import UTC, datetime
+
+from listings.crawl.job import Job
+from listings.crawl.property.details import Details
+from listings.crawl.property.results import Results
+from listings.crawl.property.site import Site
+from listings.rules.paging import sweep_window
+from listings.spiders.base import JobSpider
+from listings.store import due, progress
+
+
+class SweepSpider(JobSpider):
+    name = "sweep"
+
+    async def watch_listings(self, job: Job, site: Site) -> None:
+        await self._walk(job, Results(site))
+        read_before = datetime.now(UTC) - job.config.stale_after
+        listing_ids = due.for_sweep(job.source.id, read_before, job.config.sweep_max_details)
+        await Details(site).read_all(listing_ids)
+
+    async def _walk(self, job: Job, results: Results) -> None:
+        state = results.state
+        window = sweep_window(
+            state.sweep_checkpoint, job.config.sweep_pages, job.config.sweep_overlap
+        )
+        if not window:
+            return
+        async for page in results.walk(window.start):
+            # The overlap must not move it back, or runs that keep dying there would lose ground.
+            state.sweep_checkpoint = max(state.sweep_checkpoint, page.number)
+            progress.save(state)
+            if page.number == window[-1]:
+                break
+        if results.met_last_page:
+            state.sweep_checkpoint = 0
+            progress.save(state)
