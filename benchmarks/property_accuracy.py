@@ -29,6 +29,7 @@ from listings.items import Advert, PageKind, Reading
 from listings.readers.automatic.reader import AutomaticReader
 from listings.readers.base import Reader
 from listings.readers.page import Page
+from listings.readers.registry import reader_for
 
 PAGES = Path(__file__).resolve().parents[2] / "shared" / "pages" / "property"
 FIELD_OF_LABEL = {
@@ -141,6 +142,8 @@ def main() -> None:
     ]
     print("The automatic reader alone")
     report(options.pages, entries, lambda url: AutomaticReader())
+    print("The reader that is chosen by host")
+    report(options.pages, entries, lambda url: reader_for(url, None))
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ _ID_PARAMETER = re.compile(
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 # Long enough to be no postcode, year or area.
 _LONG_ID = re.compile(r"(?=[a-f]*\d)[0-9a-f]{16,}|[a-z]{0,3}\d{6,}", re.IGNORECASE)
+# Slugs are in lower case or capitalised, so a last word with capitals inside it is a code.
+_RANDOM_CODE = re.compile(r"(?:^|[/_-])((?=\w*\d)(?=\w*[a-z])(?=\w+[A-Z])[^\W_]{7,24})$", re.ASCII)
 _ENDING = re.compile(r"(/index)?\.(s?html?|php|aspx?|jsp|cfm|do|json)$|;.*$", re.IGNORECASE)
 
 
@@ -26,7 +28,10 @@ def id_in_url(url: str) -> str | None:
         return segments[-1]
     # A round number in a slug is a price.
     words = [w for w in words if w in segments or not (len(w) <= 7 and w.endswith("000"))]
-    return without_id_prefix(words[0]) if len(set(words)) == 1 else None
+    if words:
+        return without_id_prefix(words[0]) if len(set(words)) == 1 else None
+    code = _RANDOM_CODE.search(path)
+    return code[1] if code else None
 
 
 def path_segments(url: str) -> list[str]:

@@ -53,6 +53,10 @@ _GONE_WORDS = _any_of(
     r"\b(pagina|advertentie|woning)\b.{0,30}?niet (gevonden|(meer|langer) beschikbaar)",
     r"\b(ogłoszenie|oferta|strona)\b.{0,30}?(nie jest już|nieaktualn|nie istnieje|wygasł)",
     r"(обявата|страницата)\b.{0,30}?(е изтрита|не е (активна|намерена)|не съществува|е изтекла)",
+    r"\b(sidan|annonsen|siden|bostaden|boligen|annoncen)\b.{0,30}?(hittades inte|finns inte"
+    r"|(finnes|findes) ikke|ikke (funnet|fundet)|borttagen|slettet|utløpt|udløbet)",
+    r"\b(stránka|inzerát|nabídka)\b.{0,30}?(nenalezen|neexistuje|již není|byla? smazán)",
+    r"\b(pagina|anun[țţt]ul)\b.{0,30}?(nu mai (este|există)|nu a fost găsit)|sivua ei löy",
     r"страница не найдена|объявление (удалено|снято|не найдено)",
     r"(ページ|情報|物件|公演|イベント)[がは].{0,12}(見つかりません|存在しません|削除され)",
     r"掲載[がはを]?終了(しま|いた|して)",
@@ -62,6 +66,11 @@ _NO_RESULTS_WORDS = _any_of(
     r"\b(keine|0) (passenden |weiteren )?(ergebnisse|treffer|anzeigen|immobilien|angebote)\b",
     r"aucune? (résultat|annonce)|(sin|no hay|sem) resultados|nessun (risultato|annuncio)",
     r"geen (resultaten|woningen)|brak (wyników|ogłoszeń)|няма намерени|ничего не найдено",
+    r"no se (han )?encontr\w+ (resultados|anuncios|inmuebles)|nenhum (resultado|imóvel|anúncio)",
+    r"\b(inga|ingen) (träffar|resultat\w*|treff|bostäder|boliger)|ei (haku)?tuloksia|nincs találat",
+    r"žádné (výsledky|inzeráty|nemovitosti)|nie znaleźliśmy|niciun (rezultat|anunț)",
+    r"\b0 (résultats?|annonces?|resultados|anuncios|risultati|annunci|resultaten)\b",
+    r"(could(n't| not)|did(n't| not)) find any|nothing (found|match)|nichts gefunden",
     r"(該当|一致)する(物件|情報|公演)[がは](ありません|見つかりません|ございません)",
 )
 _HEADLINES = (
@@ -87,6 +96,10 @@ def gone_headlines(page: Page) -> list[str]:
     return [line for line in _headlines(page) if _GONE_WORDS.search(line)]
 
 
+def says_no_results(line: str) -> bool:
+    return len(line) <= _LONGEST_NOTICE and bool(_NO_RESULTS_WORDS.search(line))
+
+
 def kind_without_content(page: Page) -> PageKind:
     """What a page is when the reader found nothing on it. SEARCH is one with no results."""
     if is_challenge(page):
@@ -94,7 +107,7 @@ def kind_without_content(page: Page) -> PageKind:
     notices = list(_notices(page))
     if any(map(_GONE_WORDS.search, notices)):
         return PageKind.GONE
-    if any(map(_NO_RESULTS_WORDS.search, notices)):
+    if any(map(says_no_results, notices)):
         return PageKind.SEARCH
     return PageKind.UNKNOWN
 

@@ -23,6 +23,7 @@ ADVERT_TYPES = PROPERTY_TYPES | {
     *("OfferForPurchase", "Product", "RealEstateListing", "Residence"),
 }
 _NESTING = ("item", "mainEntity", "about", "offers", "itemOffered")
+_PLACES = ("location", "contentLocation", "availableAtOrFrom")
 _MOST_PARTS = 30
 _SQUARE_METRES = frozenset({"MTK", "M2", "M²", "SQM"})
 
@@ -34,7 +35,7 @@ class SchemaAdvert:
         self._graph = graph
         self.parts = list(nodes)
         for part in self.parts:
-            for child in graph.children(part, *_NESTING):
+            for child in _nested(graph, part):
                 is_new = all(child is not known for known in self.parts)
                 if is_new and len(self.parts) < _MOST_PARTS and _is_part(child):
                     self.parts.append(child)
@@ -57,7 +58,8 @@ class SchemaAdvert:
     def advert(self, page: Page, url: str) -> Advert:
         price = self._price()
         address = self._address()
-        geo = next(self._nodes("geo"), {})
+        places = (*self.parts, *self._nodes(*_PLACES))
+        geo = next((node for place in places for node in self._graph.children(place, "geo")), {})
         bedrooms = any_number(self._quantity("numberOfBedrooms"))
         return Advert(
             url=url,
@@ -129,7 +131,7 @@ class SchemaAdvert:
         return parse_area(f"{number:.2f} {unit}") if number else None
 
     def _address(self) -> Node:
-        for place in (*self.parts, *self._nodes("location", "contentLocation")):
+        for place in (*self.parts, *self._nodes(*_PLACES)):
             if node := next(self._graph.children(place, "address"), None):
                 return node
             if line := one_line(place.get("address")):
@@ -165,6 +167,13 @@ class SchemaAdvert:
         return {
             name: v if isinstance(v, int) else _word(v) for name, v in facts.items() if _word(v)
         }
+
+
+def _nested(graph: Graph, node: Node) -> Iterator[Node]:
+    """A web page in between is passed over: its name and description are not the advert's."""
+    for child in graph.children(node, *_NESTING):
+        is_page = types_of(child) in ({"WebPage"}, {"ItemPage"})
+        yield from graph.children(child, "mainEntity") if is_page else [child]
 
 
 def _is_part(node: Node) -> bool:

@@ -15,6 +15,9 @@ from listings.readers.automatic.statements import Statement
 from listings.readers.values.prices import Price, find_prices, parse_price, says_on_request
 
 _CLAUSE_END = re.compile(r"[|·•;,!(]\s?|\.\s(?=[A-Z]\w\w)")
+_SHARE = re.compile(r" ?(?:\| )?\(?[-−]?\d\d?(?:[.,]\d)? ?%")
+_STATE = re.compile(r"\b(?:has|with|no) \w+")
+_BARE_AMOUNT = re.compile(r"\d[\d .,'’]{2,15}[-–]?")
 _PROSE = 160
 _LONGEST_LABEL = 45
 # No rent is this many times another amount on its page, and every sale price is.
@@ -47,7 +50,7 @@ def quotes(outline: Outline, found: Sequence[Statement], locale: Locale) -> list
 
 def asking_price(candidates: Sequence[Quote]) -> Price:
     """The best of the quotes, or no price where two neighbours have an equal claim."""
-    outright = max((q.amount for q in candidates if not q.is_periodic and q.merit >= 2), default=0)
+    outright = max((q.amount for q in candidates if not q.is_periodic and q.merit >= 1), default=0)
     candidates = [
         q for q in candidates if not (q.is_periodic and q.amount * _SALE_TO_INSTALMENT < outright)
     ]
@@ -74,28 +77,44 @@ def _quotes_in(outline: Outline, statement: Statement, locale: Locale) -> Iterat
     if not prices:
         yield from _quote_without_currency(outline, statement)
     for index, (price, start, end) in enumerate(prices):
+        is_last = index + 1 == len(prices)
         before = text[prices[index - 1][2] if index else 0 : start]
-        after = text[end : prices[index + 1][1] if index + 1 < len(prices) else None]
+        after = text[end : None if is_last else prices[index + 1][1]]
         label = _CLAUSE_END.split(before)[-1][-_LONGEST_LABEL:]
         if not index and not any(map(str.isalpha, label)):
             label = f"{statement.label} {label}"
-        is_last = index + 1 == len(prices)
+        if words.DIFFERENCE.search(before[-3:]):
+            continue
+        if _is_other_amount(label, after, is_last and not before.strip()):
+            continue
         owners = line.owners(start, end)
         names = _names_around(outline, owners[0]) if owners else ""
-        if _is_other_amount(label, after, is_last and not before.strip()) or _is_marked(names):
+        if _is_marked(names):
             continue
-        merit = _merit(label, names, len(text) - (end - start))
-        # "250 000 € + 15 000 € for a garage", "€250,000 (£215,000)"
-        merit -= bool(index and before.rstrip().endswith(("(", "+")))
+        merit = _merit(label, names) + _isolation(outline, text, start, end, owners)
         merit -= 2 * ("heading" in names and len(text) > 40)
-        currency = locale.currency(price.currency, text[start:end])
+        # "€250,000 (£215,000)", and a former price with the share that was taken off it
+        merit -= 3 * bool(index and (before.rstrip().endswith("(") or _SHARE.match(after)))
         yield Quote(
-            replace(price, currency=currency),
+            replace(price, currency=locale.currency(price.currency, text[start:end])),
             merit,
             line.position,
             bool(words.PER_PERIOD.match(after)),
             bool(words.PRICE.search(label) or words.BASE_PRICE.search(label)),
         )
+
+
+def _isolation(outline: Outline, text: str, start: int, end: int, owners: list[HtmlElement]) -> int:
+    """A price stands by itself. In a sentence an amount may be anything."""
+    around = len(text) - (end - start)
+    if around <= 30:
+        return 2
+    # Other values or a tooltip may share the line of a price that has an element to itself.
+    is_sentence = start > 0 and text.endswith((".", "!", "。")) and len(text.split()) > 10
+    own = sum(len(outline.text(owner)) for owner in owners if len(outline.spans[owner]) < 5)
+    if 0 < own <= end - start + 30 and not is_sentence:
+        return 2
+    return 1 if around <= _PROSE and not is_sentence else -2
 
 
 def _quote_without_currency(outline: Outline, statement: Statement) -> Iterator[Quote]:
@@ -108,14 +127,24 @@ def _quote_without_currency(outline: Outline, statement: Statement) -> Iterator[
         is_price = words.PRICE.search(text) or words.PRICE_HINT.search(names)
         is_alone = not statement.label and len(text.split()) <= 2
         if (is_price or is_alone) and not words.OTHER_AMOUNT.search(text):
-            merit = _merit(text, names, 0) if is_price else 0
+            merit = 2 + _merit(text, names) if is_price else 0
             yield Quote(Price(on_request=True), merit, statement.line.position)
-    elif statement.label and words.PRICE.match(statement.label) and statement.line.has_digit:
+    elif statement.line.has_digit and _is_called_price(outline, statement):
         price = parse_price(statement.line.folded)
         if (price.amount or 0) >= 100 and not words.OTHER_AMOUNT.search(statement.label):
-            sign = next(find_prices(f"1 {statement.label.split()[-1].strip('()')}"), None)
+            sign = next(find_prices(f"1 {statement.label.rpartition(' ')[2].strip('()')}"), None)
             currency = sign[0].currency if sign else None
             yield Quote(replace(price, currency=currency), 1, statement.line.position)
+
+
+def _is_called_price(outline: Outline, statement: Statement) -> bool:
+    """The currency may stand in the label, or be added by a style sheet."""
+    if not _BARE_AMOUNT.fullmatch(statement.line.folded):
+        return False
+    names = _names_around(outline, statement.line.owner)
+    own_names = hints(statement.line.owner)
+    is_named = words.PRICE.search(statement.label) or words.PRICE_HINT.search(own_names)
+    return bool(is_named) and not _is_marked(names)
 
 
 def _is_other_amount(label: str, after: str, may_be_labelled_after: bool) -> bool:
@@ -143,18 +172,17 @@ def _names_around(outline: Outline, owner: HtmlElement) -> str:
         size = len(outline.span(element))
         if not 0 < size <= 6 and element is not owner:
             break
-        named = hints(element)
+        named = _STATE.sub("", hints(element))
         if element.tag in ("del", "s", "strike") or "line-through" in element.get("style", ""):
             names.append("struck")
         if element.tag in HEADINGS:
             names.append("heading")
-        # A box around both prices may be classed "has-old-price".
+        # A box around both prices may be classed "old-and-new".
         is_box = element is not owner and size > len(outline.spans[owner]) + 1
         names.append(words.FORMER_HINT.sub("", named) if is_box else named)
     return " | ".join(names)
 
 
-def _merit(label: str, names: str, other_characters: int) -> float:
-    merit = 2 if other_characters <= 30 else 1 if other_characters <= _PROSE else -2
-    merit += 2 * bool(words.PRICE_HINT.search(names))
-    return merit + (2 if words.BASE_PRICE.search(label) else bool(words.PRICE.search(label)))
+def _merit(label: str, names: str) -> int:
+    named = 2 if words.BASE_PRICE.search(label) else bool(words.PRICE.search(label))
+    return named + 2 * bool(words.PRICE_HINT.search(names))

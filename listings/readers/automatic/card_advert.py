@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from lxml.html import HtmlElement
 
 from listings.items import Advert, Moment
+from listings.readers.automatic.addresses import address_among
 from listings.readers.automatic.asking_price import asking_price, quotes
 from listings.readers.automatic.card_bounds import Card
 from listings.readers.automatic.document import Document
@@ -15,7 +16,7 @@ from listings.readers.automatic.hints import any_of, hints
 from listings.readers.automatic.images import photos
 from listings.readers.automatic.outline import Line
 from listings.readers.automatic.statements import statements
-from listings.readers.automatic.wording import address_among, card_title
+from listings.readers.automatic.titles import card_title
 from listings.readers.values.moments import iso_moment
 
 PROMOTED_HINT = re.compile(

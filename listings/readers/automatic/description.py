@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from lxml.html import HtmlElement
 
 from listings.readers.automatic.hints import any_of, hints, lineage
 from listings.readers.automatic.outline import HEADINGS, Line, Outline
-from listings.readers.automatic.volatile import steady_text
-from listings.readers.automatic.wording import SELLER_HINT
-from listings.readers.markup import BLOCK_TAGS
+from listings.readers.automatic.regions import is_the_sellers
+from listings.readers.automatic.volatile import is_volatile, steady_text
+from listings.readers.markup import BLOCK_TAGS, visible_text
 
 _HINT = re.compile(
     r"\bdesc\b|descri|beschreibung|[bo][em]s[ck]h?ri[jv]|\bopis|\bpopis|posting ?body"
@@ -18,15 +19,20 @@ _HINT = re.compile(
 _HEADING = any_of(
     r"\W*(?:(?:property|full) )?(?:description|(?:objekt)?beschreibung|descriptif|descripción"
     r"|descrizione|descrição|descriere|omschrijving|beschrijving|opis|popis|beskrivning|beskrivelse"
-    r"|kuvaus|leírás|περιγραφή|описание|about this \w+|物件の特徴|備考)(?: \w+){0,3}\W*"
+    r"|kuvaus|leírás|περιγραφή|описание|about this \w+|物件の特徴|備考)"
+    r"(?: (?:du|de|del|della|dell|do|of|van|на) [\w' ]{2,20}| nieruchomości| oferty)?\W*"
 )
+# The other parts of the seller's text in the OpenImmo format of German-speaking portals.
+_FURTHER_HEADING = any_of(r"lage(?:beschreibung)?|ausstattung|sonstiges|sonstige angaben")
 _CONTROL = any_of(
     r"\W*(?:(?:read|show|see) (?:more|less|full \w+)|(?:mehr|weniger) (?:anzeigen|lesen)"
-    r"|weiterlesen|(?:voir|lire) (?:plus|moins|la suite)|(?:ver|leer) (?:más|menos|mais)|leggi tutto|lees meer"
+    r"|weiterlesen|(?:voir|lire) (?:plus|moins|la suite)"
+    r"|(?:ver|leer) (?:más|menos|mais)|leggi tutto|lees meer"
     r"|pokaż więcej|виж (?:повече|още)|もっと見る)\W*"
 )
 _SMALL_PRINT = re.compile(r"cookie|consent|disclaimer|legal|newsletter|privacy|\bseo\b|modal")
 _SHORTEST_PROSE = 60
+_SHORTEST_TEXT = 15
 
 
 def description_among(
@@ -34,35 +40,64 @@ def description_among(
 ) -> str | None:
     """What a class or a heading calls the description, or else the largest block of prose."""
     allowed = {line.position + offset for line in lines for offset in range(len(line.pieces))}
-
-    def text_of(span: range) -> str:
-        kept = [p for p in span if p in allowed and outline.pieces[p].owner.tag != "button"]
-        texts = (line.text for line in outline.lines(kept))
-        own = (
-            t for t in texts if len(t) > 60 or not (_HEADING.fullmatch(t) or _CONTROL.fullmatch(t))
-        )
-        return steady_text("\n".join(own)) or ""
-
-    for spans in (_named(outline, elements), _headed(outline, lines), _prose(outline, lines)):
-        texts = [text_of(span) for span in list(spans)[:30]]
-        longest = max(map(len, texts), default=0)
-        if longest >= 15:
+    announced = [
+        *islice(_named(outline, elements), 20),
+        *islice(_headed(outline, lines, _HEADING), 5),
+    ]
+    for spans in (announced, _prose(outline, lines)):
+        texts = {span: _text_of(outline, span, allowed) for span in spans}
+        longest = max(map(len, texts.values()), default=0)
+        if longest >= _SHORTEST_TEXT:
             # A wrapper adds little to the text but controls and small print.
-            return min((text for text in texts if len(text) >= 0.9 * longest), key=len)
+            best = min((s for s in texts if len(texts[s]) >= 0.9 * longest), key=len)
+            more = [s for s in _headed(outline, lines, _FURTHER_HEADING) if s.start > best.stop]
+            sections = [_text_of(outline, span, allowed) for span in more[:4]]
+            whole = _with_folded_text(outline, best, texts[best])
+            return "\n".join([whole, *(s for s in sections if len(s) >= _SHORTEST_TEXT)])
     return None
+
+
+def _with_folded_text(outline: Outline, span: range, shown: str) -> str:
+    """Adds what "read more" reveals: the rest of the text, or all of it once more."""
+    owner = outline.pieces[span.stop - 1].owner
+    boxes = [box for box in lineage(owner, 4) if len(outline.spans[box]) <= len(span) + 2]
+    folded = (
+        steady_text(visible_text(element, skip_tags=("button", "a")))
+        for element in (boxes[-1].iter("div", "p", "span") if boxes else ())
+        if element not in outline.spans and element.getparent() in outline.spans
+    )
+    for text in filter(None, folded):
+        if text.startswith(shown.rstrip(".… ")[:60]):
+            shown = max(shown, text, key=len)
+        elif text not in shown and not _CONTROL.fullmatch(text[:50]):
+            shown = f"{shown}\n{text}"
+    return shown
+
+
+def _text_of(outline: Outline, span: range, allowed: set[int]) -> str:
+    kept = [p for p in span if p in allowed and not _is_control_or_counter(outline, p)]
+    texts = (line.text for line in outline.lines(kept))
+    own = (t for t in texts if len(t) > 40 or not (_HEADING.fullmatch(t) or _CONTROL.fullmatch(t)))
+    return steady_text("\n".join(own)) or ""
+
+
+def _is_control_or_counter(outline: Outline, position: int) -> bool:
+    piece = outline.pieces[position]
+    is_inset = piece.owner.tag not in BLOCK_TAGS
+    return piece.owner.tag == "button" or (is_inset and is_volatile(piece.text.strip()))
 
 
 def _named(outline: Outline, elements: Sequence[HtmlElement]) -> Iterator[range]:
     for element in elements:
         is_named = outline.spans[element] and _HINT.search(hints(element))
         if is_named and element.find(".//h1") is None and not _is_aside(outline, element):
-            twins = [e for e in element.itersiblings() if hints(e) == hints(element)][:50]
+            twins = [e for e in islice(element.itersiblings(), 50) if hints(e) == hints(element)]
             yield outline.span(element, *twins)
 
 
-def _headed(outline: Outline, lines: Sequence[Line]) -> Iterator[range]:
+def _headed(outline: Outline, lines: Sequence[Line], words: re.Pattern[str]) -> Iterator[range]:
     for line in lines:
-        if len(line.text) > 40 or not _HEADING.fullmatch(line.text):
+        if len(line.text) > 40 or not words.fullmatch(line.text):
             continue
         if any(outer.tag in ("a", "button") for outer in lineage(line.owner, 3)):
             continue
@@ -95,9 +130,8 @@ def _prose(outline: Outline, lines: Sequence[Line]) -> Iterator[range]:
 
 
 def _is_aside(outline: Outline, element: HtmlElement) -> bool:
-    return any(
-        len(outline.spans[outer]) <= 40
-        and outer.find(".//h1") is None
-        and (SELLER_HINT.search(names := hints(outer)) or _SMALL_PRINT.search(names))
+    return is_the_sellers(outline, element) or any(
+        len(outline.spans[outer]) <= 40 and _SMALL_PRINT.search(hints(outer))
         for outer in lineage(element, 5)
+        if outer.tag not in ("html", "body")
     )

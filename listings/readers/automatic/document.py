@@ -1,12 +1,15 @@
 """A page with what the automatic rules work out about it, each part at most once."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from listings.readers.automatic.embedded import embedded_values, json_reply
+from listings.readers.automatic.embedded import embedded_values, json_reply, markup_in_reply
+from listings.readers.automatic.hints import lineage
 from listings.readers.automatic.locales import Locale, locale_of
 from listings.readers.automatic.outline import Outline
 from listings.readers.automatic.regions import menu_spans, suggestion_spans
@@ -14,6 +17,10 @@ from listings.readers.automatic.volatile import without_session
 from listings.readers.markup import one_line
 from listings.readers.page import Page
 from listings.urls import url_key
+
+_PLAIN_LINK = re.compile(
+    r"(?:https?://[a-z0-9][a-z0-9.-]*+)?(?:/[\w%,~+-][\w%,~+.-]*+)++/?", re.ASCII
+)
 
 
 class Document:
@@ -30,9 +37,10 @@ class Document:
 
     @cached_property
     def page(self) -> Page:
-        # The strings of a JSON reply may hold markup, which is not the page's own.
-        is_json = self._source.text.lstrip("\ufeff \t\r\n").startswith(("{", "["))
-        return Page(self._source.url, "") if is_json else self._source
+        """The markup: of a JSON reply, only what it sends for a script to put in the page."""
+        if not self._source.text[:100].lstrip("\ufeff \t\r\n").startswith(("{", "[")):
+            return self._source
+        return Page(self._source.url, "".join(markup_in_reply(self.reply)))
 
     @cached_property
     def outline(self) -> Outline:
@@ -92,7 +100,22 @@ class Document:
 
         return max(shown[:5], key=merit, default=None)
 
+    @cached_property
+    def _origin(self) -> str:
+        parts = urlsplit(self.page.base_url)
+        return f"{parts.scheme}://{parts.netloc}"
+
+    def is_suggested(self, element: HtmlElement) -> bool:
+        """An element without text, such as a linked photo, goes with the text around it."""
+        spans = (self.outline.spans.get(outer) for outer in lineage(element, 8))
+        span = next(filter(None, spans), None)
+        return span is not None and span.start in self.suggested
+
     def link(self, href: str) -> str | None:
+        """The address that a link leads to, without what differs from visit to visit."""
+        # Most links need no resolving, which would cost as much as parsing the page.
+        if _PLAIN_LINK.fullmatch(href):
+            return self._origin + href if href.startswith("/") else href
         if href not in self._links:
             url = None if href.startswith("#") else self.page.absolute(href)
             self._links[href] = url and without_session(url)

@@ -32,6 +32,13 @@ def json_reply(text: str) -> Any:
     return _decoded(body)[0] if body.startswith(("{", "[")) else None
 
 
+def markup_in_reply(reply: Any) -> Iterator[str]:
+    """Cards that a "load more" reply sends ready-made. A description's markup is not that."""
+    for key, value in reply.items() if isinstance(reply, dict) else ():
+        if isinstance(value, str) and "href=" in value and "descri" not in key.lower():
+            yield value
+
+
 def embedded_values(page: Page) -> list[Any]:
     values: list[Any] = []
     stream: list[str] = []

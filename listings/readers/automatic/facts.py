@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import TypeVar
 
 from lxml.html import HtmlElement
@@ -63,6 +64,8 @@ def read_facts(found: Sequence[Statement], title: str | None, locale: Locale) ->
     numeric = [s for s in short if s.line.has_digit]
     texts = [*(s.text for s in numeric if len(s.line.folded) <= 40), name]
     texts += [s.text for s in numeric if len(s.line.folded) > 40]
+    openings = [opening for s in found if (opening := _opening_facts(s.line.folded))]
+    texts += openings
     icons = dict(reversed(list(_counts_beside_icons(numeric))))
     rooms = _first(texts, lambda text: parse_rooms(text, locale.language)) or icons.get("rooms")
     bedrooms = _first(texts, lambda text: parse_bedrooms(text, locale.language))
@@ -70,8 +73,18 @@ def read_facts(found: Sequence[Statement], title: str | None, locale: Locale) ->
         bedrooms = int(icons["bedrooms"])
     floor = _first([s.text for s in short], _labelled_floor)
     if floor is None:
-        floor = _first([*(s.text for s in short if len(s.text) <= 60), name], floor_in_text)
+        brief = [s.text for s in short if len(s.text) <= 60]
+        pieces = [p.text.strip() for s in numeric for p in s.line.pieces[1:] if len(p.text) <= 40]
+        floor = _first([*brief, *pieces, *openings, name], floor_in_text)
     return Facts(_area(texts, is_dwelling=bool(rooms or bedrooms)), rooms, bedrooms, floor)
+
+
+def _opening_facts(text: str) -> str:
+    """A long line may start as a list: "80 m², 3rd floor, gas, and then the seller's text"."""
+    if len(text) <= 60:
+        return ""
+    items = re.split(r", | [|·•] ", text[:_LONGEST_FACT])[:-1]
+    return ", ".join(takewhile(lambda item: len(item) <= 25, items))
 
 
 def _first(texts: Sequence[str], parse: Callable[[str], T | None]) -> T | None:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from listings.items import Advert
-from listings.readers.automatic.volatile import steady_line, steady_text
+from listings.readers.automatic.volatile import is_volatile, steady_line, steady_text
+from listings.readers.values.moments import iso_moment
 from listings.readers.values.prices import Price
 
 _PRICE_FIELDS = ("price", "currency", "price_on_request")
@@ -44,7 +45,12 @@ def steadied(advert: Advert) -> Advert:
         title=steady_line(advert.title),
         address=steady_line(advert.address),
         description=steady_text(advert.description),
+        attributes={k: v for k, v in advert.attributes.items() if not _is_counter(k, v)},
     )
+
+
+def _is_counter(name: str, value: object) -> bool:
+    return is_volatile(f"{name}: {value}") and not iso_moment(value)
 
 
 def _is_given(value: object) -> bool:

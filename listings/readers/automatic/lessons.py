@@ -19,8 +19,8 @@ class Lessons:
     id_patterns: tuple[IdPattern, ...] = ()
     # Its addresses hold no id, and its structured data states one.
     declares_ids: bool = False
-    # Its embedded data has held the results, so it is worth decoding.
-    has_records: bool = False
+    # The keys under which its embedded data has held the results.
+    record_keys: tuple[str, ...] = ()
     # The sort options, "" being the default, under which results were not newest first.
     unordered: tuple[str, ...] = ()
 
@@ -31,7 +31,7 @@ class Lessons:
             cards=_strings(learned.get("cards")),
             id_patterns=tuple(_patterns(learned.get("id_patterns"))),
             declares_ids=learned.get("declares_ids") is True,
-            has_records=learned.get("has_records") is True,
+            record_keys=_strings(learned.get("record_keys")),
             unordered=_strings(learned.get("unordered")),
         )
 

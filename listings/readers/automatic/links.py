@@ -20,6 +20,7 @@ _ACTION = re.compile(
 )
 _SCRIPTED_LINK = re.compile(r"(?:location(?:\.href)?\s?=|open\()\s?['\"]([^'\"]{2,500})['\"]")
 _LINK_ATTRIBUTES = ("data-href", "data-url", "data-link")
+_LEADING_ATTRIBUTES = frozenset({*_LINK_ATTRIBUTES, "onclick"})
 _VIEW_PARAMETER = re.compile(r"ref\w*|from|source|src|pos\w*|rank|index|tab|photo|image|view|page")
 
 
@@ -30,7 +31,9 @@ class Address:
     identity: str
     # Equal for links to different adverts of one kind.
     shape: tuple[str, ...]
+    # It holds an id too long to be anything else, or at least some number.
     has_id: bool
+    is_numbered: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +52,11 @@ def address_of(url: str) -> Address:
     # The first word of the path names the kind of page, unless it is all slug.
     is_slug = len(segments) == 1 and not query and not number
     stem = "" if is_slug or not segments else re.split(r"[\W\d_]", segments[0])[0]
-    form = "id" if is_long else str(len(segments))
-    keys = () if is_long or len(segments) > 1 else sorted({name for name, _ in query})
-    return Address(url, identity, (site, stem, form, *keys), is_long)
+    tail = f"{parts.path}?{parts.query}"
+    has_id = is_long or bool(re.search(r"\d{6}", parts.path))
+    form = "id" if has_id else str(len(segments))
+    keys = () if has_id or len(segments) > 1 else sorted({name for name, _ in query})
+    return Address(url, identity, (site, stem, form, *keys), has_id, any(map(str.isdigit, tail)))
 
 
 def links_among(document: Document, elements: Iterable[HtmlElement]) -> Iterator[Link]:
@@ -65,10 +70,13 @@ def links_among(document: Document, elements: Iterable[HtmlElement]) -> Iterator
                 yield Link(element, address_of(url))
 
 
-def page_links(document: Document) -> list[Link]:
+def links_within(document: Document, scope: HtmlElement) -> list[Link]:
+    """The visible links that lead away from the page, in its order."""
     shown = document.outline.spans
-    holders = document.page.tree.xpath(
-        "//a | (//@data-href | //@data-url | //@data-link | //@onclick)/.."
+    holders = (
+        element
+        for element in scope.iter()
+        if element.tag == "a" or not _LEADING_ATTRIBUTES.isdisjoint(element.keys())
     )
     own = address_of(document.page.url).identity
     links = links_among(document, (element for element in holders if element in shown))

@@ -13,6 +13,8 @@ from listings.readers.markup import BLOCK_TAGS, is_hidden, one_line
 from listings.readers.values.numbers import fold
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_EMPHASIS = frozenset({"b", "em", "i", "mark", "sub", "sup", "u"})
+_UNSPACED_SCRIPTS = "\u2e80"
 _DIGIT = re.compile(r"\d")
 
 
@@ -73,6 +75,15 @@ def _gap(before: str, after: str, owner: HtmlElement) -> str:
     return "" if is_unit or after[0] in ".,:" else " "
 
 
+def _are_apart(before: Piece, text: str, owner: HtmlElement) -> bool:
+    """Whether two pieces with no space between them are two words all the same."""
+    left, right = before.text[-1], text[0]
+    if not (left.isalnum() and right.isalnum()) or max(left, right) >= _UNSPACED_SCRIPTS:
+        return False
+    is_within_word = (left.islower() and right.islower()) or owner is before.owner
+    return not is_within_word and _EMPHASIS.isdisjoint((owner.tag, before.owner.tag))
+
+
 class Outline:
     """Made in one walk. Positions count pieces, so any element's text is a slice."""
 
@@ -103,6 +114,8 @@ class Outline:
                 text = node.tail if path else None
             starts_line = starts_line or (node.tag in BLOCK_TAGS and node is not skipped)
             if text and not text.isspace():
+                if not starts_line and _are_apart(pieces[-1], text, path[-1][0]):
+                    text = f" {text}"
                 pieces.append(Piece(text, path[-1][0], starts_line, joint))
                 starts_line, joint = False, len(path)
             elif text and not starts_line:

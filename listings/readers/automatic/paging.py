@@ -1,15 +1,14 @@
-"""The address of the next result page."""
+"""The address of the next result page, from the links of a pager."""
 
 import re
 from collections.abc import Iterator
-from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
+from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
 from listings.readers.automatic.document import Document
-from listings.readers.automatic.hints import any_of, hints, lineage, words_of
-from listings.readers.automatic.records import containers
+from listings.readers.automatic.hints import any_of, hints, lineage
+from listings.readers.automatic.page_numbers import page_number
 from listings.readers.markup import one_line
 from listings.urls import site_of, url_key
 
@@ -29,35 +28,14 @@ _ARROWS = (">", "›", "→", "❯", "▶", "►", "＞", "»", ">>", "≫")
 _NEXT_HINT = re.compile(r"\bnext\b|(?:chevron|arrow|angle|caret) right")
 _PAGER_HINT = re.compile(r"\bpag(?:er|ing|ina\w+|es|e nav\w*|e numbers)\b")
 _NOT_A_PAGER = re.compile(r"carousel|slider|swiper|slick|gallery|lightbox|calendar")
-_PAGE_PARAMETER = any_of(
-    r"(?:.*[_.\[-])?(?:p|pg|pn|pag|page|paged|page_?(?:no|nr|num|number|index)|currentpage|seite"
-    r"|pagina|strona|strana|sida|side|sivu)\]?"
-)
-_PAGE_IN_PATH = re.compile(
-    r"(?:^|[/_,.-])(?:p|pg|pn|page|seite|pagina|strona|strana|sida)[/:_=-]?(\d{1,4})(?:[/.]|$)",
-    re.I,
-)
-_NEXT_KEY = re.compile(r"next(?: page)?(?: (?:url|link|href|uri))?")
-_LAST_PAGE_KEY = re.compile(r"(?:total|num|nb|number of|max) pages|page count|last page|pages")
-
-
-def page_number(url: str) -> int | None:
-    parts = urlsplit(url)
-    for name, value in parse_qsl(parts.query):
-        if _PAGE_PARAMETER.fullmatch(name) and value.isdecimal() and len(value) < 6:
-            return int(value)
-    match = _PAGE_IN_PATH.search(parts.path)
-    return int(match[1]) if match else None
 
 
 def next_page(document: Document, advert_urls: set[str]) -> str | None:
     page = document.page
-    if document.reply is not None:
-        return _next_in_reply(document)
     here = page_number(page.url)
     for href in _candidates(document):
         url = None if not href or href.startswith("#") else page.absolute(href)
-        if not url or url_key(url) == url_key(page.url) or document.link(href) in advert_urls:
+        if not url or url_key(url) in document.own_keys or document.link(href) in advert_urls:
             continue
         number = page_number(url)
         is_backwards = here is not None and number is not None and number <= here
@@ -166,31 +144,6 @@ def _current_number(document: Document, pager: list[tuple[int, HtmlElement]]) ->
     stated = page_number(document.page.url)
     if stated is not None:
         return stated
-    return next(number for number in range(1, len(linked) + 2) if number not in linked)
-
-
-def _next_in_reply(document: Document) -> str | None:
-    values: dict[str, Any] = {}
-    for _, node in containers([document.reply]):
-        for key, value in node.items() if isinstance(node, dict) else ():
-            values.setdefault(words_of(key), value)
-    here = page_number(document.page.url)
-    for key, value in values.items():
-        if _NEXT_KEY.fullmatch(key):
-            link = value.get("href") if isinstance(value, dict) else value
-            if isinstance(link, str) and re.search("[/?]", link):
-                return document.page.absolute(link)
-            return _with_page(document.page.url, link) if type(link) is int else None
-    current = values.get("page", values.get("current page", here))
-    last = next((v for k, v in values.items() if _LAST_PAGE_KEY.fullmatch(k)), None)
-    if type(current) is int and type(last) is int and current < last:
-        return _with_page(document.page.url, current + 1)
-    return None
-
-
-def _with_page(url: str, number: int) -> str | None:
-    parts = urlsplit(url)
-    pairs = parse_qsl(parts.query, keep_blank_values=True)
-    name = next((name for name, _ in pairs if _PAGE_PARAMETER.fullmatch(name)), "page")
-    query = urlencode([*(pair for pair in pairs if pair[0] != name), (name, number)])
-    return urlunsplit(parts._replace(query=query)) if 0 < number < 10**5 else None
+    unlinked = [number for number in range(1, max(linked)) if number not in linked]
+    is_later_page = re.search(r"\d", urlsplit(document.page.url).query) and 1 in linked
+    return (unlinked or [max(linked) + 1])[0] if is_later_page else 1

@@ -30,7 +30,7 @@ OTHER_AMOUNT = any_of(
     r"mortgage|repayment|\bpayment|\bloan|financ|finanz|hypothe|hipotec|mutuo|\brat[ae]\b|mensualit",
     r"monatsrate|cuota|prestação|[ck]r[eé][dt][iy]t|\bprêt|\blån|ипотек|кредит|вноска|ローン|返済",
     r"\best\.|estimat|average|\bavg|median|durchschnitt|\bmoyen|\bmedio\b|gemiddeld|średni|средна",
-    r"\bincome|eigenkapital|相場|単価",
+    r"\bincome|\brange\b|preisspanne|eigenkapital|相場|単価",
     # Former prices and reductions
     r"\b(?:was|previous(?:ly)?|former(?:ly)?|originally|statt|vorher|zuvor|bisher|avant|antes"
     r"|prima|było|tidigare|преди)\b\W*$|(?:old|previous|former|original|last) (?:\w+ )?price",
@@ -47,9 +47,9 @@ EXTRA = any_of(
     r"^\W*(?:\w+ )?(?:garage|parking|stellplatz|tiefgarage\w*|parkplatz|box)(?:\w+| \w+)?\W*$"
 )
 BOUND = any_of(
-    r"(?:\b(?:under|below|up to|max\.?|min\.?|unter|bis(?: zu)?|jusqu.à|moins de|hasta|fino a|до)"
-    r"|(?<![\w ])[-−+]|(?<![\w€] )(?<![\w€])[−+] ?|[↓▼] ?) ?$"
+    r"\b(?:under|below|up to|max\.?|min\.?|unter|bis(?: zu)?|jusqu.à|moins de|hasta|fino a|до) ?$"
 )
+DIFFERENCE = any_of(r"(?:^|[ (])[-−]$|^ ?[−+] ?$|[↓▼] ?$")
 PER_AREA = any_of(
     rf" ?(?:/|per|pro|par|au|le|por|el|al|za|на|за|pr\.?|je|a) ?(?:{AREA_UNIT}|坪|m\b|sf\b|ft\b)",
     r" ?psf\b",
@@ -70,6 +70,7 @@ FORMER_HINT = re.compile(
 )
 OTHER_HINT = re.compile(
     r"\b(?:mortgage|loan|financ\w+|finanz\w+|calculator|deposit|fees?|charges|estimate\w*|average"
-    r"|history|saving|(?:per|by) (?:sqm|sq|m|meter|area)|(?:sqm|unit) price|filters?|facets?)\b"
+    r"|history|saving|range|trends?|insights?"
+    r"|(?:per|by) (?:sqm|sq|m|meter|area)|(?:sqm|unit) price|filters?|facets?)\b"
 )
 PRICE_HINT = re.compile(r"price|preis|prix|precio|prezzo|preco|prijs|\b(?:cena|pris|rent|cost)\b")

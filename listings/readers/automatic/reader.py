@@ -11,7 +11,8 @@ from listings.readers.automatic.cards import card_at
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.lessons import Lessons
 from listings.readers.automatic.order import names_other_order, sort_option
-from listings.readers.automatic.records import record_finding
+from listings.readers.automatic.record_addresses import RecordAddresses
+from listings.readers.automatic.record_advert import Record
 from listings.readers.automatic.results import identified
 from listings.readers.automatic.verdict import Verdict
 from listings.readers.base import Reader
@@ -49,8 +50,8 @@ def read_card(page: Page, element: HtmlElement, learned: Learned) -> Advert | No
 
 def read_record(page: Page, record: dict[str, Any], learned: Learned) -> Advert | None:
     """What the automatic rules make of one JSON object. None if no address can be found for it."""
-    finding = record_finding(Document(page), record)
-    return identified(finding.advert, Lessons.of(learned)) if finding else None
+    found = RecordAddresses(Document(page)).findings([Record(record)])
+    return identified(found[0].advert, Lessons.of(learned)) if found else None
 
 
 def read_as_detail(page: Page, learned: Learned) -> Advert:

@@ -22,6 +22,7 @@ from listings.readers.values.sizes import from_square_feet, parse_area, parse_fl
 
 _SQUARE_FEET = re.compile(r"sq\W?f|ft2|square.?f|ftk", re.IGNORECASE)
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif|svg|pdf)\b", re.IGNORECASE)
+_LARGE = re.compile(r"large|full|original|main|big")
 _EPOCH_SECONDS = range(10**9, 4 * 10**9)
 
 
@@ -63,7 +64,6 @@ class Record:
     def advert(self, document: Document, url: str) -> Advert:
         price = self._price(document)
         bedrooms = self._count("bedrooms")
-        images = (f.value for f in self._of("image") if isinstance(f.value, str))
         descriptions = filter(None, (plain_text(f.value) for f in self._of("description")))
         return Advert(
             url=url,
@@ -80,9 +80,7 @@ class Record:
             postcode=self._text("postcode", letters=False),
             latitude=coordinate(self._first("latitude"), 90),
             longitude=coordinate(self._first("longitude"), 180),
-            image_urls=distinct_photos(
-                document, (i for i in images if i.startswith(("http", "/")))
-            ),
+            image_urls=distinct_photos(document, self._images()),
             published_at=_moment(self._first("published")),
             modified_at=_moment(self._first("modified")),
             promoted=any(field.value is True for field in self._of("promoted")),
@@ -98,6 +96,17 @@ class Record:
         texts = (str(f.value) for f in self._of(role) if not isinstance(f.value, bool))
         text = next((t for t in texts if not letters or any(map(str.isalpha, t))), None)
         return one_line(html.unescape(text)) if text else None
+
+    def _images(self) -> list[str]:
+        """Each photo comes in several sizes, under a key for each."""
+        by_size: dict[str, list[str]] = defaultdict(list)
+        for field in self._of("image"):
+            if isinstance(field.value, str) and field.value.startswith(("http", "/")):
+                by_size[field.path].append(field.value)
+        best = max(
+            by_size, key=lambda key: (len(by_size[key]), bool(_LARGE.search(key))), default=""
+        )
+        return by_size[best]
 
     def _count(self, role: str) -> Decimal | None:
         numbers = (any_number(field.value) for field in self._of(role))

@@ -1,13 +1,13 @@
 """Finds adverts in embedded state or a JSON reply: a list of results, or the page's own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any
 
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.findings import Finding
 from listings.readers.automatic.hints import words_of
-from listings.readers.automatic.links import address_of
+from listings.readers.automatic.record_addresses import RecordAddresses
 from listings.readers.automatic.record_advert import Record
 from listings.readers.automatic.regions import SUGGESTION_HINT
 
@@ -38,24 +38,24 @@ def _is_aside(key: str) -> bool:
     return bool(SUGGESTION_HINT.search(words) or _ASIDE.search(words))
 
 
-def record_lists(document: Document, link_urls: Sequence[str]) -> Iterator[list[Finding]]:
-    addresses = _Addresses(document, link_urls)
-    taken: set[int] = set()
+def record_lists(
+    document: Document, addresses: RecordAddresses, keys: Container[str] | None = None
+) -> Iterator[tuple[str, list[Finding]]]:
+    """Each list of adverts with the words of its key: all of them, or those under known keys."""
     for key, node in containers(document.state):
-        entries = [
-            e for e in (node.values() if isinstance(node, dict) else node) if isinstance(e, dict)
-        ]
+        name = words_of(key.partition("(")[0])
+        if keys is not None and name not in keys:
+            continue
         if isinstance(node, dict):
             # A cache keyed by id, as opposed to an object with several named parts.
             entries = [e for k, e in node.items() if isinstance(e, dict) and re.search(r"\d", k)]
-        if not entries or id(entries[0]) in taken or not _may_hold_adverts(entries):
-            continue
-        if len(entries) == 1 and key and not _RESULTS.search(key.lower()):
-            continue
-        records = [record for record in map(Record, entries) if record.is_advert]
-        if findings := addresses.findings(records):
-            taken.update(map(id, entries))
-            yield findings
+        else:
+            entries = [entry for entry in node if isinstance(entry, dict)]
+        is_list = len(entries) > 1 or (entries and (not key or _RESULTS.search(name)))
+        if is_list and _may_hold_adverts(entries):
+            records = [record for record in map(Record, entries) if record.is_advert]
+            if findings := addresses.findings(records):
+                yield name, findings
 
 
 def _may_hold_adverts(entries: list[dict[str, Any]]) -> bool:
@@ -103,66 +103,3 @@ def _names_page(
             elif len(text) > 5 and document.page.url.rstrip("/").endswith(text.rstrip("/")):
                 return True
     return False
-
-
-class _Addresses:
-    """Gives records their addresses, which they often hold only a part of, or none."""
-
-    def __init__(self, document: Document, link_urls: Sequence[str]) -> None:
-        self._document = document
-        self._by_word: dict[str, str] = {}
-        for url in link_urls:
-            path = url.split("/", 3)[-1]
-            for word in (*re.split(r"[\W_]+", path), *re.split(r"[/?=&]", path)):
-                self._by_word.setdefault(word, url)
-
-    def findings(self, records: list[Record]) -> list[Finding]:
-        linked = [self._link_on_page(record) for record in records]
-        template = next(filter(None, map(_template, records, linked)), None)
-        findings = []
-        for record, url in zip(records, linked, strict=True):
-            if url := url or self._built(record, template):
-                advert = record.advert(self._document, url)
-                findings.append(Finding(advert, frozenset(record.ids)))
-        identities = {address_of(finding.advert.url).identity for finding in findings}
-        return findings if 2 * len(identities) > len(findings) else []
-
-    def _link_on_page(self, record: Record) -> str | None:
-        if record.links and record.links[0].startswith(("http", "/")):
-            stated = self._document.link(record.links[0])
-            if stated and self._by_word.get(_last_segment(stated), stated).endswith(
-                record.links[0]
-            ):
-                return self._by_word.get(_last_segment(stated), stated)
-        words = [*map(_last_segment, record.links), *(i for i in record.ids[:2] if len(i) >= 4)]
-        return next(filter(None, map(self._by_word.get, filter(None, words))), None)
-
-    def _built(self, record: Record, template: tuple[str, bool, str] | None) -> str | None:
-        if template:
-            start, uses_link, end = template
-            if parts := record.links if uses_link else record.ids:
-                return self._document.link(start + parts[0] + end)
-        link = next((link for link in record.links if "/" in link or "?" in link), None)
-        if link and not link.startswith(("http", "/", "?", ".")):
-            link = f"/{link}"
-        return self._document.link(link) if link else None
-
-
-def _last_segment(url: str) -> str:
-    return "" if "?" in url else url.rstrip("/").rpartition("/")[2]
-
-
-def _template(record: Record, url: str | None) -> tuple[str, bool, str] | None:
-    """How one record's address is made from its link or id, so that the others' can be."""
-    for uses_link, parts in ((True, record.links), (False, record.ids)):
-        if url and parts and parts[0] in url:
-            start, _, end = url.rpartition(parts[0])
-            # A slug around the id belongs to this advert alone.
-            if len(end) <= 6 and not re.search(r"\w-\w+-$", start):
-                return start, uses_link, end
-    return None
-
-
-def record_finding(document: Document, data: dict[str, Any]) -> Finding | None:
-    found = _Addresses(document, ()).findings([Record(data)])
-    return found[0] if found else None

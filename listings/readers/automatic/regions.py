@@ -12,12 +12,15 @@ _SUGGESTION_HEADING = any_of(
     r"^(?:\w+ ){0,2}(?:similar|related|recommend|suggest|comparable|recently (?:viewed|sold))",
     r"you (?:may|might|could) (?:also )?(?:like|be interested)|(?:also|others) viewed",
     r"^(?:more|other) (?:propert|listing|home|offer|ad|result|flat|apartment|like this|from)",
-    r"(?:propert\w+|homes|listings|results) (?:nearby|close to)|^nearby (?:prop|home|list)",
+    r"(?:propert\w+|homes|listings|results) (?:nearby|close to)",
+    r"^nearby (?:prop|home|list|result)|препоръчани|рекомендуем",
     r"ähnliche|könnten? (?:\w+ ){1,3}(?:interessieren|gefallen)|zuletzt angesehen|empfehlungen",
     r"^(?:weitere|andere|alternative) (?:\w+ )?(?:anzeigen|angebote|immobilien|objekte|inserate"
     r"|wohnungen|ergebnisse|treffer)",
-    r"similaires|(?:aimerez|aimer|intéresser) aussi|vous intéresser|^autres (?:annonces|biens)",
-    r"similares|parecidos|semelhantes|(?:puede|podría)n? interesar|^(?:otr|outr)[oa]s (?:an|inm|im)",
+    r"similaires|(?:aimerez|aimer|intéresser) aussi|vous intéresser",
+    r"^autres (?:annonces|biens)",
+    r"similares|parecidos|semelhantes|(?:puede|podría)n? interesar",
+    r"^(?:otr|outr)[oa]s (?:an|inm|im)",
     r"\bsimili\b|potrebbe\w* (?:anche )?interess|^altri (?:annunci|immobili)",
     r"vergelijkbare?|ook interessant|podobn[eéá]|zobacz (?:też|także|również)|polecane",
     r"liknande|lignende|samankaltai|hasonló|similare\b|παρόμοι|benzer",
@@ -27,6 +30,10 @@ _SUGGESTION_HEADING = any_of(
 SUGGESTION_HINT = re.compile(
     r"\b(?:similars?|related|recommend(?:ed|ations?)|suggest(?:ed|ions?)|recently viewed"
     r"|last (?:seen|viewed)|also (?:like|viewed)|nearby|cross sell|aehnliche?)\b"
+)
+SELLER_HINT = re.compile(
+    r"\b(?:agent|agency|broker|seller|contacts?|kontakt|anbieter|makler|advertiser|branch|office"
+    r"|company|dealer|realtor|footer|breadcrumbs?)\b"
 )
 _MENU_TAGS = frozenset({"nav", "footer", "header"})
 _MENU_ROLES = frozenset({"navigation", "contentinfo", "banner", "menu", "dialog"})
@@ -112,6 +119,17 @@ def menu_spans(outline: Outline) -> Iterator[range]:
                 yield span
 
 
+def is_the_sellers(outline: Outline, element: HtmlElement) -> bool:
+    """Whether it lies in a small box about the seller, and not in one that holds the advert."""
+    for outer in lineage(element, 6):
+        if not 0 < len(outline.span(outer)) <= 40 or outer.find(".//h1") is not None:
+            return False
+        # A card may be classed "by-agency".
+        if outer.tag not in ("article", "li") and SELLER_HINT.search(hints(outer)):
+            return True
+    return False
+
+
 class Margins:
     """Tells whether a card lies in a menu, a footer or a side column."""
 
@@ -121,7 +139,7 @@ class Margins:
     def hold(self, card: HtmlElement) -> bool:
         unknown = []
         verdict = False
-        for outer in card.iterancestors():
+        for outer in lineage(card) if card.tag in _MENU_TAGS else card.iterancestors():
             if outer in self._known:
                 verdict = self._known[outer]
                 break

@@ -7,13 +7,14 @@ from functools import cached_property
 from listings.items import Advert
 from listings.readers.automatic.card_advert import read_card_markup
 from listings.readers.automatic.card_bounds import Card
-from listings.readers.automatic.cards import CardFinder
+from listings.readers.automatic.cards import find_cards
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.findings import Finding, merged, steadied
 from listings.readers.automatic.id_patterns import Sample, advert_id, infer_pattern
 from listings.readers.automatic.lessons import Lessons, including
 from listings.readers.automatic.links import address_of
 from listings.readers.automatic.order import shows_other_order, sort_option
+from listings.readers.automatic.record_addresses import RecordAddresses
 from listings.readers.automatic.records import record_lists
 from listings.readers.automatic.volatile import without_session
 
@@ -25,11 +26,10 @@ class Results:
         self._document = document
         self._lessons = lessons
         self._structured = structured
-        self.finder = CardFinder(document)
 
     @cached_property
     def cards(self) -> list[Card]:
-        return self.finder.find(self._lessons.cards)
+        return find_cards(self._document, self._lessons.cards)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -43,10 +43,14 @@ class Results:
         )
         return [_combined([s[key] for s in sources if key in s]) for key in order]
 
+    @property
+    def has_records(self) -> bool:
+        return bool(self._recorded)
+
     @cached_property
     def lessons(self) -> Lessons:
         """What was known before, and what this page adds."""
-        lessons = self._with_ids()
+        lessons = self._with_ids
         if len(self.cards) > 1:
             signatures = [card.signature for card in self.cards]
             usual = max(dict.fromkeys(signatures), key=signatures.count)
@@ -54,17 +58,18 @@ class Results:
         if shows_other_order(self._document, self.findings):
             option = sort_option(self._document.page.url)
             lessons = replace(lessons, unordered=including(lessons.unordered, option))
-        return replace(lessons, has_records=lessons.has_records or bool(self._recorded))
+        return replace(lessons, record_keys=including(lessons.record_keys, self._best_records[0]))
 
     @cached_property
     def adverts(self) -> tuple[Advert, ...]:
-        lessons = self._with_ids()
+        lessons = self._with_ids
         adverts: dict[str, Advert] = {}
         for finding in self.findings:
             advert = identified(finding.advert, lessons)
             adverts.setdefault(advert.external_id or advert.url, advert)
         return tuple(adverts.values())
 
+    @cached_property
     def _with_ids(self) -> Lessons:
         lessons, adverts = self._lessons, [finding.advert for finding in self.findings]
         known = [a for a in adverts if any(p.id_in(a.url) for p in lessons.id_patterns)]
@@ -103,17 +108,26 @@ class Results:
 
     @cached_property
     def _recorded(self) -> ByAdvert:
-        listed = self._shown.keys() | self._stated.keys()
-        is_familiar = any(card.signature in self._lessons.cards for card in self.cards)
-        if is_familiar and not self._lessons.has_records:
-            return {}
-        urls = [f.advert.url for source in (self._shown, self._stated) for f in source.values()]
-        urls += [link.address.url for link in self.finder.links]
-        lists = map(_by_advert, record_lists(self._document, urls))
-        best = max(lists, key=lambda found: (len(listed & found.keys()), len(found)), default={})
-        if len(listed) > 1 and listed.isdisjoint(best):
-            return {}
+        best = self._best_records[1]
         return best if _prices_agree(best, self._shown) else _without_prices(best)
+
+    @cached_property
+    def _best_records(self) -> tuple[str | None, ByAdvert]:
+        """The list in the page's state that has most in common with what the page shows."""
+        listed = self._shown | self._stated
+        addresses = RecordAddresses(self._document, [f.advert.url for f in listed.values()])
+        known = self._lessons.record_keys
+        if not known and any(card.signature in self._lessons.cards for card in self.cards):
+            return None, {}
+        for keys in (known, None) if known else (None,):
+            lists = [
+                (key, found)
+                for key, findings in record_lists(self._document, addresses, keys)
+                if (found := _by_advert(findings)).keys() & listed.keys() or len(listed) < 2
+            ]
+            if lists:
+                return max(lists, key=lambda e: (len(e[1].keys() & listed.keys()), len(e[1])))
+        return None, {}
 
 
 def identified(advert: Advert, lessons: Lessons) -> Advert:
@@ -135,7 +149,10 @@ def _by_advert(findings: Sequence[Finding]) -> ByAdvert:
 
 def _combined(views: Sequence[Finding]) -> Finding:
     declared = frozenset().union(*(view.declared for view in views))
-    return Finding(merged(v.advert for v in views), declared, "\n".join(v.text for v in views))
+    advert = replace(
+        merged(v.advert for v in views), url=min((v.advert.url for v in views), key=len)
+    )
+    return Finding(advert, declared, "\n".join(view.text for view in views))
 
 
 def _prices_agree(recorded: ByAdvert, shown: ByAdvert) -> bool:

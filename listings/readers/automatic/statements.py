@@ -15,6 +15,7 @@ _LONGEST_VALUE = 120
 _BARE_NUMBER = re.compile(r"[\d.,]{1,6}")
 _DIGIT_OF_A_VALUE = re.compile(r"(?<![mм])\d")
 _MOST_COLUMNS = 20
+_LOOK_ALIKES = str.maketrans("ABCEHKMOPT", "АВСЕНКМОРТ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,13 @@ class Statement:
 
 
 def statements(lines: Sequence[Line]) -> list[Statement]:
-    return [Statement(line, _label(lines, index).rstrip(": ")) for index, line in enumerate(lines)]
+    return [Statement(line, _tidied(_label(lines, index))) for index, line in enumerate(lines)]
+
+
+def _tidied(label: str) -> str:
+    """Cyrillic labels are often typed with a Latin letter that looks the same."""
+    is_cyrillic = len(label) > 2 and all("а" <= letter <= "я" for letter in label[1:3])
+    return (label.translate(_LOOK_ALIKES) if is_cyrillic else label).rstrip(": ")
 
 
 def _label(lines: Sequence[Line], index: int) -> str:

@@ -5,15 +5,17 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from listings.items import Advert, PageKind, Reading
+from listings.readers.automatic.data_paging import next_in_reply, next_in_state
 from listings.readers.automatic.detail import Detail
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.lessons import Lessons
 from listings.readers.automatic.links import address_of
-from listings.readers.automatic.paging import next_page, page_number
+from listings.readers.automatic.page_numbers import page_number
+from listings.readers.automatic.paging import next_page
 from listings.readers.automatic.records import has_empty_results
 from listings.readers.automatic.results import Results
 from listings.readers.automatic.structured import structured_readings
-from listings.readers.notices import kind_without_content
+from listings.readers.notices import kind_without_content, says_no_results
 from listings.readers.schema_org import says_gone
 from listings.urls import url_key
 
@@ -55,15 +57,20 @@ class Verdict:
             return Reading(PageKind.GONE)
         if not self._next_url and not self._list and self._is_showcase():
             return Reading(PageKind.UNKNOWN)
+        if not self._next_url and not self._list and self._follows_empty_notice():
+            return Reading(PageKind.SEARCH)
         total = self._list.total if self._list else None
         return Reading(PageKind.SEARCH, adverts, self._next_url, total)
 
     @cached_property
     def _next_url(self) -> str | None:
         stated = self._list.next_url if self._list else None
-        if stated and url_key(stated) != url_key(self._document.page.url):
+        if stated and url_key(stated) not in self._document.own_keys:
             return stated
-        return next_page(self._document, {f.advert.url for f in self.results.findings})
+        if self._document.reply is not None:
+            return next_in_reply(self._document)
+        linked = next_page(self._document, {f.advert.url for f in self.results.findings})
+        return linked or (next_in_state(self._document) if self.results.has_records else None)
 
     def _kind_without_adverts(self) -> PageKind:
         if self._document.reply is not None:
@@ -72,56 +79,89 @@ class Verdict:
         return PageKind.SEARCH if kind is PageKind.UNKNOWN and self._list else kind
 
     def _is_detail(self) -> bool:
-        here = address_of(self.detail.url)
         if any(reading.kind is PageKind.DETAIL for reading in self._structured):
             return not self._is_search_described_as_product()
         if self._document.reply is not None:
-            return not self.results.findings and self.detail.recorded is not None
-        listed = self._listed_addresses()
-        is_like_listed = here.shape in {address_of(url).shape for url in listed}
-        is_like_listed = is_like_listed and page_number(here.url) is None
-        if listed and not is_like_listed and (len(listed) > 1 or not here.has_id):
-            return here.has_id and not self._next_url and self._stands_alone()
-        if listed:
-            return self._stands_alone() and (here.has_id or not self._next_url)
-        return self._describes_one_home()
+            return self.detail.recorded is not None and not self._is_listing_others()
+        listed = self._listed_shapes()
+        if not listed:
+            return self._describes_one_home()
+        here = address_of(self.detail.url)
+        is_like_listed = here.shape in listed and page_number(here.url) is None
+        is_advert_address = is_like_listed and bool(here.has_id or self.detail.id_in_address)
+        if is_advert_address:
+            return self._has_own_price() or (not self._next_url and self._has_own_size())
+        if (len(listed) > 1 and not (here.has_id or is_like_listed)) or self._next_url:
+            return False
+        return self._has_own_price() and self._has_own_size() and not self._is_home()
 
-    def _listed_addresses(self) -> list[str]:
+    def _is_listing_others(self) -> bool:
+        """Whether a JSON reply is a list. An advert may hold one too, of its neighbours."""
+        return bool(self.results.findings) and not self.detail.id_in_address
+
+    def _listed_shapes(self) -> list[tuple[str, ...]]:
         urls = [card.address.url for card in self.results.cards]
         urls += [advert.url for advert in (self._list.items if self._list else ())]
-        if urls or (self.detail.id_in_address and self.detail.recorded):
-            return urls
-        return [finding.advert.url for finding in self.results.findings]
+        if not urls and not (self.detail.id_in_address and self.detail.recorded):
+            urls = [finding.advert.url for finding in self.results.findings]
+        return [address_of(url).shape for url in urls]
 
     def _is_search_described_as_product(self) -> bool:
         """Result pages call themselves a product, to get stars in search engines."""
         here, cards = address_of(self.detail.url), self.results.cards
-        if here.has_id or len(cards) < 3 or here.shape in {card.address.shape for card in cards}:
+        if here.has_id or here.shape in {card.address.shape for card in cards}:
             return False
-        return bool(self._next_url) or not self.detail.is_price_near_headline
+        if not cards:
+            is_empty = kind_without_content(self._document.page) is PageKind.SEARCH
+            return is_empty and not self._has_own_size()
+        if len(cards) >= 3 and self._next_url:
+            return True
+        is_list = len(cards) >= 3 or cards[0].address.has_id
+        return is_list and not (self.detail.is_price_near_headline or self._has_own_size())
 
-    def _stands_alone(self) -> bool:
-        """Whether, apart from the adverts that it lists, the page has a price of its own."""
+    def _has_own_price(self) -> bool:
+        """Apart from those of the adverts that the page lists."""
         has_record = self.detail.id_in_address and self.detail.recorded
         return bool(has_record) or self.detail.is_price_near_headline
 
+    def _has_own_size(self) -> bool:
+        """The headline of a search may count rooms, but gives no area."""
+        advert = self.detail.advert
+        return bool(advert.sqm_total or (self.detail.id_in_address and _count_of_sizes(advert)))
+
     def _describes_one_home(self) -> bool:
-        document, detail = self._document, self.detail
+        detail = self.detail
         if detail.recorded:
             return True
+        if self._is_editorial() or self._is_home() or not detail.advert.title:
+            return False
         advert = detail.advert
-        sizes = sum(bool(size) for size in (advert.sqm_total, advert.rooms_count, advert.bedrooms))
+        sizes = _count_of_sizes(advert)
         has_price = bool(advert.price or advert.price_on_request)
-        path = urlsplit(detail.url).path
-        if _EDITORIAL_PATH.search(path) or self._is_home() or not advert.title:
+        is_notice = kind_without_content(self._document.page) is not PageKind.UNKNOWN
+        if is_notice and not (has_price and sizes):
             return False
-        if kind_without_content(document.page) is not PageKind.UNKNOWN and not (
-            has_price and sizes
-        ):
-            return False
-        if detail.id_in_address:
-            return has_price or sizes >= 2 or bool(sizes and advert.description)
-        return detail.is_price_near_headline and bool(sizes) and not detail.lists_many_prices
+        if address_of(detail.url).has_id or self._has_learned_id():
+            return has_price or sizes >= 2 or bool(advert.sqm_total and advert.address)
+        is_described = sizes or (detail.id_in_address and advert.description)
+        return detail.is_price_near_headline and bool(is_described) and not detail.lists_many_prices
+
+    def _has_learned_id(self) -> bool:
+        url = self.detail.url
+        is_numbered = any(pattern.id_in(url) for pattern in self._lessons.id_patterns)
+        return is_numbered and page_number(url) is None and not self.detail.lists_many_prices
+
+    def _follows_empty_notice(self) -> bool:
+        """Whether the cards are what the site offers instead, under "0 results"."""
+        outline, cards = self._document.outline, self.results.cards
+        start = outline.span(*cards[0].elements).start if cards else 0
+        return any(
+            says_no_results(line.text) and next(line.owner.iterancestors("ul"), None) is None
+            for line in outline.lines(range(max(start - 4, 0), start))
+        )
+
+    def _is_editorial(self) -> bool:
+        return bool(_EDITORIAL_PATH.search(urlsplit(self._document.page.url).path))
 
     def _is_home(self) -> bool:
         parts = urlsplit(self._document.page.url)
@@ -130,9 +170,13 @@ class Verdict:
     def _is_showcase(self) -> bool:
         """A home page or an article shows a few adverts too, but it is no search."""
         document = self._document
-        if _EDITORIAL_PATH.search(urlsplit(document.page.url).path):
+        if self._is_editorial():
             return True
         headings = (document.outline.text(h) for h in document.page.tree.iter("h1", "h2"))
         return self._is_home() and any(
             _SHOWCASE.search(text) for text in headings if len(text) < 60
         )
+
+
+def _count_of_sizes(advert: Advert) -> int:
+    return sum(bool(size) for size in (advert.sqm_total, advert.rooms_count, advert.bedrooms))

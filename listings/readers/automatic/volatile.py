@@ -10,23 +10,31 @@ from listings.urls import without_tracking
 _SPAN = (
     r"(?:\d{1,3}|an?|einer?m?|une?|una?) ?(?:se[ck]|min|h\b|hr|hour|heure|hora|or[ae]\b|stunde|std"
     r"|uur|godz|tim|hod|d\b|day|tag|jour|d[ií]a|giorn|dag|dn|week|woche|sem|settiman"
-    r"|сек|мин|час|д[не])\w*\.?"
+    r"|month|monat|mois|maand|сек|мин|час|д[не])\w*\.?"
 )
 _COUNT = r"(?<![\d.,])\d[\d.,]{0,8}"
-_VOLATILE = any_of(
-    r"(?:\b(?:updated|posted|added|listed|published|aktualisiert|online):? )?"
-    rf"(?:\b{_SPAN} (?:ago|fa|geleden|temu|sedan|siden|назад)\b"
-    rf"|\b(?:vor|seit|il y a|hace|há|před|преди) {_SPAN})",
+_COUNTER = any_of(
     rf"{_COUNT} ?x? ?(?:views?|visits|visitors|viewers|aufrufe|besucher|vues|visitas|visite"
     r"|visuali[sz]\w+|bekeken|wyświetle\w+|odsłon|visningar|visninger|zobrazení|просмотр\w*"
     r"|преглед\w*|посещени\w+|пъти|mal (?:angesehen|aufgerufen)|watching|saves"
-    r"|(?:people|others|users|personen|personnes|personas) \w+(?: \w+){0,5})\b",
-    r"\b(?:viewed|views|visits|aufrufe|besucher|vues|visitas|visualizzazioni|wyświetlenia"
-    rf"|просмотр\w*|преглед\w*|посетена):? {_COUNT}(?: times)?(?: today)?",
+    r"|(?:people|others|users|personen|personnes|personas) (?:are|have|view|look|watch|saved|haben"
+    r"|sehen|ont|regard|consult|han|están)\w*(?: \w+){0,6})\b(?: today| heute)?",
+    r"\b(?:viewed|seen|views|visits|aufrufe|besucher|vues?|visitas|visto"
+    r"|visualizzazioni|wyświetlenia"
+    rf"|просмотр\w*|преглед\w*|посетена):? {_COUNT}(?: times| fois| veces)?(?: today)?",
+    r"閲覧数[:：]? ?\d+|\d{1,6}人が\w+",
+)
+_VOLATILE = any_of(
+    _COUNTER.pattern,
+    r"(?:\b(?:updated|posted|added|listed|published|aktualisiert|online):? )?"
+    rf"(?:\b{_SPAN} (?:ago|fa|geleden|temu|sedan|siden|назад)\b"
+    rf"|\b(?:vor|seit|il y a|hace|há|před|преди) {_SPAN})",
     r"\b(?:today|yesterday|heute|gestern|aujourd.hui|hier|hoy|ayer|oggi|ieri|vandaag|dzisiaj"
     r"|wczoraj|днес|вчера|сегодня),? (?:\w{1,3} )?\d\d?[:.h]\d\d",
     r"\b(?:added|reduced|listed|posted|updated) (?:today|yesterday|just now)\b",
-    r"\b\d\d:\d\d:\d\d\b|\d{1,3}(?:秒|分|時間|日)前|閲覧数:? ?\d+|\d{1,6}人が\w+",
+    r"^(?:today|yesterday|just now|heute|gestern|aujourd.hui|hoy|ayer|oggi|ieri|днес|вчера)$",
+    r"\b\d\d:\d\d:\d\d\b|\d{1,3}(?:秒|分|時間|日)前",
+    r"\b(?:token|session(?: id)?|request id)[:=] ?[\w-]{6,}",
 )
 _LONGEST_STATUS_LINE = 100
 _SESSION_PARAMETER = any_of(
@@ -50,7 +58,13 @@ def steady_line(text: str | None) -> str | None:
 
 def steady_text(text: str | None) -> str | None:
     lines = [line for line in (text or "").splitlines() if not is_volatile(line)]
-    return "\n".join(lines) or None
+    return "\n".join(map(_without_closing_counter, lines)) or None
+
+
+def _without_closing_counter(line: str) -> str:
+    match = _COUNTER.search(line, max(len(line) - _LONGEST_STATUS_LINE, 0))
+    is_closing = match and not line[match.end() :].strip(" .)")
+    return line[: match.start()].rstrip(" (") if match and is_closing else line
 
 
 def without_session(url: str) -> str:

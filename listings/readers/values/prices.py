@@ -53,7 +53,7 @@ def _either(words: dict[str, int] | dict[str, str | None]) -> str:
 _CASED_SIGNS = {"ft": "Ft", "try": "TRY", "mad": "MAD", "cop": "COP", "ars": "ARS", "ron": "RON"}
 _FIRST_CHARACTERS = re.escape("".join(sorted({sign[0] for sign in _CURRENCIES})))
 CURRENCY_SIGN = re.compile(f"(?=[{_FIRST_CHARACTERS}])(?:{_either(_CURRENCIES)})", re.IGNORECASE)
-_SCALE = rf"(?:{_either(_SCALES)})(?!2\b)\.?"
+_SCALE = rf"(?:{_either(_SCALES)})(?!2\b|\.[a-z]\b)\.?"
 _TERM = re.compile(rf"({NUMBER}) ?({_SCALE})?", re.IGNORECASE)
 _AMOUNT = rf"(?:(?:{NUMBER}[億万千]){{1,3}}(?:{NUMBER})?|{NUMBER}(?: ?{_SCALE}|[.,][-–—]{{1,2}})?)"
 _RANGE = rf"(?P<low>{_AMOUNT})(?: ?(?:[-–—~〜]|bis|to) ?(?P<high>{_AMOUNT}))?"
@@ -88,6 +88,10 @@ def parse_price(text: str) -> Price:
         return Price(on_request=True)
     bare = _STARTS_WITH_AMOUNT.fullmatch(folded.strip())
     return _price(_lower_end(bare), None) if bare else Price()
+
+
+def has_price(text: str) -> bool:
+    return any(find_prices(fold(text)))
 
 
 def says_on_request(text: str) -> bool:

@@ -28,7 +28,7 @@ _AREA = re.compile(rf"{NUMBER_START}({NUMBER})[ -]?(?:{_SQM}|({_SQFT}))", re.IGN
 _UNIT_FIRST = re.compile(rf"(?:mq|m2)\.?:? ({NUMBER})()$", re.IGNORECASE)
 
 _GROUND = (
-    r"erdgescho(?:ss|ß)|(?:hoch)?parterre?|партер|ground floor|rez-de-chauss[ée]e|rdc"
+    r"erdgescho(?:ss|ß)|(?:hoch)?parter(?:re?)?|партер|ground floor|rez-de-chauss[ée]e|rdc"
     r"|planta baja|piano terra|begane grond|r[ée]s[- ]do[- ]chão|přízemí|földszint|bottenvåning"
     r"|stueetage|ισόγειο"
 )

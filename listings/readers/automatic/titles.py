@@ -1,0 +1,105 @@
+"""An advert's title in markup."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lxml.html import HtmlElement
+
+from listings.readers.automatic.card_bounds import Card
+from listings.readers.automatic.document import Document
+from listings.readers.automatic.hints import any_of, hints
+from listings.readers.automatic.links import links_among
+from listings.readers.automatic.outline import HEADINGS, Line, Outline
+from listings.readers.automatic.regions import SELLER_HINT
+from listings.readers.automatic.volatile import is_volatile, steady_line
+from listings.readers.values.numbers import fold
+from listings.readers.values.prices import find_prices, has_price, says_on_request
+
+_TITLE_HINT = re.compile(r"\b(?:title|titel|titre|titulo|titolo|headline|heading|name)\b")
+_BADGE_HINT = re.compile(r"\b(?:badge|ribbon|flag|sr only|visually hidden|icons?|counter|views)\b")
+_BADGE = any_of(
+    r"\W*(?:new|neu|nouveau|nuevo|nuovo|nieuw|nowe|novo|ny|нов[ао]?|新着|top|vip|premium|featured"
+    r"|sponsored|reserved|reserviert)\W*"
+)
+_CALL_TO_ACTION = any_of(
+    r"\W*(?:(?:view|see|show|read|more|full|mehr|zum|zur|voir|ver|vedi|bekijk|zobacz|виж)\b.{0,16}"
+    r"|details?|détails|exposé|weiter|contact\w*|kontakt\w*|save|merken|詳細.{0,5})\W*"
+)
+
+
+def heading_text(outline: Outline, element: HtmlElement) -> str | None:
+    """The text of a heading or link, without the badges and counters set into it."""
+    return _text_of(outline.lines(outline.span(element)), element)
+
+
+def headline_text(outline: Outline, headline: HtmlElement) -> str | None:
+    """A page's title. A block that follows the headline's own text is a subtitle."""
+    lines = outline.lines(outline.span(headline))
+    has_subtitle = lines and lines[0].owner is headline and headline.find("br") is None
+    return _text_of(lines[:1] if has_subtitle else lines, headline)
+
+
+def _text_of(lines: Sequence[Line], element: HtmlElement) -> str | None:
+    texts = [
+        "".join(
+            piece.text if piece.owner is element or not _is_badge(piece.owner, piece.text) else " "
+            for piece in line.pieces
+        )
+        for line in lines
+    ]
+    return steady_line(" ".join(texts))
+
+
+def _is_badge(owner: HtmlElement, text: str) -> bool:
+    if owner.tag == "button" or (len(text.strip()) < 25 and _BADGE_HINT.search(hints(owner))):
+        return True
+    return owner.tag not in ("a", "mark", "em") and bool(_BADGE.fullmatch(text.strip()[:30]))
+
+
+def card_title(document: Document, card: Card, lines: Sequence[Line]) -> str | None:
+    return next(filter(_is_title, _title_candidates(document, card, lines)), None)
+
+
+def _title_candidates(
+    document: Document, card: Card, lines: Sequence[Line]
+) -> Iterator[str | None]:
+    outline = document.outline
+    inner = [e for row in card.elements for e in row.iter() if e in outline.spans]
+    own = [
+        link.element
+        for link in links_among(document, (e for e in inner if e.tag == "a"))
+        if link.address.identity == card.address.identity
+    ]
+    short = [e for e in inner if 0 < len(outline.spans[e]) <= 6]
+    for element in short:
+        if element.tag in HEADINGS:
+            linked = [a for a in element.iter("a") if a in own and outline.spans[a]]
+            yield heading_text(outline, linked[0] if len(linked) == 1 else element)
+    for element in short:
+        names = hints(element)
+        is_named = _TITLE_HINT.search(names) and not SELLER_HINT.search(names)
+        if is_named and not _holds_price(outline, element) and element.find(".//address") is None:
+            yield heading_text(outline, element)
+    plain = [a for a in own if len(outline.lines(outline.span(a))) == 1]
+    texts = [heading_text(outline, a) for a in plain if not _holds_price(outline, a)]
+    yield from sorted(filter(None, texts), key=len, reverse=True)
+    yield from (steady_line(a.get("title") or a.get("aria-label")) for a in own)
+    worded = [line.text for line in lines if not is_volatile(line.text) and len(line.text) <= 150]
+    yield from (text for text in worded if len(text) >= 12 and not has_price(text))
+    yield from (steady_line(e.get("alt")) for e in inner if e.tag == "img")
+    yield from worded
+
+
+def _holds_price(outline: Outline, element: HtmlElement) -> bool:
+    return len(outline.spans[element]) > 1 and has_price(outline.text(element))
+
+
+def _is_title(text: str | None) -> bool:
+    if not text or len(text) > 300 or _CALL_TO_ACTION.fullmatch(text) or _BADGE.fullmatch(text):
+        return False
+    rest = fold(text)
+    for _, start, end in reversed(list(find_prices(rest))):
+        rest = rest[:start] + rest[end:]
+    letters = sum(map(str.isalpha, rest))
+    is_price = len(rest) < len(fold(text)) and letters < 12
+    return letters >= 2 and not is_price and not (says_on_request(text) and len(text) < 25)
