@@ -1,27 +1,33 @@
 """What a link's address says about the page that it leads to."""
 
 import re
+from itertools import takewhile
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from listings.readers.events.spelling import any_of
 from listings.urls import site_of
 
 _PAGE_NUMBER = any_of(
-    r"(?:/pages?[/_-]?|/p-?|/index[_-]?|[?&](?:page[ds]?|pg|pn|page_?(?:no|num)|\w+_paged?)=)(\d{1,4})(?:\.html?)?/?(?=$|[?&])"
+    r"(?:/pages?[/_-]?|/p-?|/index[_-]?|[?&](?:page[ds]?|pg|pn|page_?(?:no|num)|\w+_paged?)=)"
+    r"(\d{1,3})(?:\.html?)?/?(?=$|[?&])"
 )
 _NO_EVENT = any_of(
-    r"/(categor(y|ies)|kategorie|cat|tags?|genres?|author|feed|rss|venues?|organi[sz]ers?|artists?|word"
-    r"|search|login|signup|mypage|cart|contact|privacy|terms|faq|help|about|profile|company|sitemap)(/|\.\w+$|$)",
+    r"/(categor(y|ies)|kategorie|cat|tags?|genres?|author|feed|rss|venues?|organi[sz]ers?"
+    r"|artists?|word"
+    r"|search|login|signup|mypage|cart|contact|privacy|terms|faq|help|about|profile|company"
+    r"|sitemap)(/|\.\w+$|$)",
     r"/(archives?|past|list|month|week|day|today|upcoming|calendar|all|ical)/?$",
-    r"/(20\d\d([/-]\d\d?){0,1}|20\d\d-\d\d-\d\d|date/[\d/]+)/?$",
+    r"/(20[1-3]\d([/-]\d\d?|-\d\d-\d\d|/)|date/[\d/]+)/?$",
     r"\.(pdf|jpe?g|png|gif|webp|svg|ics|zip|mp[34]|xml|docx?|xlsx?)$",
 )
 _FILTER_KEY = any_of(
-    r"(outlook-)?ical|cat(egory)?(_?id)?|tags?|genre|year|month|ym|sort|order|lang|s|q|filter|type|artists?"
+    r"(outlook-)?ical|cat(egory)?(_?id)?|tags?|genre|year|month|ym|sort|order|lang|s|q|filter"
+    r"|type|artists?"
     r"|area|view|eventDisplay|tribe\S*|share|replytocom|page[ds]?"
 )
 _EVENT_WORD = any_of(
-    r"(?<![a-z])(events?|lives?|tours?|shows?|concerts?|schedules?|gigs?|performances?|koen|veranstaltung(en)?|termine?)(?![a-z])"
+    r"(?<![a-z])(events?|lives?|tours?|shows?|concerts?|schedules?|gigs?|performances?|koen"
+    r"|veranstaltung(en)?|termine?)(?![a-z])"
 )
 _NEWS_WORD = any_of(
     r"(?<![a-z])(news|blog|topics|press|column|goods|shop|discography|music|media)(?![a-z])"
@@ -47,27 +53,23 @@ def folder_of(list_url: str) -> str:
 
 def may_be_event(url: str, list_url: str) -> bool:
     """False for the list itself, its other pages and views, and what sites have besides events."""
-    parts, folder = urlsplit(url), folder_of(list_url)
-    keys = [key for key, _ in parse_qsl(parts.query)]
-    has_identifier = any(not _FILTER_KEY.fullmatch(key) for key in keys)
+    keys = _keys(url)
     if any(key.endswith("ical") for key in keys) or not is_same_site(url, list_url):
         return False
-    is_above = f"{folder}/".startswith(f"{folder_of(url)}/") and site_of(url) == site_of(list_url)
-    if is_above:
-        return (
-            has_identifier
-            and set(keys) - {key for key, _ in parse_qsl(urlsplit(list_url).query)} != set()
-            and page_number(url) is None
-        )
+    folder = folder_of(list_url)
+    if f"{folder}/".startswith(f"{folder_of(url)}/") and site_of(url) == site_of(list_url):
+        new_keys = set(keys) - set(_keys(list_url))
+        return page_number(url) is None and not all(map(_FILTER_KEY.fullmatch, new_keys))
     # An artist's own list lies under /artist/…, and so do its events.
-    shared = 0
-    for own, other in zip(folder.split("/"), parts.path.split("/")[:-1], strict=False):
-        if own != other:
-            break
-        shared += 1
-    rest = "/" + "/".join(parts.path.split("/")[shared:])
-    is_live_of_artist = rest.startswith("/artist") and _EVENT_WORD.search(rest)
-    return bool(is_live_of_artist) or not _NO_EVENT.search(unquote(rest))
+    steps = urlsplit(url).path.split("/")
+    pairs = zip(folder.split("/"), steps[:-1], strict=False)
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    rest = unquote("/" + "/".join(steps[shared:]))
+    return not _NO_EVENT.search(rest) or bool(rest[:7] == "/artist" and _EVENT_WORD.search(rest))
+
+
+def _keys(url: str) -> list[str]:
+    return sorted(key for key, _ in parse_qsl(urlsplit(url).query))
 
 
 def suggests_event(url: str, list_url: str) -> bool:
@@ -89,6 +91,6 @@ def suggests_news(url: str, list_url: str) -> bool:
 def shape_of(url: str) -> tuple[str, tuple[str, ...]]:
     """Equal for the pages that one template serves."""
     parts = urlsplit(url)
-    keys = tuple(sorted(key for key, _ in parse_qsl(parts.query)))
+    keys = tuple(_keys(url))
     path = parts.path if keys else parts.path.rstrip("/").rpartition("/")[0]
     return re.sub(r"\d+", "0", path), keys

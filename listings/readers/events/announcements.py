@@ -20,7 +20,10 @@ from listings.readers.events.survey import Survey
 from listings.readers.events.titles import document_title, value_of, without_decoration
 from listings.readers.events.years import day_of
 
-_MUSIC = r"ライ[ブヴ]|コンサート|ツアー|フェス|ワンマン|リサイタル|(?<![a-z])(live|tour|concert|fes(tival)?|gig|konzert)(?![a-z])"
+_MUSIC = (
+    r"ライ[ブヴ]|コンサート|ツアー|フェス|ワンマン|リサイタル"
+    r"|(?<![a-z])(live|tour|concert|fes(tival)?|gig|konzert)(?![a-z])"
+)
 _TYPES_BY_TITLE = (
     (EventType.SCREENING, any_of(r"上映|ビューイング|舞台挨拶|screening|live viewing")),
     (
@@ -49,7 +52,7 @@ def announcements(survey: Survey, today: date) -> list[Announcement]:
     event_type, artist = _event_type(survey), _artist(survey)
     items = [
         Announcement(
-            event_type=EventType.STREAMING if performance.streamed else event_type,
+            event_type=performance.relay or event_type,
             title=_title(survey, performance, len(performances) > 1),
             date=performance.start,
             end_date=performance.end,
@@ -181,7 +184,8 @@ def _with_its_performances(
 ) -> Announcement:
     own = [performances[number] for number in found.performances]
     venues = {performance.venue for performance in own}
-    is_at_venue = len(venues) == 1 and found.event_type is not EventType.STREAMING
+    is_relay = found.event_type is EventType.STREAMING or words.VIEWING.search(fold(found.title))
+    is_at_venue = len(venues) == 1 and not is_relay
     return replace(
         found,
         venue=venues.pop() if is_at_venue else None,

@@ -7,7 +7,7 @@ from itertools import islice
 from listings.readers.events import vocabulary as words
 from listings.readers.events.date_spans import spans_in
 from listings.readers.events.labels import name_in
-from listings.readers.events.layout import Anchor, Box
+from listings.readers.events.layout import Anchor, Box, Row
 from listings.readers.events.lines import steady
 from listings.readers.events.own_content import heading_rank
 from listings.readers.events.spelling import any_of, fold
@@ -16,10 +16,12 @@ from listings.readers.events.survey import Survey
 _CARD_CLASS = any_of(r"item|card|entry|post|row|box|cassette")
 _TITLE_CLASS = any_of(r"title|ttl|name|summary")
 _LIST_TAGS = frozenset({"ul", "ol", "table", "tbody", "main", "body", "html"})
-BUTTON_TEXT = any_of(
-    r"^\W*(詳細|詳しく|くわしく|こちら|続き|(read |view |learn |see )?(more|details?)|info|mehr).{0,10}$"
+_BUTTON_TEXT = any_of(
+    r"^\W*(詳細|詳しく|くわしく|こちら|続き).{0,10}$",
+    r"^\W*((read |view |learn |see |find out )?(more|details?)|(more )?info|mehr( \w+)?)\W*$",
 )
 _MOST_ROWS = 40
+_MOST_LINKS_ON_LINE = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,8 @@ def _with_neighbours(survey: Survey, box: Box, rivals: list[int]) -> range:
 
 def _card(survey: Survey, anchor: Anchor, url: str, box: Box, extent: range) -> Card:
     rows = survey.layout.rows[extent.start : extent.stop]
+    if any(len(row.anchors) > _MOST_LINKS_ON_LINE for row in rows):
+        rows = [Row(anchor.text, anchor.box)]
     texts = [text for row in rows if (text := steady(row.text))]
     alts = [alt for image in box.element.iter("img") if (alt := image.get("alt", "").strip())]
     dated = [bool(spans_in(fold(text), survey.order)) for text in texts]
@@ -121,5 +125,5 @@ def _card(survey: Survey, anchor: Anchor, url: str, box: Box, extent: range) -> 
 
 def _is_title(text: str) -> bool:
     name = fold(name_in(text))
-    labels = (BUTTON_TEXT, words.PERFORMANCE_LABEL, words.VENUE_LABEL)
+    labels = (_BUTTON_TEXT, words.PERFORMANCE_LABEL, words.VENUE_LABEL)
     return bool(name) and not any(label.search(name) for label in labels)

@@ -20,7 +20,8 @@ _SHOWTIME_GAP = any_of(
     rf"(?:{SHOWTIME_LABEL.pattern}|[\s,、:/|・()\[\]【】~-]|予定|時間|at){{0,14}}"
 )
 _SECOND_DAY = re.compile(
-    r" ?(?P<mark>[-~・,&]) ?(?P<day>\d\d?)(?:st|nd|rd|th)?(?:,? (?P<year>20\d\d))?(?=$|[ ,.)](?!\d))"
+    r" ?(?P<mark>[-~・,&]) ?(?P<day>\d\d?)(?:st|nd|rd|th)?(?:,? (?P<year>20\d\d))?"
+    r"(?=$|[ ,.)](?!\d))"
 )
 _FIRST_DAY = re.compile(r"(?<![\d:.,/])(\d\d?)(?:\.|st|nd|rd|th)? ?(?:-|bis|to) ?$")
 

@@ -1,6 +1,6 @@
 """Which links of a list lead to events."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from listings.items import EventLink
@@ -13,10 +13,13 @@ from listings.readers.events.survey import Survey
 from listings.urls import url_key
 
 _NAVIGATION = any_of(
-    r"^\W*(\d{1,4}|(20\d\d年)?\d\d?月|20\d\d年?|[次前](へ|の\w{1,4})|(next|prev(ious)?|older|newer)( \w+)?|first|last)\W*$",
-    r"^\W*(もっと見る|すべて|全て|all|top|home|トップ\w{0,5}|ホーム|(view|see) all.{0,12}|back\b.{0,20})\W*$",
-    r"(一覧|戻る|過去の\w{1,6})(へ|を見る|はこちら)?\W*$|^\W+$|^past \w+$",
+    r"^\W*(\d{1,4}|(20\d\d年)?\d\d?月|20\d\d年?|[次前](へ|の\w{1,4})|first|last)\W*$",
+    r"^\W*(next|prev(ious)?|older|newer)( (page|events|month|posts|entries))?\W*$",
+    r"^\W*(もっと見る|すべて|全て|all|top|home|トップ(ページ)?へ?|ホーム)\W*$",
+    r"^\W*((view|see) all.{0,12}|back( to (the )?(top|list|events))?|past \w+)\W*$",
+    r"(一覧|戻る|過去の\w{1,6})(へ|を見る|はこちら)?\W*$|^\W+$",
 )
+_EVENT_FACT = any_of(r"開催日|公演日|日程|会場|開演")
 
 
 def event_cards(survey: Survey) -> list[Card]:
@@ -99,47 +102,32 @@ def _chosen(survey: Survey, anchors: Iterable[Anchor]) -> list[Card]:
 
 
 def _alike(survey: Survey, anchors: Iterable[Anchor]) -> list[list[tuple[Anchor, str]]]:
+    """The links that may lead to events, grouped by the place they have in a card."""
     groups: dict[object, list[tuple[Anchor, str]]] = defaultdict(list)
-    here = survey.page.url
-    previous: Anchor | None = None
-    position = 0
+    on_line: Counter[int] = Counter()
     for anchor in anchors:
-        element = anchor.box.element
-        url = anchor.url and steady_url(anchor.url)
-        if (
-            not url
-            or element.tag != "a"
-            or {"tag", "category"} & set(element.get("rel", "").split())
-        ):
-            continue
-        if (
-            _NAVIGATION.search(fold(anchor.text[:60]))
-            or url_key(url) == url_key(here)
-            or not addresses.may_be_event(url, here)
-        ):
-            continue
-        # Two links on one line are of different kinds, as a title and its category are.
-        shares_line = (
-            previous
-            and previous.box.parent is anchor.box.parent
-            and previous.box.start == anchor.box.start
-            and previous.box.end > previous.box.start
-            and anchor.box.end - anchor.box.start == 1
-            and previous.box.element.find("img") is None
-        )
-        position, previous = position + 1 if shares_line else 0, anchor
-        cell = next((box for box in anchor.box.outwards() if box.tag == "td"), None)
-        column = (
-            cell and cell.parent and cell.start - cell.parent.start > 0 and addresses.shape_of(url)
-        )
-        path = tuple(box.tag for box in anchor.box.outwards())
-        is_news = addresses.suggests_news(url, here)
-        groups[path, min(position, 3), column, is_news, _first_class(anchor)].append((anchor, url))
+        if url := _candidate(anchor, survey.page.url):
+            box = anchor.box
+            # A second link on a line is of another kind, as a category is beside a title.
+            is_inline = box.end - box.start == 1 and box.element.find("img") is None
+            is_second = is_inline and on_line[box.start] == 1
+            on_line[box.start] += is_inline
+            path = tuple(outer.tag for outer in box.outwards())
+            cell = next((outer.element for outer in box.outwards() if outer.tag == "td"), None)
+            column = addresses.shape_of(url) if cell is not None else None
+            style = "".join(box.element.get("class", "").split()[:1]).rstrip("0123456789")
+            groups[path, style, is_second, column].append((anchor, url))
     return list(groups.values())
 
 
-def _first_class(anchor: Anchor) -> str:
-    return "".join(anchor.box.element.get("class", "").split()[:1]).rstrip("0123456789")
+def _candidate(anchor: Anchor, here: str) -> str | None:
+    element = anchor.box.element
+    if not anchor.url or element.tag != "a" or _NAVIGATION.search(fold(anchor.text[:60])):
+        return None
+    url = steady_url(anchor.url)
+    is_tag = {"tag", "category"} & set(element.get("rel", "").split())
+    is_other_page = url_key(url) != url_key(here) and addresses.may_be_event(url, here)
+    return url if is_other_page and not is_tag else None
 
 
 def _share(cards: list[Card], here: str) -> float:
@@ -152,7 +140,7 @@ def _merit(cards: list[Card], here: str) -> tuple[bool, int, int]:
 
 
 def _are_events(cards: list[Card], here: str) -> bool:
-    if addresses.suggests_news(cards[0].url, here):
+    if _are_news(cards, here):
         return False
     is_dated = sum(card.is_dated for card in cards) * 2 >= len(cards)
     is_rich = sum(card.is_rich for card in cards) * 2 >= len(cards)
@@ -160,9 +148,13 @@ def _are_events(cards: list[Card], here: str) -> bool:
 
 
 def _may_be_events(cards: list[Card], here: str) -> bool:
-    """For a list that shows no dates and no pictures, or whose events are posted as news."""
-    if addresses.suggests_news(cards[0].url, here):
-        return len(cards) > 1 and all(
-            addresses.suggests_event(f"/{card.title}", "") or "公演" in card.text for card in cards
-        )
+    """For a list that shows no dates, or no pictures either."""
+    if _are_news(cards, here):
+        return False
     return _share(cards, here) >= 0.5 or (len(cards) > 1 and all(card.is_rich for card in cards))
+
+
+def _are_news(cards: list[Card], here: str) -> bool:
+    """Posts count as events where the site gives them a day and a venue."""
+    posts = [card for card in cards if addresses.suggests_news(card.url, here)]
+    return sum(not _EVENT_FACT.search(card.text) for card in posts) * 2 > len(cards)

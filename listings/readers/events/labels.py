@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from listings.readers.events import vocabulary as words
 from listings.readers.events.spelling import any_of, fold, without
@@ -14,6 +15,14 @@ _LABELLED = re.compile(
     r"|(?P<plain>[^:]{1,24}?) ?(?:(?<!\d):|:(?!\d\d))(?!//)|(?P<spaced>[^ :]{2,8}) ) ?(?=\S)"
 )
 _ASIDE = any_of(r" ?\([^()]{0,20}\)$|は$")
+_WHEN = any_of(
+    r"(開始|終了|予定|締め?切り?)?(期間中?|日時|日程|日|時間|期限|締め?切り?|開始|終了)$",
+    r"\b(period|window|deadline|dates?|opens?|starts?|ends?|closes?|within|between|from|by)$",
+)
+_APPLYING = any_of(
+    r"[おご]?(受付け?|受け付け|申し?込み?|応募|エントリー|販売|発売|予約|購入|募集){1,2}$",
+    r"\b(applications?|apply|entry|(on.?)?sales?)$",
+)
 _LONGEST_LABEL = 24
 
 
@@ -64,6 +73,7 @@ def name_in(text: str) -> str:
     return bare(re.sub(r"について$|のお知らせ$|のご案内$", "", bare(without(words.STATUS, text))))
 
 
+@lru_cache(maxsize=2048)
 def label_of(text: str) -> Label | None:
     """What the text is a label for, going by how it ends."""
     label = bare(_ASIDE.sub("", bare(fold(text[-80:])))).rstrip("】]>〉》")
@@ -71,8 +81,8 @@ def label_of(text: str) -> Label | None:
     if not label:
         return None
     kind = next((kind for kind, pattern in _PATTERNS if pattern.search(label)), None)
-    # "当選者向け受付期間" is a round, while "入金受付期間" and "支払期限" are not.
-    near = label[-7:] if kind is Label.ROUND and not label.isascii() else label[-_LONGEST_LABEL:]
+    # "当選者限定の追加受付期間" is a round, while "入金受付期間" and "支払期限" are not.
+    near = label[-9:] if kind is Label.ROUND and not label.isascii() else label[-_LONGEST_LABEL:]
     is_date_label = kind in (None, Label.ROUND, Label.CLOSING, Label.PERFORMANCE)
     return Label.OTHER_DATE if is_date_label and words.OTHER_LABEL.search(near) else kind
 
@@ -84,7 +94,8 @@ def split_field(text: str) -> tuple[Label | None, str]:
         is_certain = match.lastgroup != "spaced" or label not in (Label.FIELD, Label.ROUND)
         if is_certain:
             return label, text[match.end() :]
-    is_short = len(text) <= _LONGEST_LABEL and not words.SENTENCE.search(text)
+    is_statement = words.SENTENCE.search(text) or ":" in fold(bare(text))
+    is_short = len(text) <= _LONGEST_LABEL and not is_statement
     return (label_of(text) if is_short else None), ""
 
 
@@ -98,3 +109,15 @@ def selectors_in(text: str) -> list[str]:
     folded = fold(text)
     patterns = (words.PLACE_NAME, words.DAY_NAME, words.PART_NAME)
     return [bare(text[m.start() : m.end()]) for p in patterns for m in p.finditer(folded)]
+
+
+def subject_of(label: str) -> str:
+    """What a label of dates speaks of: "一般発売" for "一般発売日", and nothing for "受付期間"."""
+    stem = bare(without(_WHEN, label.rstrip("】]＞>")))
+    subject = bare(without(_APPLYING, stem))
+    if subject in ("", "チケットの") or label_of(subject) in (Label.FIELD, Label.PERFORMANCE):
+        return ""
+    if stem == label:
+        return label
+    loses_name = words.ROUND_NAME.search(fold(stem)) and not words.ROUND_NAME.search(fold(subject))
+    return stem if loses_name else "" if subject == "チケット" else subject

@@ -14,13 +14,14 @@ from listings.readers.page import Page
 
 _BOX_TAGS = (BLOCK_TAGS - {"br", "hr"}) | {"body", "caption", "dialog", "tbody", "thead"}
 _NEVER_TEXT = frozenset(
-    {"head", "title", "noscript", "script", "select", "style", "svg", "template", "textarea", "rt"}
+    {"title", "noscript", "script", "select", "style", "svg", "template", "textarea", "rt"}
 )
 _MARKUP = re.compile(r"<(?:!doctype|html|body|div|p|br|a|h\d|table|ul|script|meta)\b", re.I)
 _PANEL = any_of(r"(?<![a-z])(tab(?!le)|pane|accordion|collaps|toggle|modal|dialog|more)")
 _DATE_LIKE = re.compile(r"\d\s?[/.月-]\s?\d|\d:\d\d")
 _TICKING = any_of(
-    r"count-?down|(?<![a-z])(timer|(page-?|post-?)?views?[-_]?count(er)?|(post|page)-?views)(?![a-z])"
+    r"count-?down|(?<![a-z])(timer|(page-?|post-?)?views?[-_]?count(er)?|(post|page)-?views)"
+    r"(?![a-z])"
     r"|(access|visitor|hit|like|share|comment)s?[-_]?count|current[-_]?time|time-?ago"
 )
 _BADGE = any_of(r"label|badge|tag|status|icon")
@@ -98,7 +99,8 @@ def _names(element: HtmlElement) -> str:
 def _is_left_out(element: HtmlElement) -> bool:
     if element.tag in _NEVER_TEXT:
         return True
-    if element.tag in ("html", "body"):
+    # Where <body> is omitted, the parser leaves the first elements of the page in <head>.
+    if element.tag in ("html", "head", "body"):
         return False
     if is_hidden(element):
         # A closed tab or accordion is one click from being seen. A hidden notice is not.

@@ -15,16 +15,22 @@ from listings.readers.events.tables import column_headings
 from listings.urls import without_tracking
 
 _COUNT = r"(?<![\d,.])\d[\d,.]{0,10}[k万]? ?"
-_LENGTH = rf"(?:{_COUNT}(?:日|時間|分|秒|days?|h(?:ou)?rs?|min(?:ute)?s?|sec(?:ond)?s?|[dhms]\b),? ?){{1,4}}"
+_UNIT = r"(?:日|時間|分|秒|days?|h(?:ou)?rs?|min(?:ute)?s?|sec(?:ond)?s?|[dhms]\b)"
+_LENGTH = rf"(?:{_COUNT}{_UNIT},? ?){{1,4}}"
+_TICKER = r"\d\d?:\d\d:\d\d"
 _VOLATILE = any_of(
     rf"(?:{_COUNT}|\ban? )(?:second|minute|min|hour|day|week|month|year)s? ago|\bjust now\b",
-    rf"{_COUNT}(?:秒|分|時間|日|週間|[かヶ]月)前(?![まにかのよ])|\bvor \d+ (?:sekunde|minute|stunde|tag)e?n?",
-    rf"(?:あと|残り(?:時間)?|(?:ends|closes|starts|opens) in):? ?(?:{_LENGTH}(?:\d\d?:\d\d:\d\d)?|\d\d?:\d\d:\d\d)",
+    rf"{_COUNT}(?:秒|分|時間|日|週間|[かヶ]月)前(?=$|[ )に](?:投稿|更新|$))",
+    r"\bvor \d+ (?:sekunde|minute|stunde|tag)e?n?",
+    r"(?:あと|残り(?:時間)?|(?:ends|closes|starts|opens) in):? ?"
+    rf"(?:{_LENGTH}(?:{_TICKER})?|{_TICKER})",
     rf"{_LENGTH}(?:left|remaining|to go)\b",
-    rf"{_COUNT}(?:views?\b|likes?\b|comments?\b|shares?\b|PV\b|aufrufe|回(?:閲覧|表示|視聴)|いいね)",
-    rf"{_COUNT}(?:人が.{{0,12}}(?:閲覧|見て|チェック|お気に入り|興味)|(?:people|users) (?:are )?(?:view|interest|going))",
-    rf"(?:閲覧(?:回?数)?|アクセス数?|訪問者数?|いいね|お気に入り数|\bviews|\bvisitors|\baufrufe) ?:? ?{_COUNT}[回人件]?",
-    r"(?:現在(?:の?時刻|日時)|current time|server time|generated (?:at|on|in)|rendered (?:at|in)).{0,40}",
+    rf"{_COUNT}(?:(?:view|like|comment|share)s?\b|PV\b|aufrufe|回(?:閲覧|表示)|いいね)",
+    rf"{_COUNT}人が.{{0,12}}(?:閲覧|見て|チェック|お気に入り|興味)",
+    rf"{_COUNT}(?:people|users) (?:are )?(?:view|interest|going)",
+    r"(?:閲覧(?:回?数)?|アクセス数|訪問者数?|いいね|お気に入り数|\b(?:views|visitors|aufrufe))"
+    rf" ?:? ?{_COUNT}[回人件]?",
+    r"(?:現在(?:の?時刻|日時)|(?:current|server) time|(?:generated|rendered) (?:at|on|in)).{0,40}",
     r"(?:最終更新(?:日時?)?|更新日時?|last (?:updated|modified)) ?:? ?\d[\d年月日/. :-]{5,24}",
     r"(?<!\d)\d[\d年月日時分/. :-]{4,22}(?:\(.\))?[\d :]{0,9}現在|^(?:©|copyright ).*",
 )

@@ -13,9 +13,13 @@ from listings.readers.events.showtimes import SHOWTIME_LABEL
 from listings.readers.events.spelling import any_of, fold, without
 
 _OFFER_AFTER = any_of(
-    r"[ 、にのはで]{0,3}(.{0,14}(先行|抽選|チケット|一般).{0,8}?)?(発売|販売|受付|申し?込|応募|エントリー)",
+    r"[ 、にのはで]{0,3}(.{0,14}(先行|抽選|チケット|一般).{0,8}?)?"
+    r"(発売|販売|受付|申し?込|応募|エントリー)",
     r"[ 、にのはで]{0,3}.{0,14}(先行|抽選).{0,6}(開始|実施|スタート)",
 )
+_RECORD = any_of(r"single|album|シングル|アルバム|CD|blu-?ray|封入")
+_TIME = any_of(r"\d:\d\d|\d時|\d ?[ap]m|\d uhr")
+_TIME_FIRST = any_of(r"\W?((開催|公演)?時間|time)?\W{0,3}(午[前後])?\d\d?([:時]| ?[ap]m)")
 _RELEASE_AFTER = any_of(r" ?[にの]?(発売|リリース|release)(?!開始)(の|予定の|\W*$| ?[「『\w])")
 _OTHER_AFTER = any_of(
     r"[ (にの]{0,3}(更新|掲載|時点|公開|順延|発表|当落|結果|.{0,8}(入会|入金|支払|発券|会員登録))"
@@ -26,6 +30,8 @@ _TICKET_WORD = any_of(words.ROUND_NAME.pattern, words.SURELY_TICKETS.pattern)
 _ORDINAL = any_of(r"^\W?(第?[\d一二三四五](次|回|期|弾)|最終|一般|FC|会員|\w{1,10}席|round \d)\W?$")
 _LIVE_TIMES = any_of(r"開場|開演|doors|einlass|open.{0,24}start|start.{0,24}open")
 _DATE_LABELS = (Label.ROUND, Label.CLOSING, Label.PERFORMANCE, Label.END, Label.OTHER_DATE)
+_SHORT_LABEL = any_of(r"[^:※]{1,16}: ?")
+_ON_SALE_AFTER = any_of(r" ?(より|から)? ?(発売|販売|on.?sale)")
 _CONTEXT = 120
 _LINES_TO_TIMES = 7
 
@@ -66,8 +72,11 @@ class Mention:
 def mentions_in(lines: Lines, places: list[Place]) -> list[Mention]:
     mentions: list[Mention] = []
     field: Label | None = None
+    field_end = 0
     for index, line in enumerate(lines):
         place = places[index]
+        if index >= field_end:
+            field = None
         for number, span in enumerate(line.spans):
             start = line.spans[number - 1].end if number else 0
             end = line.spans[number + 1].start if number + 1 < len(line.spans) else len(line.text)
@@ -80,7 +89,15 @@ def mentions_in(lines: Lines, places: list[Place]) -> list[Mention]:
                 role = _role(mention, lines, place, None if number else field)
             mentions.append(replace(mention, role=role))
         field = _field_after(line, place, field, index)
+        if field and field is place.label and not line.spans:
+            field_end = _end_of_field(lines, index)
     return mentions
+
+
+def _end_of_field(lines: Lines, index: int) -> int:
+    """A label reaches as far as the element that holds both it and the next line."""
+    extents = (lines.extent(box) for box in lines[index].row.box.outwards())
+    return next((extent.stop for extent in extents if extent.stop > index + 1), len(lines))
 
 
 def time_lines(lines: Lines, mention: Mention) -> list[str]:
@@ -90,24 +107,23 @@ def time_lines(lines: Lines, mention: Mention) -> list[str]:
     if mention.span is not line.spans[-1]:
         return found
     for later in lines[mention.index + 1 : mention.index + 1 + _LINES_TO_TIMES]:
-        text = later.folded
-        if later.spans or topic_of(name_in(text) or "-") in _ENDS_TIMES:
+        if later.spans or _begins_other_matter(later):
             break
-        has_time = re.search(r"\d:\d\d|\d時|\d ?[ap]m|\d uhr", text, re.IGNORECASE)
-        is_bare = re.match(
-            r"\W?(時間|time)?\W{0,3}(午[前後])?\d\d?([:時]| ?[ap]m)", text, re.IGNORECASE
-        )
-        is_labelled = SHOWTIME_LABEL.search(text) or words.PART_NAME.search(text)
-        if (
-            len(text) < 100
-            and "※" not in text[:1]
-            and (is_bare or (is_labelled and (has_time or len(text) < 16)))
-        ):
-            found.append(f"{fold(later.column)} {text}")
+        if _gives_times(later.folded):
+            found.append(f"{fold(later.column)} {later.folded}")
     return found
 
 
-_ENDS_TIMES = (Topic.ROUND, Topic.MERCHANDISE)
+def _begins_other_matter(line: Line) -> bool:
+    is_short = len(line.text) < 60 and line.text[0] != "※"
+    return is_short and topic_of(line.text) in (Topic.ROUND, Topic.MERCHANDISE)
+
+
+def _gives_times(text: str) -> bool:
+    if len(text) > 100 or text.startswith("※"):
+        return False
+    is_labelled = SHOWTIME_LABEL.search(text) or words.PART_NAME.search(text)
+    return bool(_TIME_FIRST.match(text) or (is_labelled and (len(text) < 16 or _TIME.search(text))))
 
 
 def _continues_list(before: str, previous: Mention) -> bool:
@@ -120,19 +136,19 @@ def _continues_list(before: str, previous: Mention) -> bool:
 
 def _field_after(line: Line, place: Place, field: Label | None, index: int) -> Label | None:
     """A label on a line of its own holds for the dates that follow it."""
-    if place.label and not line.spans and not place.value:
-        if field is Label.PERFORMANCE and place.label in (Label.VENUE, Label.TIME):
-            return None
-        is_status = words.STATUS.fullmatch(line.folded) and line.row.box.tag not in ("dt", "th")
-        if is_status and place.label is Label.CLOSING:
-            return field
-        is_name = bool(place.headings) and place.headings[-1].index == index
-        return place.label if place.label in _ROLES and not is_name else None
+    is_heading = bool(place.headings) and place.headings[-1].index == index
     if line.spans:
         return field if place.label is None else None
+    if place.label and not place.value:
+        is_term = line.row.box.tag in ("dt", "th")
+        if words.STATUS.search(line.folded) and not (is_term and not is_heading):
+            return None if is_heading else field
+        # "一般発売" may be followed by the day of the show, but "一般発売日" may not.
+        is_name = is_heading and place.headings[-1].name == name_in(line.text)
+        is_button = line.row.is_all_link and bool(line.links)
+        return place.label if place.label in _ROLES and not (is_name or is_button) else None
     if is_selector(line.text) or words.VENDOR.search(line.folded) or _ORDINAL.search(line.folded):
         return field
-    is_heading = bool(place.headings) and place.headings[-1].index == index
     return field if field is Label.PERFORMANCE and not is_heading and len(line.text) < 40 else None
 
 
@@ -142,15 +158,21 @@ def _role(mention: Mention, lines: Lines, place: Place, field: Label | None) -> 
     if words.STATUS.fullmatch(bare(before)) and mention.span.opens and mention.span.closes:
         own = Label.ROUND
     column = label_of(line.column)
-    inherited = field if _is_slight(before) else None
-    if Label.OTHER_DATE in (own, column, inherited) or _is_beside_the_point(mention, place, own):
+    is_subdivision = field is Label.ROUND and own is None and _SHORT_LABEL.fullmatch(before)
+    inherited = field if is_subdivision or _is_slight(before) else None
+    if Label.OTHER_DATE in (own, column, inherited):
         return Role.OTHER
+    if _is_ticket_release(mention, lines, place):
+        return Role.ROUND
+    if _is_beside_the_point(mention, place, own):
+        return Role.OTHER
+    if inherited is Label.ROUND and "開演" in fold(line.text):
+        inherited = None
     label = next((found for found in (own, column, inherited) if found in _ROLES), None)
-    under_round = _is_under_round(place) or topic_of(line.column or "-") is Topic.ROUND
+    under_round = _is_under_round(place) or topic_of(line.column) is Topic.ROUND
     has_times = bool(_LIVE_TIMES.search(" ".join(time_lines(lines, mention))))
-    if label is Label.PERFORMANCE and under_round and not has_times:
-        if mention.span.is_period and mention.span.stamps[0].clock:
-            return Role.ROUND
+    if label is Label.PERFORMANCE and under_round and not has_times and _is_timed_period(mention):
+        return Role.ROUND
     if label:
         return _ROLES[label]
     if words.ROUND_NAME.search(before[-40:]) or (
@@ -164,10 +186,9 @@ def _role(mention: Mention, lines: Lines, place: Place, field: Label | None) -> 
 
 def _unlabelled_role(mention: Mention, line: Line, place: Place, under_round: bool) -> Role:
     before, span = fold(mention.before), mention.span
-    is_timed_period = span.is_period and any(stamp.clock for stamp in span.stamps)
     if _is_slight(before) or place.label is Label.FIELD:
         under_tickets = any(h.topic in (Topic.TICKETS, Topic.OFFER) for h in place.headings[-2:])
-        if (under_round and span.is_period) or (under_tickets and is_timed_period):
+        if (under_round and span.is_period) or (under_tickets and _is_timed_period(mention)):
             return Role.ROUND
         if under_round:
             return Role.PROBABLY_ROUND
@@ -187,29 +208,38 @@ def _unlabelled_role(mention: Mention, line: Line, place: Place, under_round: bo
 
 def _is_beside_the_point(mention: Mention, place: Place, label: Label | None) -> bool:
     before, after = fold(mention.before), fold(mention.after)
-    if (
-        _OTHER_AFTER.match(after)
-        and (label is None or not mention.span.is_period)
-        and label is not Label.PERFORMANCE
-    ):
-        if label is None or not _is_next_label(after):
-            return True
+    is_named = label or words.ROUND_NAME.search(before[-40:])
+    if not is_named and _OTHER_AFTER.match(after) and not _is_next_label(after):
+        return True
     if words.SURELY_TICKETS.search(before) and not re.search("封入|シリアル|申込券", before):
         return False
     if place.is_about_merchandise or words.MERCHANDISE.search(before):
         return True
-    # The day on which the CD that holds the serial code comes out.
-    is_record = re.search(
-        r"single|album|シングル|アルバム|CD|blu-?ray|封入", before + after, re.IGNORECASE
-    )
-    is_day = not mention.span.is_period and not mention.span.stamps[0].clock
-    if _RELEASE_AFTER.match(after) and is_day and label is None:
-        return bool(is_record) or not words.ROUND_NAME.search(before)
-    return bool(is_record and is_day and label is Label.ROUND)
+    if mention.span.is_period or mention.span.stamps[0].clock:
+        return False
+    # The day on which the record that holds the serial code comes out.
+    is_record = bool(_RECORD.search(before + after))
+    if label is None and _RELEASE_AFTER.match(after):
+        return is_record or not words.ROUND_NAME.search(before)
+    return is_record and label is Label.ROUND
+
+
+def _is_ticket_release(mention: Mention, lines: Lines, place: Place) -> bool:
+    """Under "TICKET", "7/6 発売" is when tickets go on sale, unless a record is named."""
+    if not place.headings or place.headings[-1].topic is not Topic.TICKETS:
+        return False
+    around = lines[max(mention.index - 1, 0) : mention.index + 3]
+    is_record = any(_RECORD.search(line.folded[:200]) for line in around)
+    return bool(_ON_SALE_AFTER.match(fold(mention.after))) and not is_record
 
 
 def _is_next_label(after: str) -> bool:
-    return ":" in after or label_of(after) is not None
+    """Whether what follows a date belongs to the next one, as in "… 当落発表：…"."""
+    return after.rstrip().endswith((":", "】")) or (after[:1] == " " and after[-1:] == " ")
+
+
+def _is_timed_period(mention: Mention) -> bool:
+    return mention.span.is_period and any(stamp.clock for stamp in mention.span.stamps)
 
 
 def _is_slight(before: str) -> bool:

@@ -8,7 +8,8 @@ from listings.readers.events.survey import Survey
 from listings.urls import url_key
 
 _NEXT = any_of(
-    r"^\W*(次へ?|次の?ページへ?|次の\d+件|次の?月へ?|翌月|next( page| events| month)?|older( \w+)?|weiter|nächste( seite)?)\W*$",
+    r"^\W*(次へ?|次の?ページへ?|次の\d+件|次の?月へ?|翌月|next( page| events| month)?"
+    r"|older( \w+)?|weiter|nächste( seite)?)\W*$",
     r"^[>›→]$",
 )
 _NEXT_CLASS = any_of(r"(?<![a-z])next(postslink)?(?![a-z0-9])")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import accumulate
 
 from listings.readers.events import vocabulary as words
@@ -13,24 +14,20 @@ from listings.readers.events.labels import (
     name_in,
     selectors_in,
     split_field,
+    subject_of,
 )
 from listings.readers.events.lines import Line, Lines
-from listings.readers.events.spelling import any_of, fold
+from listings.readers.events.spelling import any_of, fold, without
 
 _TEXT_RANK = 7
 _LONGEST_HEADING = 120
 _LONGEST_PLAIN_HEADING = 50
 _DEEPEST = 12
+_HOLDERS = {"dt": "dd", "th": "td", "summary": "details"}
 _TITLE_CLASS = any_of(r"title|ttl|head(ing|line)?(?![a-z])|name(?![a-z])|midashi")
 _PRICE = re.compile(r"\d ?円|[¥￥$€] ?\d")
-# A label that says nothing about which round it belongs to.
-GENERIC_LABEL = any_of(
-    r"(チケットの?|トレード|抽選|先行)?[おご]?(受付け?|申し?込み?|応募|エントリー|販売|発売|予約|購入|募集){0,2}"
-    r"(開始|終了|予定|締め?切り?)?(期間中?|日時|日程|日|時間|期限|締め?切り?|開始|終了)は?$",
-    r"^(チケット)?(受付|申込|販売|発売)$",
-    r"\b((application|entry|sales?) (period|window|deadline|dates?|opens?|starts?|ends?|closes?)"
-    r"|apply( within| between| from| by)?|deadline|period|(?<!general )on.?sale( date)?)$",
-)
+# Words that say how a round works, but not which round it is.
+MERE_KIND = any_of(r"先行|抽選制?|先着順?|トレード|lottery")
 
 
 class Topic(Enum):
@@ -76,11 +73,12 @@ class Place:
         return False
 
 
+@lru_cache(maxsize=2048)
 def topic_of(name: str) -> Topic:
     text = fold(name)
     if words.MERCHANDISE.search(text) and not words.SURELY_TICKETS.search(text):
         return Topic.MERCHANDISE
-    if words.TICKET_SECTION.search(text):
+    if text and words.TICKET_SECTION.search(text):
         return Topic.TICKETS
     if words.OVERVIEW_SECTION.search(text):
         return Topic.OVERVIEW
@@ -99,17 +97,16 @@ def outline_of(lines: Lines) -> list[Place]:
     places = []
     for index, line in enumerate(lines):
         stack = [heading for heading in stack if heading.limit > index]
-        label, value = split_field(line.text)
+        unmarked = line.text if line.spans else without(words.STATUS, line.text) or line.text
+        label, value = split_field(unmarked)
         name = _heading_name(line, label, value)
         topic = topic_of(name)
         if name and (style := _style(line, topic, label)):
             rank = line.rank or _TEXT_RANK
             heading = Heading(index, name, topic, rank, style, _limit(lines, index, dated))
-            stack = [*_outer(stack, heading)[-_DEEPEST:], heading]
+            stack = [*_outer(stack, heading, line)[-_DEEPEST:], heading]
         elif line.rank:
-            # "受付期間" belongs to the heading before it even if it is set in the same size.
-            keeps_equal = label not in (Label.PERFORMANCE, Label.VENUE, Label.ARTIST, Label.TITLE)
-            stack = [heading for heading in stack if heading.rank < line.rank + keeps_equal]
+            stack = [heading for heading in stack if _holds_label(heading, line, label)]
         elif label is Label.TITLE:
             stack = [heading for heading in stack if heading.rank < _TEXT_RANK]
         places.append(Place(tuple(stack), label, value))
@@ -126,21 +123,23 @@ def _heading_name(line: Line, label: Label | None, value: str) -> str:
         name = name_in(line.text[: line.spans[0].start])
         if line.rank:
             return name or line.text
-        return name if topic_of(name) is Topic.SELECTOR and label is None else ""
+        return name if label is None and topic_of(name) is Topic.SELECTOR else ""
     name = name_in(line.text)
-    is_prose = words.SENTENCE.search(fold(name)) or _PRICE.search(line.folded)
-    if not line.rank and (is_prose or line.folded.startswith(("※", "http"))):
+    if not line.rank and _is_body_text(line, name):
         return ""
-    if label is None:
-        return name
-    rest = GENERIC_LABEL.sub("", fold(name)).strip()
-    if label is Label.ROUND and not value and rest:
-        return name[: len(rest)] if rest != "チケット" else name
-    return (
-        name
-        if not value and topic_of(rest or "-") is Topic.ROUND and label is not Label.OTHER_DATE
-        else ""
-    )
+    if label in (Label.ROUND, Label.CLOSING) and not value:
+        subject = subject_of(name)
+        return "" if MERE_KIND.fullmatch(subject) else subject
+    return name if label is None else ""
+
+
+def _is_body_text(line: Line, name: str) -> bool:
+    if line.folded.startswith(("※", "http")) or _PRICE.search(line.folded):
+        return True
+    # "★定員：4名" and "■一般発売：未定" are facts, however they are marked.
+    _, colon, value = fold(name).partition(":")
+    is_fact = colon and (topic_of(name) is Topic.UNKNOWN or words.UNANNOUNCED.search(value))
+    return bool(is_fact or words.SENTENCE.search(fold(name)))
 
 
 def _style(line: Line, topic: Topic, label: Label | None) -> str | None:
@@ -165,7 +164,8 @@ def _style(line: Line, topic: Topic, label: Label | None) -> str | None:
 
 
 def _plain_style(line: Line, topic: Topic) -> str | None:
-    if topic is Topic.UNKNOWN or len(line.text) > _LONGEST_PLAIN_HEADING or ": " in line.folded:
+    is_statement = ": " in line.folded or words.UNANNOUNCED.search(line.folded)
+    if topic is Topic.UNKNOWN or len(line.text) > _LONGEST_PLAIN_HEADING or is_statement:
         return "cell" if line.column and line.row.box.element.getprevious() is None else None
     name = fold(name_in(line.text))
     if topic in (Topic.MERCHANDISE, Topic.OVERVIEW, Topic.TICKETS):
@@ -187,21 +187,37 @@ def _plain_style(line: Line, topic: Topic) -> str | None:
     return "vendor" if topic is Topic.VENDOR else "plain"
 
 
-def _outer(stack: list[Heading], heading: Heading) -> list[Heading]:
+def _holds_label(heading: Heading, line: Line, label: Label | None) -> bool:
+    """A round keeps its "受付期間", even where that is set as large as the round's name."""
+    if heading.rank < line.rank or _is_open_term(heading, line):
+        return True
+    is_of_round = label not in (Label.PERFORMANCE, Label.VENUE, Label.ARTIST, Label.TITLE)
+    is_round = heading.topic in (Topic.ROUND, Topic.OFFER, Topic.VENDOR)
+    return is_of_round and is_round and heading.rank in (line.rank, _TEXT_RANK)
+
+
+def _is_open_term(heading: Heading, line: Line) -> bool:
+    """Whether the line is within the <dd>, cell or <details> that the heading opens."""
+    holder = _HOLDERS.get(heading.style.rstrip("0123456789"))
+    return holder is not None and any(box.tag == holder for box in line.row.box.outwards())
+
+
+def _outer(stack: list[Heading], heading: Heading, line: Line) -> list[Heading]:
     if heading.rank < _TEXT_RANK or heading.style == "section":
-        return [outer for outer in stack if outer.rank < heading.rank]
+        return [h for h in stack if h.rank < heading.rank or _is_open_term(h, line)]
     for depth, outer in enumerate(stack):
-        # "【FC先行】" then "【DAY1】": one style, but the day belongs to the round.
-        is_within = outer.topic is Topic.ROUND and heading.topic in (Topic.SELECTOR, Topic.VENDOR)
-        holds = (
-            outer.topic is Topic.SELECTOR
-            and heading.topic is Topic.ROUND
-            and depth == len(stack) - 1
-        )
-        is_sibling_cell = outer.style[:2] in ("dt", "th")
-        if outer.style == heading.style and (is_sibling_cell or not (is_within or holds)):
+        if outer.style == heading.style and not _is_part_of(heading, outer, outer is stack[-1]):
             return stack[:depth]
     return stack
+
+
+def _is_part_of(heading: Heading, outer: Heading, is_adjacent: bool) -> bool:
+    """One mark may serve two levels: 【FC先行】 then 【DAY1】, or 【東京】 then 【FC先行】."""
+    if heading.style.startswith(("dt", "th")):
+        return False
+    if outer.topic is Topic.ROUND:
+        return heading.topic in (Topic.SELECTOR, Topic.VENDOR) and heading.index - outer.index < 3
+    return is_adjacent and outer.topic is Topic.SELECTOR and heading.topic is Topic.ROUND
 
 
 def _limit(lines: Lines, index: int, dated: list[int]) -> int:

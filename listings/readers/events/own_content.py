@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from listings.readers.events import vocabulary as words
 from listings.readers.events.layout import Box, Layout, Row
@@ -23,11 +23,14 @@ _FRAME = any_of(
     r"(^| )(?!has|no|with)([a-z]+[-_])?side-?bar([-_](?!wrap|left|right|layout)\w+)?( |$)",
     r"(^| )(navigation|banner|contentinfo|complementary|widget-area|mega-menu-wrap|secondary)( |$)",
 )
+# Classes that describe a post or a page's state, not what the element is.
+_TAXONOMY = any_of(r"(?<!\S)(tag|category|cat|has|no|with|is)[-_]\S+")
 _NEWS = any_of(_named(r"news|topics|whatsnew|pickup|ticker|banners?|bnr"))
 _ELSEWHERE_HEADING = any_of(
     r"^(関連(する)?|おすすめの?|オススメの?|人気の?|注目の|その他の|他の|最近の)"
     r"(公演|イベント|ライブ|記事|ページ|情報|ニュース|投稿|リンク|商品|チケット)(情報|一覧)?$",
-    r"^(おすすめ|オススメ|PR|広告|.{0,8}ランキング|あなたへの.{1,10}|この.{1,12}(見た|チェックした)人.{0,20})$",
+    r"^(おすすめ|オススメ|PR|広告|.{0,8}ランキング|あなたへの.{1,10}"
+    r"|この.{1,12}(見た|チェックした)人.{0,20})$",
     r"^(read more|you (may|might) also like|ranking|recommended.{0,12}|advertisement|sponsored)$",
     r"^(related|similar|other|more|popular|recent|ähnliche|weitere) \w+$",
 )
@@ -51,8 +54,8 @@ class OwnContent:
 
 def heading_rank(box: Box) -> int:
     """1 to 6 within an <h1> to <h6>, else 0."""
-    for outer in (box, box.parent):
-        if outer and len(outer.tag) == 2 and outer.tag[0] == "h" and outer.tag[1] in "123456":
+    for outer in islice(box.outwards(), 4):
+        if outer.tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
             return int(outer.tag[1])
     return 0
 
@@ -86,12 +89,12 @@ class _Judge:
 
     def foreign_part(self, box: Box) -> tuple[int, bool]:
         """Where the foreign lines that begin with this box end, and whether they are news."""
-        start, end, names = box.start, box.end, box.names
+        start, end, names = box.start, box.end, _TAXONOMY.sub("", box.names)
         if box.tag in ("html", "body", "main") or self._titles(start, end):
             return start, False
         if self._core(start, end) and box.element.find(".//main") is not None:
             return start, False
-        if _ELSEWHERE.search(names):
+        if _ELSEWHERE.search(names) and end - start < len(self._rows):
             return end, False
         if _is_frame(box) and not (self._dates(start, end) and self._facts(start, end)):
             return (end if end - start < len(self._rows) else start), False
@@ -125,9 +128,11 @@ class _Judge:
 
 
 def _says(row: Row, search: Callable[[str], object]) -> bool:
-    """Linked text speaks of another page, unless the link is only a button beside it."""
-    linked = sum(len(anchor.text) for anchor in row.anchors)
-    return not row.is_all_link and linked * 2 < len(row.text) and bool(search(fold(row.text)))
+    """Linked text does not count, since it speaks of another page."""
+    text = row.text
+    for anchor in row.anchors[:5]:
+        text = text.replace(anchor.text, "")
+    return not row.is_all_link and bool(search(fold(text)))
 
 
 def _is_frame(box: Box) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from itertools import groupby
 
-from listings.items import Moment
+from listings.items import EventType, Moment
 from listings.readers.events import vocabulary as words
 from listings.readers.events.labels import selectors_in
 from listings.readers.events.mentions import Mention, Role, time_lines
@@ -30,7 +30,8 @@ class Performance:
     # The line that gives it, if the text does.
     index: int | None = None
     cancelled: bool = False
-    streamed: bool = False
+    # Set for a stream or a cinema relay, which is no show of its own where it shares the day.
+    relay: EventType | None = None
     # Where it has a title or an artist that the page as a whole has not.
     title: str | None = None
     artist: str | None = None
@@ -46,6 +47,7 @@ class Performance:
 
 def text_performances(survey: Survey, role: Role, today: date) -> list[Performance]:
     mentions = [m for m in survey.mentions if m.role is role and m.span.opens]
+    mentions = [m for m in mentions if not _is_on_the_side(survey, m)] or mentions
     venues = Venues(survey, [mention.index for mention in mentions])
     ends = {m.index: m for m in survey.mentions if m.role is Role.END}
     earliest = _earliest(survey, today)
@@ -54,15 +56,16 @@ def text_performances(survey: Survey, role: Role, today: date) -> list[Performan
         on_line = list(group)
         for number, mention in enumerate(on_line):
             period = period_of(mention.span, earliest, survey.timezone)
-            if period.start is None:
+            start, end = period.start, period.end
+            if start is None:
                 continue
-            day = day_of(period.start)
+            day = day_of(start)
             # A tour's dates run on, into the next year if need be.
             earliest = day - 4 * _MONTH
-            if end := ends.get(index + 1) or ends.get(index + 2):
-                period = replace(period, end=period_of(end.span, day, survey.timezone).start)
+            if ending := ends.get(index + 1) or ends.get(index + 2):
+                end = period_of(ending.span, day, survey.timezone).start
             venue = venues.of(mention, number, len(on_line))
-            plain = Performance(period.start, period.end, _names(survey, mention), venue, index)
+            plain = Performance(start, end, _names(survey, mention), venue, index)
             # Times after a list of days hold for each of them.
             is_listed = on_line[-1].span.is_listed and not plain.has_time
             found += _with_times(
@@ -74,16 +77,27 @@ def text_performances(survey: Survey, role: Role, today: date) -> list[Performan
     return merged(found)
 
 
+def _is_on_the_side(survey: Survey, mention: Mention) -> bool:
+    """Whether it is the time of a signing or the like, which accompanies the event."""
+    headings = survey.places[mention.index].headings
+    found = (words.SIDE_EVENT.search(heading.name) for heading in headings)
+    return any(match and match[0] not in survey.title for match in found)
+
+
 def merged(performances: list[Performance]) -> list[Performance]:
     """Each once: a page gives its dates in brief, and again with times and venues."""
     by_day: dict[date, list[Performance]] = {}
-    for new in sorted(performances, key=lambda p: (not p.has_time, not p.names, p.streamed)):
+    for new in sorted(
+        performances, key=lambda p: (p.relay is not None, not p.has_time, not p.names)
+    ):
         known = by_day.setdefault(new.day, [])
         at = next((n for n, old in enumerate(known[:20]) if _is_same(old, new)), None)
         if at is None:
             known.append(new)
             continue
         old = known[at]
+        if new.relay and not old.relay and new.index is not None:
+            continue
         known[at] = replace(
             old,
             end=old.end or (new.end if new.start == old.start and new.has_time else None),
@@ -101,7 +115,7 @@ def merged(performances: list[Performance]) -> list[Performance]:
 
 
 def _is_same(old: Performance, new: Performance) -> bool:
-    if new.streamed or not new.has_time:
+    if new.relay or not new.has_time:
         return not (_differ(old.title, new.title) or (not old.has_time and _apart(old, new)))
     return old.start == new.start and not _apart(old, new)
 
@@ -148,19 +162,27 @@ def _names(survey: Survey, mention: Mention) -> tuple[str, ...]:
 def _flagged(survey: Survey, mention: Mention, performance: Performance) -> Performance:
     lines, index = survey.lines, mention.index
     headings = [h for h in survey.places[index].headings if h.rank > 1]
-    context = [
-        mention.before,
-        lines[index - 1].text[:12] if index else "",
-        *(h.name for h in headings),
-    ]
+    above = lines[index - 1].text if index and survey.places[index - 1].label else ""
+    context = [mention.before, above[:12], *(h.name for h in headings if h.name != survey.title)]
     card = next((box for box in lines[index].row.box.outwards() if box.tag in ("li", "tr")), None)
     near = [*(lines.extent(card)[:12] if card else ()), *(h.index for h in headings[-1:])]
     notes = [mention.before, mention.after, *(lines[at].text for at in near if at != index)]
+    relay = relay_in(context)
     return replace(
         performance,
-        streamed=any(words.STREAMING.search(fold(text)) for text in context),
+        relay=relay,
+        venue=None if relay else performance.venue,
         cancelled=any(says_cancelled(note.strip()) for note in notes),
     )
+
+
+def relay_in(texts: list[str]) -> EventType | None:
+    for text in map(fold, texts):
+        if words.VIEWING.search(text):
+            return EventType.SCREENING
+        if words.STREAMING.search(text):
+            return EventType.STREAMING
+    return None
 
 
 def says_cancelled(text: str) -> bool:

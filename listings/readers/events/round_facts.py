@@ -18,15 +18,19 @@ _DRAWN = any_of(r"抽選|当落|当選|lotter|ballot")
 _GENERAL = any_of(r"一般|当日|general|public")
 _ADVANCE = any_of(r"先行|プレ(オーダー|リザーブ|リク)|[\d一二三四五]次受付")
 _REQUIREMENT = any_of(
-    r"シリアル|封入|申込券|応募券|会員(限定|の方|様|のみ|登録.{0,8}必要)|入会|(ファンクラブ|FC|会員).{0,12}(対象|必要)",
-    r"\b(serial|codes? to (enter|apply)|application codes?|pre-?sale code|members? only|membership)",
+    r"シリアル|封入|申込券|応募券|会員(限定|の方|様|のみ|登録.{0,8}必要)|入会"
+    r"|(ファンクラブ|FC|会員).{0,12}(対象|必要)",
+    r"\b(serial|codes? to (enter|apply)|application codes?|pre-?sale code|members? only"
+    r"|membership)",
 )
 _MEMBERS = any_of(r"ファンクラブ|(?<![a-z])FC(?![a-z])|会員|後援会|fan ?club|members?\b")
 _APPLYING = any_of(
-    r"申し?込|受付|購入|応募|予約|エントリー|チケット|販売|\b(apply|buy|tickets?|enter|register|book|order)\b"
+    r"申し?込|受付|購入|応募|予約|エントリー|チケット|販売"
+    r"|\b(apply|buy|tickets?|enter|register|book|order)\b"
 )
 _SELLER = any_of(
-    r"eplus\.jp|pia\.jp|l-tike\.com|tixplus|ticket|livepocket|zaiko|tiget|teket|peatix|confetti|eventim"
+    r"eplus\.jp|pia\.jp|l-tike\.com|tixplus|ticket|livepocket|zaiko|tiget|teket|peatix|confetti"
+    r"|eventim"
 )
 _HELP = any_of(r"guide|faq|/qa\b|help|about|contact|ガイド|問い?合|とは|方法|規約|注意|登録|履歴")
 _SHARING = any_of(r"(^|\.)(twitter|x|facebook|instagram|line|youtube|google)\.(com|me)$")

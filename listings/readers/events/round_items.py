@@ -9,7 +9,7 @@ from listings.readers.events.outline import Heading, Topic
 from listings.readers.events.performances import Performance
 from listings.readers.events.round_facts import RoundFacts
 from listings.readers.events.round_targets import Targets
-from listings.readers.events.round_titles import Naming, joined, naming_of
+from listings.readers.events.round_titles import Naming, joined, naming_of, unnamed
 from listings.readers.events.rounds import Round, rounds_in
 from listings.readers.events.spelling import comparable
 from listings.readers.events.survey import Survey
@@ -87,8 +87,9 @@ def _each_once(
         if not found.span and comparable(item.title) in dated_titles and not item.closed:
             continue
         in_dialog = survey.lines[found.index].in_dialog
+        is_unnamed = item.title == unnamed(survey, found)
         peers = by_period[item.date, item.end_date]
-        twins = [at for at in peers[-50:] if _repeats(kept[at][1], item, in_dialog)]
+        twins = [at for at in peers[-50:] if _repeats(kept[at][1], item, in_dialog, is_unnamed)]
         if not twins:
             peers.append(len(kept))
             kept.append((found, item))
@@ -108,25 +109,33 @@ def _each_once(
     return kept
 
 
-def _repeats(known: Announcement, item: Announcement, in_dialog: bool) -> bool:
+def _repeats(known: Announcement, item: Announcement, in_dialog: bool, is_unnamed: bool) -> bool:
     title, other = comparable(known.title), comparable(item.title)
-    if in_dialog or item.title in ("Tickets", "チケット受付"):
-        return other in title or title in other or not in_dialog
+    if in_dialog:
+        return other in title or title in other
+    if is_unnamed:
+        return bool(item.date or item.end_date)
     return title == other and known.performances == item.performances
 
 
 def _told_apart(items: list[tuple[Round, Announcement]]) -> list[Announcement]:
-    """A title that recurs for the same performances gets a heading above it, or a number."""
+    """A title that recurs for the same performances gets a heading above it, or a number.
+
+    The earliest round keeps the plain title, wherever the page puts a later one.
+    """
     seen: Counter[object] = Counter()
     first_headings: dict[object, tuple[Heading, ...]] = {}
-    result = []
-    for found, item in items:
+    result = [item for _, item in items]
+    for number in sorted(range(len(items)), key=lambda number: _first_day(result[number])):
+        found, item = items[number]
         shared = first_headings.setdefault((item.title, item.performances), found.headings)
-        names = [
-            h.name for h in found.headings if h not in shared and not any(map(str.isdigit, h.name))
-        ]
-        title = joined([*names[:1], item.title]) if names else item.title
+        names = [h.name for h in found.headings if h not in shared and h.name[-1:].isalpha()]
+        title = joined([*names[:1], item.title])
         seen[title, item.performances] += 1
         count = seen[title, item.performances]
-        result.append(replace(item, title=title if count == 1 else f"{title} ({count})"))
+        result[number] = replace(item, title=title if count == 1 else f"{title} ({count})")
     return result
+
+
+def _first_day(item: Announcement) -> date:
+    return day_of(item.date or item.end_date or date.max)

@@ -3,10 +3,11 @@
 from bisect import bisect_right
 from collections import defaultdict
 
+from listings.items import EventType
 from listings.readers.events import vocabulary as words
 from listings.readers.events.labels import Label, selectors_in
 from listings.readers.events.mentions import Role
-from listings.readers.events.performances import Performance
+from listings.readers.events.performances import Performance, relay_in
 from listings.readers.events.rounds import Round
 from listings.readers.events.spelling import comparable, fold
 from listings.readers.events.survey import Survey
@@ -36,12 +37,17 @@ class Targets:
         # Performances with no round between them form a group, keyed by the rounds before it.
         self._groups: dict[int, list[int]] = defaultdict(list)
         for number, performance in enumerate(performances):
-            if performance.index is not None:
+            if performance.index is not None and not performance.relay:
                 self._groups[bisect_right(self._round_lines, performance.index - 1)].append(number)
         self._group_keys = sorted(self._groups)
+        self._relays: dict[EventType | None, set[int]] = defaultdict(set)
+        for number, performance in enumerate(performances):
+            self._relays[performance.relay].add(number)
 
     def of(self, found: Round, title: str) -> tuple[int, ...]:
         chosen = set(self._by_position(found))
+        if relay := relay_in([title]):
+            chosen |= self._relays[relay]
         lines, places = self._survey.lines, self._survey.places
         stated = [value_of(Label.TARGET, lines, places, index) or "" for index in found.body]
         for text in (title, *stated):
@@ -55,7 +61,7 @@ class Targets:
         names = [fold(name) for name in selectors_in(text)]
         kinds = []
         for kind in (words.PLACE, words.DAY_NAME, words.PART_NAME):
-            keys = [comparable(match[0]) for name in names if (match := kind.search(name))]
+            keys = [comparable(match[0]) for name in names for match in kind.finditer(name)]
             kinds.append({number for key in keys for number in self._by_name.get(key, ())})
         return [numbers for numbers in kinds if numbers]
 
@@ -64,5 +70,5 @@ class Targets:
         position = bisect_right(self._round_lines, found.index) - 1
         above = bisect_right(self._group_keys, position)
         if len(self._groups) < 2 or not above:
-            return list(range(len(self._performances)))
+            return list(self._relays[None] or range(len(self._performances)))
         return self._groups[self._group_keys[above - 1]]

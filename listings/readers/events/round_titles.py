@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 
 from listings.readers.events import vocabulary as words
-from listings.readers.events.labels import Label, bare, label_of, name_in
-from listings.readers.events.outline import GENERIC_LABEL, Heading, Topic, topic_of
+from listings.readers.events.labels import Label, bare, label_of, name_in, subject_of
+from listings.readers.events.outline import MERE_KIND, Heading, Topic, topic_of
+from listings.readers.events.performances import relay_in
 from listings.readers.events.rounds import Round
 from listings.readers.events.spelling import any_of, comparable, fold, without
 from listings.readers.events.survey import Survey
@@ -15,10 +16,13 @@ _METHOD = any_of(r"^\W?(先着順?|抽選制?)\W?$|^(先着|抽選) (?=\S)")
 _PHRASING = any_of(
     r"(?<=発売)(開始)?日時?$|(?<=[^ ])(を|は|が|の)$|^(なお|また|チケットの)、?",
     r" (opens?|starts?|begins?|runs?|ends?|closes?|is open)( on| from| at)?$| (from|on)$",
+    r"(?<=tickets)( go| are| will be)? (on sale|available)$",
 )
 _NAME_IN_SENTENCE = re.compile(
-    r"[^\s、。「」をはがにのでとより]{0,16}(?:先行|抽選|一般発売|一般販売)(?:抽選|予約|受付|販売){0,2}"
+    r"[^\s、。「」をはがにのでとより]{0,16}(?:先行|抽選|一般発売|一般販売)"
+    r"(?:抽選|予約|受付|販売){0,2}"
 )
+_NO_NAME = any_of(words.SENTENCE.pattern, words.VENUE_WORD.pattern, r"\d円|[¥※:]")
 _LONGEST_NAME = 60
 
 
@@ -38,7 +42,7 @@ def naming_of(survey: Survey, found: Round) -> Naming:
         for h in headings
         if not survey.lines[h.index].spans or h.index != found.index or h.rank < 7
     ]
-    is_named = any(topic_of(part) is Topic.ROUND for part in parts)
+    is_named = any(map(_names_a_round, parts))
     while headings and not is_named:
         heading = headings.pop()
         if heading.topic in (Topic.TICKETS, Topic.OVERVIEW, Topic.MERCHANDISE):
@@ -48,12 +52,17 @@ def naming_of(survey: Survey, found: Round) -> Naming:
         )
         if not is_aside and not _METHOD.fullmatch(fold(heading.name)):
             parts.insert(0, without(_METHOD, heading.name))
-            is_named = heading.topic in _NAMING or not found.span
+            is_named = heading.topic in _NAMING
     outer = [h for h in headings if h.topic in (Topic.SELECTOR, Topic.VENDOR)]
+    if not any(relay_in([part]) for part in parts):
+        # A cinema's "一般発売" is not the hall's.
+        parts[:0] = [h.name for h in headings if len(h.name) <= 16 and relay_in([h.name])][-1:]
     if parts and _is_ordinal(parts[0]):
         parts[:0] = [
             h.name for h in headings[-1:] if h.topic is Topic.ROUND and not _is_ordinal(h.name)
         ]
+    if parts and all(topic_of(part) is Topic.SELECTOR for part in parts):
+        parts.insert(0, unnamed(survey, found))
     return Naming(tuple(parts or [_fallback(survey, found)]), tuple(outer))
 
 
@@ -63,6 +72,10 @@ def joined(parts: list[str]) -> str:
         if not any(comparable(part) in comparable(other) for other in kept):
             kept = [other for other in kept if comparable(other) not in comparable(part)] + [part]
     return " ".join(kept or parts)
+
+
+def _names_a_round(name: str) -> bool:
+    return topic_of(name) is Topic.ROUND and not MERE_KIND.fullmatch(name)
 
 
 def _is_ordinal(name: str) -> bool:
@@ -94,29 +107,27 @@ def _own_name(found: Round) -> str:
 
 def _without_label(name: str) -> str:
     name = bare(without(_PHRASING, name))
-    if label_of(name) not in (Label.ROUND, Label.CLOSING, Label.FIELD, Label.PERFORMANCE):
-        return name
-    # "一般発売日" keeps its "発売", and "FC先行受付期間" its "先行".
-    rest = bare(without(GENERIC_LABEL, name.rstrip("】]＞>")))
-    if words.ROUND_NAME.search(fold(name)) and rest and not words.ROUND_NAME.search(fold(rest)):
-        return bare(re.sub(r"(開始|終了|締め?切り?)?(期間|日時|日程|日|期限)?$", "", name))
-    return "" if label_of(rest) in (Label.FIELD, Label.PERFORMANCE) else rest
+    label = label_of(name)
+    if label in (Label.FIELD, Label.PERFORMANCE, Label.END):
+        return ""
+    return subject_of(name) if label in (Label.ROUND, Label.CLOSING) else name
 
 
 def _fallback(survey: Survey, found: Round) -> str:
-    """Where no heading names the round: a short line just above it, or else its label."""
-    for index in range(found.index - 1, max(found.index - 4, -1), -1):
-        line, place = survey.lines[index], survey.places[index]
-        if line.spans or line.rank or words.SENTENCE.search(line.folded):
+    """Where no heading names the round: a short line just above it, or else a plain word."""
+    for index in range(found.index - 1, max(found.index - 4, 0), -1):
+        line, above = survey.lines[index], survey.places[index - 1]
+        if survey.places[index].label in (Label.ROUND, Label.CLOSING) and not line.spans:
+            continue
+        is_value = above.label and not above.value
+        if line.spans or line.rank or is_value or _NO_NAME.search(line.folded):
             break
         name = name_in(line.text)
-        if (
-            name
-            and not place.label
-            and len(name) <= 30
-            and not re.search(r"\d円|[¥※]", line.folded)
-        ):
-            if topic_of(name) is not Topic.TICKETS and name != survey.title:
-                return name
-    text = fold(survey.lines[found.index].text + survey.title)
-    return "Tickets" if not re.search("[ぁ-ヿ一-鿿]", text) else "チケット受付"
+        if 0 < len(name) <= 30 and name != survey.title and not survey.places[index].label:
+            return unnamed(survey, found) if topic_of(name) is Topic.TICKETS else name
+    return unnamed(survey, found)
+
+
+def unnamed(survey: Survey, found: Round) -> str:
+    is_japanese = re.search("[ぁ-ヿ一-鿿]", survey.lines[found.index].text + survey.title)
+    return "チケット受付" if is_japanese else "Tickets"

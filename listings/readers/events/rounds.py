@@ -8,7 +8,7 @@ from datetime import date
 
 from listings.readers.events import vocabulary as words
 from listings.readers.events.date_spans import Span
-from listings.readers.events.labels import Label, name_in
+from listings.readers.events.labels import Label, label_of, name_in, subject_of
 from listings.readers.events.mentions import Mention, Role
 from listings.readers.events.outline import Heading, Topic, topic_of
 from listings.readers.events.spelling import fold
@@ -69,9 +69,10 @@ def _closed_by(
     """The round of "受付開始：…", completed by the "受付終了：…" after it."""
     if not last.span or last.span.closes or span.opens or last.headings != headings:
         return None
-    names_another = topic_of(name_in(mention.before) or "-") in (Topic.ROUND, Topic.VENDOR)
-    is_other = names_another and name_in(mention.before)[:3] != name_in(last.before)[:3]
-    if is_other or mention.index - last.index > _LINES_TO_CLOSING:
+    name = name_in(mention.before)
+    subject = subject_of(name) if label_of(name) else name
+    is_same = subject in last.before
+    if not is_same or mention.index - last.index > _LINES_TO_CLOSING:
         return None
     return replace(last, span=replace(last.span, closes=span.closes))
 
@@ -90,7 +91,7 @@ def _undated(survey: Survey, dated: list[Round]) -> Iterator[Round]:
                 yield Round(index, place.headings)
         elif (colon := re.search(r"[:】 ]", line.folded)) and colon.start() < 24:
             name, rest = line.text[: colon.end()], line.text[colon.end() :]
-            is_round = topic_of(name_in(name) or "-") is Topic.ROUND and line.text[0] != "※"
+            is_round = topic_of(name_in(name)) is Topic.ROUND and line.text[0] != "※"
             is_status = words.STATUS.fullmatch(fold(rest).strip())
             if (
                 is_round

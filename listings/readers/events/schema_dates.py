@@ -1,7 +1,7 @@
 """How far a page's schema.org dates are believed, given what its text shows."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 
 from listings.items import Announcement, EventType, Moment
 from listings.readers.events import vocabulary as words
@@ -36,7 +36,8 @@ class SchemaDates:
         start = self._moment(event.start, is_filler=_minutes(event.start) == 0)
         end = None
         if event.end:
-            end = self._moment(event.end, not 0 < _minutes(event.end) < _LATE_FILLER)
+            is_filler = not 0 < _minutes(event.end) < _LATE_FILLER
+            end = self._moment(Stamp(event.end.day) if is_filler else event.end, is_filler=False)
             is_later_day = day_of(end) > day_of(start)
             is_later_time = type(start) is type(end) and end > start
             end = end if is_later_day or is_later_time else None
@@ -46,7 +47,7 @@ class SchemaDates:
             end,
             venue=event.venue,
             cancelled=event.cancelled,
-            streamed=event.online,
+            relay=EventType.STREAMING if event.online else None,
             title=None if is_round else event.name,
             artist=event.artist,
         )
@@ -54,10 +55,10 @@ class SchemaDates:
     def offers(self, event: SchemaEvent) -> list[Announcement]:
         """Those that say when they are sold. Plug-ins fill `validFrom` with the event's day."""
         sales = []
-        held = event.start and day_of(self._moment(event.start, is_filler=True))
+        held = day_of(self._moment(event.start, is_filler=True)) if event.start else None
         for offer in event.offers:
-            opens = offer.opens and self._moment(offer.opens, _minutes(offer.opens) == 0)
-            closes = offer.closes and self._moment(offer.closes, is_filler=False)
+            opens = self._moment(offer.opens, _minutes(offer.opens) == 0) if offer.opens else None
+            closes = self._moment(offer.closes, is_filler=False) if offer.closes else None
             if not closes and not (opens and (not held or day_of(opens) < held)):
                 continue
             is_lottery = any(word in (offer.name or "").lower() for word in ("抽選", "lottery"))
@@ -87,7 +88,7 @@ class SchemaDates:
         return day if is_filler and (exact == local or not self._is_shown(exact)) else exact
 
     def _is_shown(self, moment: Moment) -> bool:
-        return getattr(moment, "hour", 0) * 60 + getattr(moment, "minute", 0) in self._shown
+        return isinstance(moment, datetime) and moment.hour * 60 + moment.minute in self._shown
 
 
 def _minutes(stamp: Stamp) -> int:

@@ -67,6 +67,7 @@ def _json_blocks(page: Page) -> Iterator[Any]:
         text = script.text or ""
         if "Event" not in text and "Festival" not in text and '"@id"' not in text:
             continue
+        text = text.replace("<![CDATA[", "")
         start = min((at for at in map(text.find, "{[") if at >= 0), default=0)
         for attempt in (text[start:], _TRAILING_COMMA.sub("", text[start:])):
             with suppress(ValueError, RecursionError):
@@ -82,7 +83,9 @@ def _events_in(node: Node, graph: Graph, depth: int) -> Iterator[Node]:
     is_event = any(name.endswith(("Event", "Festival")) for name in types_of(node))
     if is_event and not inner:
         yield node
-    shared = {key: node[key] for key in ("name", "location", "performer", "offers") if key in node}
+    shared: Node = {
+        key: node[key] for key in ("name", "location", "performer", "offers") if key in node
+    }
     for event in inner:
         yield {**shared, **event} if is_event else event
 

@@ -13,10 +13,15 @@ from listings.readers.notices import gone_headlines, kind_without_content
 from listings.urls import url_key
 
 _OUT_OF_ORDER = any_of(
-    r"メンテナンス(中|のお知らせ|を(実施|行))|^メンテナンス$|(システム|サーバー?)エラー|エラーが発生|^エラー\W*($|\|)|ご利用いただけません",
-    r"^\W*(50[0-4]|40[0-3])\b(?!\w| ?[a-z]+ (live|tour))|^error\b\W*($|\d|\||establishing)|internal server error|bad gateway",
-    r"service (temporarily )?unavailable|gateway time-?out|(under|down for|scheduled) maintenance|^maintenance\b",
-    r"something went wrong|an error (has )?occurred|temporarily unavailable|wartungsarbeiten",
+    r"メンテナンス(中|のお知らせ|を(実施|行))|^メンテナンス$|現在ご利用いただけません",
+    r"(システム|サーバー?)エラー|エラーが発生|^エラー\W*($|\|)",
+    r"^\W*(50[0-4]|40[0-3])\W*($|error|forbidden|bad|unauth)|^error\b\W*($|\d|\||establishing)",
+    r"internal server error|bad gateway|gateway time-?out|(service|temporarily) unavailable",
+    r"(under|down for|scheduled) maintenance|^maintenance\W*$|wartungsarbeiten",
+    r"something went wrong|an error (has )?occurred",
+)
+_EMPTY_MOUNT = (
+    "//div[@id='app' or @id='root' or @id='__next' or @id='__nuxt'][not(normalize-space())]"
 )
 _WAITING = any_of(
     r"待合室|順番にご案内|waiting room|you are (now )?in (line|the queue)|server is (too )?busy"
@@ -24,11 +29,13 @@ _WAITING = any_of(
 _SHELL = any_of(r"javascript|^\W*(now )?loading|読み込み中|ロード中")
 _NO_EVENTS = any_of(
     r"(公演|イベント|ライブ|予定|情報|スケジュール|記事)[はが].{0,8}(ありません|ございません)",
-    r"\bno (upcoming |scheduled |current )?(events|shows|concerts|dates)\b|keine (\w+ )?(veranstaltungen|termine)",
+    r"\bno (upcoming |scheduled |current )?(events|shows|concerts|dates)\b",
+    r"keine (\w+ )?(veranstaltungen|termine)",
 )
 _TICKET_BUTTON = any_of(r"チケット|申し?込|購入|受付|予約|\b(tickets?|buy|apply)\b")
 _STATED = (Role.PERFORMANCE, Role.ROUND, Role.CLOSING)
 _MOST_NOTICE_TEXT = 600
+_MOST_SHELL_TEXT = 60
 _LEAST_TEXT = 12
 
 
@@ -37,9 +44,9 @@ def notice_kind(survey: Survey, has_links: bool) -> PageKind | None:
     page, lines = survey.page, survey.lines
     headlines = [document_title(page), *(line.text for line in lines if line.rank == 1)]
     has_dates = bool(survey.schema_events) or any(m.role in _STATED for m in survey.mentions)
-    if gone := gone_headlines(page):
-        if set(gone) & set(headlines) or not (has_dates or has_links):
-            return PageKind.GONE
+    gone = set(gone_headlines(page))
+    if gone and (gone & set(headlines) or not (has_dates or has_links)):
+        return PageKind.GONE
     is_short = sum(len(line.text) for line in lines) <= _MOST_NOTICE_TEXT
     is_broken = any(_OUT_OF_ORDER.search(fold(text)) for text in headlines)
     if (has_dates or has_links) and not (is_broken and is_short):
@@ -73,9 +80,9 @@ def describes_event(survey: Survey, cards: list[Card]) -> bool:
     here = url_key(survey.page.url)
     linked = {url_key(card.url) for card in cards}
     urls = {url_key(event.url) for event in survey.schema_events if event.url}
-    if len(names) == 1 and (urls == {here} or not (has_list_title(survey) or urls & linked)):
-        if urls == {here} or len(cards) < 2 or not urls:
-            return True
+    is_elsewhere = has_list_title(survey) or urls & linked or (urls and len(cards) > 1)
+    if len(names) == 1 and (urls == {here} or not is_elsewhere):
+        return True
     stated = [mention for mention in survey.mentions if mention.role in _STATED]
     outside = _outside(survey, [card for card in cards if not _sells_tickets(card)], stated)
     if len(linked) > 1 and has_list_title(survey):
@@ -113,17 +120,12 @@ def _outside(survey: Survey, cards: list[Card], mentions: list[Mention]) -> list
 
 
 def _is_shell(survey: Survey) -> bool:
+    """Whether it has next to nothing but what scripts would fill in."""
     texts = [line.text for line in survey.lines if not line.row.is_all_link]
-    has_placeholder = any(_SHELL.search(text) for text in texts)
-    if has_placeholder:
-        return sum(len(text) for text in texts if not _SHELL.search(text)) < 5 * _LEAST_TEXT
-    has_heading = any(line.rank for line in survey.lines)
-    mounts = survey.page.tree.xpath(
-        "//div[@id='app' or @id='root' or @id='__next' or @id='__nuxt'][not(*)][not(normalize-space())]"
-    )
-    return sum(map(len, texts)) < _LEAST_TEXT * (5 if mounts else 1) and (
-        bool(mounts) or not has_heading
-    )
+    length = sum(len(text) for text in texts if not _SHELL.search(text))
+    if any(map(_SHELL.search, texts)) or survey.page.tree.xpath(_EMPTY_MOUNT):
+        return length < _MOST_SHELL_TEXT
+    return length < _LEAST_TEXT and not any(line.rank for line in survey.lines)
 
 
 def _says(survey: Survey, search: Callable[[str], object]) -> bool:

@@ -13,6 +13,7 @@ SHOWTIME_LABEL = re.compile(
 )
 _RANGE = re.compile(r"\s?(?:頃|ごろ)?\s?(?:[~-]|から|to|bis|until)\s?", re.IGNORECASE)
 _FARTHEST_LABEL = 8
+_LONGEST_WAIT = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +33,20 @@ def showtimes_in(text: str) -> list[Showtime]:
         follows_range = _RANGE.fullmatch(text, times[index - 1].end, times[index].start)
         if follows_range and roles[index] is None:
             roles[index] = "end"
+    if len(times) == 2 and not any(roles) and text[times[0].end : times[1].start].strip() == "/":
+        # "17:00/18:00" gives the doors and the start, but "13:00/18:00" two shows.
+        is_doors = clocks[1].minutes - clocks[0].minutes <= _LONGEST_WAIT
+        roles = ["doors" if is_doors else "start", "start"]
     starts = [index for index, role in enumerate(roles) if role == "start"]
     starts = starts or [index for index, role in enumerate(roles) if role is None][:1]
     starts = starts or [index for index, role in enumerate(roles) if role == "doors"]
     shows = []
     for index in starts:
         start = clocks[index]
-        end = clocks[index + 1] if roles[index + 1 : index + 2] == ["end"] else None
+        later = index + 1 + (roles[index + 1 : index + 2] == ["doors"])
+        end = clocks[later] if roles[later : later + 1] == ["end"] else None
         if end:
-            start = with_shared_pm(start, end, text[times[index].start : times[index + 1].end])
+            start = with_shared_pm(start, end, text[times[index].start : times[later].end])
         shows.append(Showtime(start, end, times[index].start))
     return shows
 
@@ -54,8 +60,10 @@ def with_shared_pm(start: Clock, end: Clock, written: str) -> Clock:
 
 def _roles(times: list[Token], labels: list[re.Match[str]]) -> list[str | None]:
     # Covers "OPEN 17:00 START 18:00", "17:00開場 18:00開演" and "OPEN/START 17:00/18:00".
-    if len(labels) == len(times):
-        return [label.lastgroup for label in labels]
+    leading = [label for label in labels if times and label.start() < times[-1].start]
+    for paired in (labels, leading):
+        if len(paired) == len(times):
+            return [label.lastgroup for label in paired]
     roles: list[str | None] = [None] * len(times)
     for label in labels if times else ():
         distances = [

@@ -12,7 +12,8 @@ from listings.readers.page import Page
 
 _SECTION = (
     r"(lives?|events?|tours?|schedule|calendar|shows?|concerts?|news|information|info|home|top|menu"
-    r"|upcoming|past|all|list|archives?|dates|veranstaltungen|termine|ライブ|イベント|コンサート|公演"
+    r"|upcoming|past|all|list|archives?|dates|veranstaltungen|termine|ライブ|イベント|コンサート"
+    r"|公演"
     r"|スケジュール|カレンダー|ニュース|お知らせ|メニュー|トップ|ホーム|情報|一覧|詳細|検索結果)"
 )
 # The name of a part of a site, not of an event.
@@ -22,7 +23,7 @@ _DECORATION = any_of(
     r" ?のチケット(情報|購入|予約).*$",
     r"[(\[【<]((公演|開催)?(中止|延期)|終了|完売|受付(中|終了)|sold ?out|cancell?ed|new)[)\]】>]",
     r"^(cancell?ed|sold ?out|abgesagt) ?[:-]",
-    r" ?(の?開催決定|チケット.{0,12}(開始|受付中|発売中))[!のお知らせ]*$",
+    r" ?(の?開催決定|[にへ]の?出演決定|チケット.{0,12}(開始|受付中|発売中))[!のお知らせ]*$",
 )
 _OPENING_LINES = 12
 
@@ -76,11 +77,12 @@ def _headline(page: Page, lines: Lines) -> str:
     for line in headings:
         if line.rank > 1 and comparable(line.text) in known:
             return line.text
-    if len(parts) > 1 and named and named[0] != parts[-1]:
+    if named and named[0] != parts[-1]:
         return named[0]
     if any(line.rank == 1 and SECTION_NAME.search(line.folded) for line in lines) and not headings:
         return parts[0] if parts else lines[0].text
-    others = [line.text for line in [*firsts, *headings[:1]] if not line.row.is_all_link]
+    unlinked = [line for line in headings if not line.row.is_all_link]
+    others = [line.text for line in [*firsts, *unlinked[:1]]]
     opening = [_SEPARATOR.split(line.text)[0] for line in lines[:_OPENING_LINES] if not line.spans]
     return next(filter(_may_be_title, [*others, *parts, *opening]), parts[0] if parts else "")
 

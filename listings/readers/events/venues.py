@@ -6,18 +6,17 @@ from bisect import bisect_left
 from listings.readers.events import vocabulary as words
 from listings.readers.events.labels import Label, bare, label_of
 from listings.readers.events.mentions import Mention
-from listings.readers.events.outline import Topic
 from listings.readers.events.showtimes import SHOWTIME_LABEL
 from listings.readers.events.spelling import any_of, fold, without
 from listings.readers.events.survey import Survey
 from listings.readers.events.titles import value_of
 
 _NOT_THE_NAME = any_of(
-    rf"(?:{SHOWTIME_LABEL.pattern})[ :/]{{0,3}}(?=\d|open|start|開[場演])|\d\d?:\d\d ?(?:~|開場|開演|open|start)?",
-    r"^[ :]{0,2}(?:開場|開演|open|start)|\(予定\)|(?:会場|場所|venue) ?:|[@※].{0,0}|\( ?\)",
+    rf"(?:{SHOWTIME_LABEL.pattern})[ :/]{{0,3}}(?=\d|open|start|開[場演])",
+    r"\d\d?:\d\d ?(?:~|開場|開演|(?:open|start)(?![ :]{0,2}\d))?|^[ :]{0,2}(?:開場|開演)",
+    r"\(予定\)|(?:会場|場所|venue) ?:|@|[(\[【<](?:公演|開催)?中止[)\]】>]",
     words.STATUS.pattern,
     words.PART_NAME.pattern,
-    r"[(\[【<](?:公演|開催)?中止[)\]】>]",
 )
 _REGION = any_of(r" ?\(.{2,3}[都道府県]\)$| ?\( ?\)| ?\(?(?:google ?)?maps?\)?$")
 _LONGEST = 80
@@ -44,7 +43,11 @@ class Venues:
 
     def _named_at(self, index: int) -> str | None:
         line = self._lines[index]
-        if self._places[index].is_about_merchandise:
+        place = self._places[index]
+        if place.is_about_merchandise or any(
+            h.rank > 1 and len(h.name) <= 16 and words.VIEWING.search(fold(h.name))
+            for h in place.headings
+        ):
             return None
         if line.column and label_of(line.column) is Label.VENUE and not line.spans:
             return _clean(line.text)
@@ -73,21 +76,20 @@ class Venues:
         return None
 
     def _near(self, index: int) -> str | None:
-        for at in range(index + 1, min(index + 4, len(self._lines))):
-            if self._lines[at].spans:
-                break
-            name = _clean(self._lines[at].text)
-            if name and self._looks_like_venue(name) and not self._is_next_heading(at):
-                return name
+        """An unlabelled name: in a heading over the date, or on a line just after it."""
         for heading in self._places[index].headings[-1:]:
-            if heading.rank > 1 and words.VENUE_WORD.search(fold(heading.name)):
-                return None if self._lines[heading.index].spans else _clean(heading.name)
+            is_named = heading.rank > 1 and not self._lines[heading.index].spans
+            if is_named and self._looks_like_venue(heading.name):
+                return _clean(heading.name)
+        for at in range(index + 1, min(index + 4, len(self._lines))):
+            if self._lines[at].spans or self._lines[at].rank:
+                break
+            if marked := re.match(r"(?:@ ?|at )(?=\S)(?!\d)", self._lines[at].folded):
+                return _clean(self._lines[at].text[marked.end() :])
+            name = _clean(self._lines[at].text)
+            if name and self._looks_like_venue(name):
+                return name
         return None
-
-    def _is_next_heading(self, index: int) -> bool:
-        headings = self._places[index].headings
-        is_heading = bool(headings) and headings[-1].index == index
-        return is_heading and (headings[-1].rank < 7 or headings[-1].topic is Topic.SELECTOR)
 
     @staticmethod
     def _looks_like_venue(name: str) -> bool:

@@ -7,7 +7,8 @@ from listings.readers.events.spelling import any_of
 
 # What a round is called.
 ROUND_NAME = any_of(
-    r"先行(?!物販|配信|上映|入場|公開)|抽選(?!結果|発表|日|会)|先着(?!順?で|\d)|プレ(オーダー|リザーブ|リク)|プリセール",
+    r"先行(?!物販|配信|上映|入場|公開)|抽選(?!結果|発表|日|会)|先着(?!順?で|\d)"
+    r"|プレ(オーダー|リザーブ|リク)|プリセール",
     r"(一般|追加|前売り?|当日|直前|機材席|見切れ席|開放席?).{0,4}(発売|販売|受付)|当日(引換)?券",
     r"([\d一二三四五]次|最終|FC|会員|オフィシャル|HP)(受付|販売|予約|募集)|リセール|トレード",
     r"\b(lotter(y|ies)|ballot|pre-?sales?|(general|public|advance) (on.?)?(ticket )?sales?)\b",
@@ -15,12 +16,16 @@ ROUND_NAME = any_of(
 )
 # What may head a round without saying so, as "アリーナ席の販売" or "視聴チケット" does.
 LOOSE_ROUND_NAME = any_of(
-    r"(発売|販売|受付|予約|申し?込み?|募集|チケット|券|\btickets?|\bpass|registration)\W?(\(.{1,20}\))?$"
+    r"(発売|販売|受付|予約|申し?込み?|募集|チケット|券|\btickets?|\bpass|registration)\W?"
+    r"(\(.{1,20}\))?$"
 )
 VENDOR = any_of(
-    r"イープラス|(?<![a-z])e\+|eplus|チケットぴあ|ぴあ(?!アリーナ)|ローソン|ローチケ|l-tike|楽天チケット",
-    r"CNプレイガイド|セブンチケット|チケットボード|ticket ?board|livepocket|カンフェティ|チケプラ|tiget",
-    r"teket|zaiko|peatix|アソビ(ストア|チケット)|ticketmaster|eventim|\baxs\b|streaming\+|電話予約|窓口",
+    r"イープラス|(?<![a-z])e\+|eplus|チケットぴあ|ぴあ(?!アリーナ|カード)|ローソン|ローチケ|l-tike"
+    r"|楽天チケット",
+    r"CNプレイガイド|セブンチケット|チケットボード|ticket ?board|livepocket|カンフェティ"
+    r"|チケプラ|tiget",
+    r"teket|zaiko|peatix|アソビ(ストア|チケット)|ticketmaster|eventim|\baxs\b|streaming\+"
+    r"|電話予約|窓口",
 )
 # What tells one performance of an event from the others.
 DAY_NAME = any_of(r"(?<![a-z])day[ .-]?\d\d?(?!\d)|\d\d?日目|初日|最終日|千[秋穐]楽")
@@ -35,9 +40,13 @@ _PLACES = (
     "上海|香港|tokyo|osaka|nagoya|fukuoka|sapporo|sendai|yokohama|kobe|kyoto|taipei|seoul"
 )
 PLACE = any_of(_PLACES)
-PLACE_NAME = any_of(rf"({_PLACES}|追加|振替) ?(公演|会場)|^\W?({_PLACES})[都府県]?\W?$")
+PLACE_NAME = any_of(
+    rf"(({_PLACES})[・/、&]){{0,5}}({_PLACES}|追加|振替) ?(公演|会場)",
+    rf"^\W?({_PLACES})[都府県]?\W?$",
+)
 VENUE_WORD = any_of(
-    r"ホール|アリーナ(?!席)|ドーム|会館|劇場|武道館|体育館|スタジアム|メッセ|シアター|フォーラム|センター|公会堂",
+    r"ホール|アリーナ(?!席|アップ)|ドーム|会館|劇場|武道館|体育館|スタジアム|メッセ|シアター"
+    r"|フォーラム|センター|公会堂",
     r"公園|プラザ|パレス|ビッグサイト|野外|音楽堂|クアトロ|zepp|[(].{2,3}[都道府県][)]",
     r"\b(hall|arena|dome|theat(er|re)|stadium|club|cent(er|re)|garden|park|budokan|halle)\b",
 )
@@ -57,22 +66,26 @@ ROUND_LABEL = any_of(
     r"\bon.?sale( date| from| now| on)?$|\btickets? available( from)?$|(verkaufsstart|anmeldung)$",
 )
 PERFORMANCE_LABEL = any_of(
-    rf"(公演|開催|開演|上演|上映|放送|出演|実施|イベント|ライブ){_WHEN}(・会場)?$|配信(日時?|開始(日時)?)$",
-    r"^(日時|日程|日付|期日|会期|開催|スケジュール)([・/&と]\s?(会場|時間|場所))?$",
+    rf"(公演|開催|開演|上演|上映|放送|出演|実施|イベント|ライブ){_WHEN}(・会場)?$"
+    r"|配信(日時?|開始(日時)?)$",
+    r"^(日時|日程|日付|期日|会期|とき|開催|スケジュール)([・/&と]\s?(会場|時間|場所))?$",
     r"^((event |show |tour )?dates?( ?(&|and|/) ?(times?|venues?))?|when|schedule|starts?)$",
     r"^(datum|termine?|wann|beginn)$",
 )
 END_LABEL = any_of(r"^(ends?|ende|終了(日時?)?)$")
 # Dates at which there is nothing to apply for.
 OTHER_LABEL = any_of(
-    r"当落|当選|結果|発表|抽選日|入金|支払|決済|振込|発券|引き?換え?(?!券)|引き?取|受け?取|発送|配送|お届け",
-    r"払い?戻|返金|順延|予備日|荒天|雨天|延期前|変更前|更新|掲載|投稿|公開日|有効期限|入会|登録期|分配|表示",
-    r"ダウンロード|メンテナンス|営業|アーカイブ(?!付)|見逃し(?!付)|(配信|視聴)(可能)?期[間限]|リリース",
+    r"当落|当選|結果|発表|抽選日|入金|支払|決済|振込|発券|引き?換え?(?!券)|引き?取|受け?取|発送"
+    r"|配送|お届け",
+    r"払い?戻|返金|順延|予備日|荒天|雨天|延期前|変更前|更新|掲載|投稿|公開日|有効期限|入会"
+    r"|登録期|分配|表示",
+    r"ダウンロード|メンテナンス|営業|アーカイブ(?!付)|見逃し(?!付)|(配信|視聴)(可能)?期[間限]"
+    r"|リリース",
     r"\b(results?|payment|pay by|winners?|refunds?|rain date|updated|posted|published|out)\b",
     r"\b(released?|shipping|aktualisiert|veröffentlicht)\b",
 )
 VENUE_LABEL = any_of(
-    r"^((開催|公演)?(会場名?|場所)|開催地|venue|location|place|where|(veranstaltungs)?ort|wo)$"
+    r"^((開催|公演)?(会場名?|場所)|開催地|ところ|venue|location|place|where|(veranstaltungs)?ort|wo)$"
 )
 ARTIST_LABEL = any_of(r"^(出演(者|アーティスト)?|アーティスト|artists?|performers?|line.?up|cast)$")
 TITLE_LABEL = any_of(r"^((公演|イベント|ツアー)(名称?|タイトル)|タイトル|event name|title)$")
@@ -80,38 +93,52 @@ TIME_LABEL = any_of(r"^((開催|公演)?時間|(開場|開演|open|start|[ /・]
 TARGET_LABEL = any_of(r"対象(公演日?|日程?)?$")
 # Labels of the other facts within a round or a performance. They head nothing.
 FIELD_LABEL = any_of(
-    r"^.{0,8}(料金|価格|代金|枚数|制限|方法|対象者?|条件|資格|URL|ページ|サイト|席種|券種|備考|ステータス|状況|状態)$",
-    r"^(その他|詳細|注意|期間|種別|区分|名称|内容|特典|受付|[LP]コード|チケット購入|申込窓口|price|status|notes?|period)$",
+    r"^.{0,8}(料金|価格|代金|枚数|制限|方法|対象者?|条件|資格|URL|ページ|サイト|席種|券種|備考"
+    r"|ステータス|状況|状態)$",
+    r"^(その他|詳細|注意|期間|種別|区分|名称|内容|特典|受付|[LP]コード|チケット購入|申込窓口"
+    r"|price|status|notes?|period)$",
 )
 
 # Headings that divide a page.
 TICKET_SECTION = any_of(
-    r"^(tickets? ?)?((会場|公演|入場)?チケット ?(販売|発売|受付)?(情報|一覧|概要|案内|スケジュール|について)?)?$",
+    r"^(tickets? ?)?((会場|公演|入場)?チケット ?(販売|発売|受付)?"
+    r"(情報|一覧|概要|案内|スケジュール|について)?)?$",
     r"^(販売|発売|受付)(情報|スケジュール|概要)$|^ticket (info(rmation)?|sales)$",
 )
 OVERVIEW_SECTION = any_of(
-    r"^((公演|開催|イベント|大会|ライブ)?(概要|情報|詳細)|ライブTOP|(event )?(details?|info(rmation)?)|about|outline)$",
+    r"^((公演|開催|イベント|大会|ライブ)?(概要|情報|詳細)|ライブTOP"
+    r"|(event )?(details?|info(rmation)?)|about|outline)$",
     r"^(ご?注意事項|ご注意|お問い?合わ?せ先?|アクセス|access|contact|notice|faq|basic info)$",
 )
 MERCHANDISE = any_of(
-    r"グッズ(?!付)|物販|通販|(?<![a-z])(CD|DVD|blu-?ray)s? ?(販売|情報|$)|商品(情報|販売)|パンフレット|出展|ガチャ",
-    r"フラワースタンド|祝い?花|駐車[場券]|ツアーバス|宿泊|クローク|キャンペーン|リリース情報|コラボ(カフェ|メニュー)",
+    r"グッズ(?!付)|物販|通販|(?<![a-z])(CD|DVD|blu-?ray) ?(販売|情報)|^(CD|DVD|blu-?ray)$"
+    r"|商品(情報|販売)|パンフレット|出展|ガチャ",
+    r"フラワースタンド|プレゼント|祝い?花|駐車[場券]|ツアーバス|宿泊|クローク|キャンペーン|リリース情報"
+    r"|コラボ(カフェ|メニュー)",
     r"\b(goods|merch(andise)?|parking)\b",
 )
 SURELY_TICKETS = any_of(
-    r"チケット|一般発売|プレイガイド|最速先行|プレ(オーダー|リザーブ|リク)|当日券|\btickets?\b|申込券|シリアル"
+    r"チケット|一般発売|プレイガイド|最速先行|プレ(オーダー|リザーブ|リク)|当日券|\btickets?\b"
+    r"|申込券|シリアル"
 )
 STREAMING = any_of(r"配信|視聴|\b(live ?)?stream(ing)?\b")
+VIEWING = any_of(r"ビューイング|ディレイ上映|live viewing")
+SIDE_EVENT = any_of(
+    r"お渡し会|特典会|握手会|サイン会|お見送り会|抽選会|パネル展|関連(企画|イベント)"
+)
 RESALE = any_of(r"リセール|トレード|\bresale\b")
 
 _CLOSED = (
-    r"(?:(?:抽選|先行|本)?(?:お?申し?込み?|受付|販売|発売|応募|募集|予定枚数){1,2}(?:期間)?[はをが]?(?:全て|すべて)?"
-    r"(?:終了|締め?切り?)(?:(?:いた|致)?しました|ました|済み?|しています)?|完売(?:御礼|(?:いた)?しました)?"
+    r"(?:(?:抽選|先行|本)?(?:お?申し?込み?|受付|販売|発売|応募|募集|予定枚数){1,2}"
+    r"(?:期間)?[はをが]?(?:全て|すべて)?"
+    r"(?:終了|締め?切り?)(?:(?:いた|致)?しました|ました|済み?|しています)?"
+    r"|完売(?:御礼|(?:いた)?しました)?"
     r"|sold ?out|ausverkauft)"
 )
 _OPEN = (
-    r"(?:(?:抽選|好評)?(?:受付|販売|発売)(?:期間)?(?:中(?!止)|前)|まもなく(?:開始|終了|締切)|残りわずか"
-    r"|販売停止(?: ?\([^()]{1,12}\))?|on sale now|now on sale|期間延長|結果発表前)"
+    r"(?:(?:抽選|好評)?(?:受付|販売|発売)(?:期間)?(?:中(?!止)|前(?!売))"
+    r"|まもなく(?:開始|終了|締切)|残りわずか"
+    r"|販売停止(?: ?\([^()]{1,12}\))?|on sale now|now on sale|(?:受付)?期間延長|結果発表前)"
 )
 _BRIEFLY_CLOSED = r"(?:終了(?:しました)?|済|中止|(?:受付|販売)中止|closed|ended|cancell?ed)"
 # A status within a longer line. "予定枚数に達し次第終了" and "受付終了後" are none.
@@ -120,14 +147,16 @@ CLOSED = any_of(
     rf"[(\[【<※]{_BRIEFLY_CLOSED}(?:[)\]】>]|$)| (?:closed|終了)$",
 )
 STATUS = any_of(
-    rf"[(\[【<※]? ?(?:{_CLOSED}|{_OPEN})[!。]{{0,2}} ?[)\]】>]?",
+    rf"[(\[【<※]? ?(?:{_CLOSED}|{_OPEN})(?!日時|時間|日$|後)[!。]{{0,2}} ?[)\]】>]?",
     rf"[(\[【<※](?:{_BRIEFLY_CLOSED}|new|open|延長|予定)!?(?:[)\]】>]|$)",
     rf"(?:^| ){_BRIEFLY_CLOSED}$|^new!? ",
 )
 CANCELLED = any_of(
-    r"(公演|開催|イベント|ライブ)[はをのが]?(開催[をは]?)?中止(と(なりました|なります$|いたします|させて|し[まて])|(いた)?しま|が?決定|のお知らせ|\W*$)",
+    r"(公演|開催|イベント|ライブ)[はをのが]?(開催[をは]?)?中止"
+    r"(と(なりました|なります$|いたします|させて|し[まて])|(いた)?しま|が?決定|のお知らせ|\W*$)",
     r"[(\[【<](公演|開催)?中止[)\]】>]|^中止$|^(本|この)(公演|イベント)は終了(いた)?しました",
-    r"^\W?(cancell?ed|abgesagt)\b|\b(has been|is|was) cancell?ed\b|[(\[]cancell?ed[)\]]|wurde abgesagt",
+    r"^\W?(cancell?ed|abgesagt)\b|\b(has been|is|was) cancell?ed\b|[(\[]cancell?ed[)\]]"
+    r"|wurde abgesagt",
 )
 CONDITIONAL = any_of(
     r"場合|際[はに]|可能性|ことが|雨天|荒天|\b(if|unless|in case|in the event|falls)\b"
