@@ -10,7 +10,7 @@ from listings.readers.events.labels import name_in
 from listings.readers.events.layout import Anchor, Box, Row
 from listings.readers.events.lines import steady
 from listings.readers.events.own_content import heading_rank
-from listings.readers.events.spelling import any_of, fold
+from listings.readers.events.spelling import any_of, fold, without
 from listings.readers.events.survey import Survey
 
 _CARD_CLASS = any_of(r"item|card|entry|post|row|box|cassette")
@@ -20,7 +20,9 @@ _BUTTON_TEXT = any_of(
     r"^\W*(詳細|詳しく|くわしく|こちら|続き).{0,10}$",
     r"^\W*((read |view |learn |see |find out )?(more|details?)|(more )?info|mehr( \w+)?)\W*$",
 )
+_BADGE = any_of(r"^(先着|抽選|new!?) ")
 _MOST_ROWS = 40
+_MOST_CHILDREN = 120
 _MOST_LINKS_ON_LINE = 12
 
 
@@ -53,7 +55,8 @@ def _card_box(survey: Survey, anchor: Anchor, rivals: list[int]) -> Box:
     rows, card = survey.layout.rows, anchor.box
     for box in islice(anchor.box.outwards(), 1, 8):
         holds_rival = bisect_left(rivals, box.end) > bisect_left(rivals, box.start)
-        if holds_rival or box.tag in _LIST_TAGS or box.end - box.start > _MOST_ROWS:
+        is_large = box.end - box.start > _MOST_ROWS or _is_crowded(box)
+        if holds_rival or box.tag in _LIST_TAGS or is_large:
             break
         is_entry = box.tag in ("li", "tr", "article")
         held = rows[box.start : box.end]
@@ -66,6 +69,10 @@ def _card_box(survey: Survey, anchor: Anchor, rivals: list[int]) -> Box:
         if is_entry:
             break
     return card
+
+
+def _is_crowded(box: Box) -> bool:
+    return next(islice(box.element, _MOST_CHILDREN, None), None) is not None
 
 
 def _with_neighbours(survey: Survey, box: Box, rivals: list[int]) -> range:
@@ -88,42 +95,28 @@ def _card(survey: Survey, anchor: Anchor, url: str, box: Box, extent: range) -> 
         rows = [Row(anchor.text, anchor.box)]
     texts = [text for row in rows if (text := steady(row.text))]
     alts = [alt for image in box.element.iter("img") if (alt := image.get("alt", "").strip())]
-    dated = [bool(spans_in(fold(text), survey.order)) for text in texts]
+    undated = [text for text in texts if not spans_in(fold(text), survey.order)]
     marked = [
         steady(row.text)
         for row in rows
         if heading_rank(row.box) or _TITLE_CLASS.search(row.box.element.get("class", ""))
     ]
-    is_one_line = anchor.box.end - anchor.box.start <= 1
-    candidates = [
-        *marked,
-        *([steady(anchor.text)] if is_one_line else []),
-        *sorted(
-            (text for text, has in zip(texts, dated, strict=True) if not has),
-            key=lambda t: len(t) < 6,
-        ),
-        *alts,
-        *texts,
-    ]
+    linked = [steady(anchor.text)] if anchor.box.end - anchor.box.start == 1 else []
+    # The shortest lines are badges, such as "LIVE".
+    candidates = [*linked, *marked, *sorted(undated, key=lambda text: len(text) < 6), *alts, *texts]
+    title = next(filter(_is_title, candidates), None)
     return Card(
         anchor,
         url,
         extent,
-        title=next(
-            (
-                text.removeprefix("先着 ").removeprefix("抽選 ")
-                for text in candidates
-                if _is_title(text)
-            ),
-            None,
-        ),
+        title=title and without(_BADGE, title),
         text="\n".join(dict.fromkeys([*texts, *alts])),
-        is_dated=any(dated) or box.element.find(".//time") is not None,
+        is_dated=len(undated) < len(texts) or box.element.find(".//time") is not None,
         is_rich=bool(marked) or len(texts) > 1 or box.element.find(".//img") is not None,
     )
 
 
 def _is_title(text: str) -> bool:
     name = fold(name_in(text))
-    labels = (_BUTTON_TEXT, words.PERFORMANCE_LABEL, words.VENUE_LABEL)
+    labels = (_BUTTON_TEXT, words.TICKET_SECTION, words.PERFORMANCE_LABEL, words.VENUE_LABEL)
     return bool(name) and not any(label.search(name) for label in labels)

@@ -13,7 +13,7 @@ from listings.readers.events.survey import Survey
 from listings.urls import url_key
 
 _NAVIGATION = any_of(
-    r"^\W*(\d{1,4}|(20\d\d年)?\d\d?月|20\d\d年?|[次前](へ|の\w{1,4})|first|last)\W*$",
+    r"^\W*(\d{1,3}|(20\d\d年)?\d\d?月|20\d\d年?|[次前](へ|の\w{1,4})|first|last)\W*$",
     r"^\W*(next|prev(ious)?|older|newer)( (page|events|month|posts|entries))?\W*$",
     r"^\W*(もっと見る|すべて|全て|all|top|home|トップ(ページ)?へ?|ホーム)\W*$",
     r"^\W*((view|see) all.{0,12}|back( to (the )?(top|list|events))?|past \w+)\W*$",

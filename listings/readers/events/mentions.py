@@ -181,17 +181,25 @@ def _role(mention: Mention, lines: Lines, place: Place, field: Label | None) -> 
         return Role.ROUND
     if has_times:
         return Role.PERFORMANCE
-    return _unlabelled_role(mention, line, place, under_round)
+    return _unlabelled_role(mention, lines, place, under_round)
 
 
-def _unlabelled_role(mention: Mention, line: Line, place: Place, under_round: bool) -> Role:
-    before, span = fold(mention.before), mention.span
+def _has_venue(mention: Mention, lines: Lines) -> bool:
+    following = [
+        line.folded for line in lines[mention.index + 1 : mention.index + 2] if not line.spans
+    ]
+    texts = [text for text in (fold(mention.after), *following) if not words.SENTENCE.search(text)]
+    return not mention.span.stamps[0].clock and any(map(words.VENUE_WORD.search, texts))
+
+
+def _unlabelled_role(mention: Mention, lines: Lines, place: Place, under_round: bool) -> Role:
+    line, before, span = lines[mention.index], fold(mention.before), mention.span
     if _is_slight(before) or place.label is Label.FIELD:
         under_tickets = any(h.topic in (Topic.TICKETS, Topic.OFFER) for h in place.headings[-2:])
         if (under_round and span.is_period) or (under_tickets and _is_timed_period(mention)):
             return Role.ROUND
         if under_round:
-            return Role.PROBABLY_ROUND
+            return Role.PROBABLY_PERFORMANCE if _has_venue(mention, lines) else Role.PROBABLY_ROUND
     if words.DAY_NAME.search(before) and len(before) < 16:
         return Role.PERFORMANCE
     if line.folded.startswith("※") or not span.opens:

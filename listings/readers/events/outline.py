@@ -65,11 +65,15 @@ class Place:
 
     @property
     def is_about_merchandise(self) -> bool:
+        names_round = False
         for heading in reversed(self.headings):
+            name = fold(heading.name)
             if heading.topic is Topic.MERCHANDISE:
-                return True
-            if words.SURELY_TICKETS.search(fold(heading.name)):
+                # Nothing marks where a section of running text ends, so a lottery ends it.
+                return not (names_round and heading.rank == _TEXT_RANK)
+            if words.SURELY_TICKETS.search(name):
                 return False
+            names_round |= heading.topic is Topic.ROUND and not re.search("販売|整理券|入場", name)
         return False
 
 

@@ -19,7 +19,7 @@ _ELSEWHERE = any_of(
     _named(r"topic-?path|pankuzu|pager|pagination|paginator|page-?navi?|(prev|next)-?post"),
 )
 _FRAME = any_of(
-    r"(^| )((l|p|c|site|global|g)[-_]?)?(header|footer|nav|navi|menu|side|sidemenu|widget)( |$)",
+    r"(^| )((l|p|c|site|global|g)[-_]?)?(header|footer|nav|navi|menu|side|sidemenu)( |$)",
     r"(^| )(?!has|no|with)([a-z]+[-_])?side-?bar([-_](?!wrap|left|right|layout)\w+)?( |$)",
     r"(^| )(navigation|banner|contentinfo|complementary|widget-area|mega-menu-wrap|secondary)( |$)",
 )

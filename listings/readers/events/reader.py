@@ -83,6 +83,15 @@ def event_reader_for(url: str, timezone: ZoneInfo, site: str | None = None) -> E
 # A page is fingerprinted, screened and read in turn.
 @lru_cache(maxsize=4)
 def _surveyed(page: Page, timezone: ZoneInfo) -> tuple[Survey, list[Card], list[EventLink]]:
-    survey = Survey(page, timezone)
+    survey = Survey(_with_address(page), timezone)
     cards = event_cards(survey)
     return survey, cards, event_links(survey, cards)
+
+
+def _with_address(page: Page) -> Page:
+    """A saved file's links can only be judged by the address that it gives for itself."""
+    if page.url.startswith(("http://", "https://")):
+        return page
+    stated = page.absolute(page.tree.xpath("string(//meta[@property='og:url']/@content)"))
+    url = page.link_with_rel("canonical") or stated
+    return Page(url, page.text) if url else page

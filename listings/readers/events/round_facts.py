@@ -25,7 +25,7 @@ _REQUIREMENT = any_of(
 )
 _MEMBERS = any_of(r"ファンクラブ|(?<![a-z])FC(?![a-z])|会員|後援会|fan ?club|members?\b")
 _APPLYING = any_of(
-    r"申し?込|受付|購入|応募|予約|エントリー|チケット|販売"
+    r"申し?込|受付|購入|応募|予約|エントリー|チケット|[販発]売"
     r"|\b(apply|buy|tickets?|enter|register|book|order)\b"
 )
 _SELLER = any_of(

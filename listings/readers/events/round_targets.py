@@ -7,11 +7,14 @@ from listings.items import EventType
 from listings.readers.events import vocabulary as words
 from listings.readers.events.labels import Label, selectors_in
 from listings.readers.events.mentions import Role
+from listings.readers.events.outline import Topic
 from listings.readers.events.performances import Performance, relay_in
 from listings.readers.events.rounds import Round
 from listings.readers.events.spelling import comparable, fold
 from listings.readers.events.survey import Survey
 from listings.readers.events.titles import value_of
+
+_UNLABELLED = (Role.PROBABLY_ROUND, Role.PROBABLY_PERFORMANCE)
 
 
 class Targets:
@@ -30,7 +33,13 @@ class Targets:
                 self._by_name[comparable(name)].add(number)
         self._days_named: dict[int, set[int]] = defaultdict(set)
         for mention in survey.mentions:
-            if mention.role in (Role.TARGET, Role.PROBABLY_ROUND) and not mention.span.is_period:
+            is_within_round = any(
+                h.topic is Topic.ROUND for h in survey.places[mention.index].headings
+            )
+            is_named = mention.role is Role.TARGET or (
+                is_within_round and mention.role in _UNLABELLED
+            )
+            if is_named and not mention.span.is_period:
                 day = mention.span.stamps[0].day
                 self._days_named[mention.index] |= self._by_day.get((day.month, day.day), set())
         self._round_lines = [r.index for r in rounds if not survey.lines[r.index].in_dialog]

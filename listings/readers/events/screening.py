@@ -5,6 +5,7 @@ from collections.abc import Callable
 from listings.items import PageKind
 from listings.readers.events import vocabulary as words
 from listings.readers.events.cards import Card
+from listings.readers.events.labels import Label
 from listings.readers.events.mentions import Mention, Role
 from listings.readers.events.spelling import any_of, comparable, fold
 from listings.readers.events.survey import Survey
@@ -32,7 +33,7 @@ _NO_EVENTS = any_of(
     r"\bno (upcoming |scheduled |current )?(events|shows|concerts|dates)\b",
     r"keine (\w+ )?(veranstaltungen|termine)",
 )
-_TICKET_BUTTON = any_of(r"チケット|申し?込|購入|受付|予約|\b(tickets?|buy|apply)\b")
+_BUTTON = any_of(r"チケット|申し?込|購入|受付|予約|アクセス|地図|\b(tickets?|buy|apply|map)\b")
 _STATED = (Role.PERFORMANCE, Role.ROUND, Role.CLOSING)
 _MOST_NOTICE_TEXT = 600
 _MOST_SHELL_TEXT = 60
@@ -83,8 +84,13 @@ def describes_event(survey: Survey, cards: list[Card]) -> bool:
     is_elsewhere = has_list_title(survey) or urls & linked or (urls and len(cards) > 1)
     if len(names) == 1 and (urls == {here} or not is_elsewhere):
         return True
+    if not has_list_title(survey) and not any(card.is_dated for card in cards):
+        has_day = any(mention.role is Role.PROBABLY_PERFORMANCE for mention in survey.mentions)
+        has_label = any(place.label is Label.PERFORMANCE for place in survey.places)
+        if (has_day and len(linked) < 4) or (has_label and not cards):
+            return True
     stated = [mention for mention in survey.mentions if mention.role in _STATED]
-    outside = _outside(survey, [card for card in cards if not _sells_tickets(card)], stated)
+    outside = _outside(survey, [card for card in cards if not _is_part_of_event(card)], stated)
     if len(linked) > 1 and has_list_title(survey):
         return len(outside) > max(len(stated) - len(outside), len(linked))
     return bool(outside) and (len(linked) < 3 or len(outside) * 4 >= len(stated) - len(outside))
@@ -106,12 +112,13 @@ def is_clearly_list(survey: Survey, cards: list[Card], link_count: int) -> bool:
     )
 
 
-def _sells_tickets(card: Card) -> bool:
-    """A round's card, or a tour date with its "buy" button, is part of the event's own page."""
+def _is_part_of_event(card: Card) -> bool:
+    """A round's card is, and so is a tour date whose link is its venue or a "buy" button."""
     text, title = fold(card.anchor.text), fold(card.title or "")
-    is_button = len(text) <= 16 and _TICKET_BUTTON.search(text)
+    is_button = len(text) <= 16 and _BUTTON.search(text)
+    is_venue = any(match.end() == len(text) < 16 for match in words.VENUE_WORD.finditer(text))
     name = words.ROUND_NAME.search(title)
-    return bool(is_button or (name and name.start() < 6 and len(title) < 24))
+    return bool(is_button or is_venue or (name and name.start() < 6 and len(title) < 24))
 
 
 def _outside(survey: Survey, cards: list[Card], mentions: list[Mention]) -> list[Mention]:

@@ -19,6 +19,7 @@ _NOT_THE_NAME = any_of(
     words.PART_NAME.pattern,
 )
 _REGION = any_of(r" ?\(.{2,3}[都道府県]\)$| ?\( ?\)| ?\(?(?:google ?)?maps?\)?$")
+_PREFECTURE = any_of(r"\(.{2,3}[都道府県]\) ?$")
 _LONGEST = 80
 
 
@@ -59,7 +60,7 @@ class Venues:
             return _clean(mention.after[label.end() :])
         for side in (mention.after, mention.before):
             name = _clean(side)
-            if name and self._looks_like_venue(name):
+            if name and (self._looks_like_venue(name) or _PREFECTURE.search(fold(side))):
                 return name
         return None
 
@@ -86,15 +87,14 @@ class Venues:
                 break
             if marked := re.match(r"(?:@ ?|at )(?=\S)(?!\d)", self._lines[at].folded):
                 return _clean(self._lines[at].text[marked.end() :])
-            name = _clean(self._lines[at].text)
-            if name and self._looks_like_venue(name):
-                return name
+            if self._looks_like_venue(self._lines[at].text):
+                return _clean(self._lines[at].text)
         return None
 
     @staticmethod
     def _looks_like_venue(name: str) -> bool:
         text = fold(name)
-        if words.SENTENCE.search(text) or re.search(r"^[にので]|開催|\d円", text):
+        if words.SENTENCE.search(text) or re.search(r"^[にので※]|開催|\d円|問い?合", text):
             return False
         place = words.PLACE.match(text.lstrip("[【"))
         has_place = place and re.match(

@@ -111,7 +111,7 @@ OVERVIEW_SECTION = any_of(
     r"^(ご?注意事項|ご注意|お問い?合わ?せ先?|アクセス|access|contact|notice|faq|basic info)$",
 )
 MERCHANDISE = any_of(
-    r"グッズ(?!付)|物販|通販|(?<![a-z])(CD|DVD|blu-?ray) ?(販売|情報)|^(CD|DVD|blu-?ray)$"
+    r"グッズ(?!付)|物販|通販|(?<![a-z])(CD|DVD|blu-?ray) ?(販売|情報)"
     r"|商品(情報|販売)|パンフレット|出展|ガチャ",
     r"フラワースタンド|プレゼント|祝い?花|駐車[場券]|ツアーバス|宿泊|クローク|キャンペーン|リリース情報"
     r"|コラボ(カフェ|メニュー)",

@@ -135,3 +135,21 @@ def test_an_event_page_given_as_a_list(reader, page):
         <li>2030/10/2 <a href="/live/b/">雪見の夜</a></li></ul>"""
     reading = reader.read_list(page(body))
     assert (reading.kind, reading.items) == ("detail", ())
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<dl><dt>開催日</dt><dd>2030年秋</dd></dl>",
+        '<p>2030年9月14日(土)</p><hr><p><a href="notes">注意事項</a></p>',
+        '<p>日程：2030年9月14日 <a href="/place/1">東ホール</a></p>',
+    ],
+)
+def test_a_sparse_event_page_given_as_a_list(reader, page, body):
+    assert reader.read_list(page(f"<h1>月見の夜</h1>{body}")).kind == "detail"
+
+
+def test_a_saved_list_is_read_at_its_canonical_address(reader, page):
+    body = f'<link rel="canonical" href="{URL}"><p>2030/9/1 <a href="a/">月見の夜</a></p>'
+    links = reader.read_list(page(body, "LIVE", "file:///saved.html")).items
+    assert [link.url for link in links] == [f"{URL}a/"]

@@ -287,3 +287,19 @@ def test_a_results_date_beside_the_period(rounds):
 def test_a_new_round_of_the_same_name_leaves_the_old_title(rounds):
     body = f"<h3>FC先行</h3><p>{JUNE}</p><h3>FC先行</h3><p>{MAY}</p>"
     assert rounds(body) == [f"lottery | FC先行 (2) | {IN_JUNE}", CLUB]
+
+
+def test_the_day_in_an_agencys_card_is_the_show_and_not_the_sale(read, brief):
+    card = '<li><a href="/t?id={}"><h3>{}</h3><p>2030/9/14(土)</p><p>東ホール</p><p>{}</p></a></li>'
+    cards = card.format(1, "FC先行", "抽選受付終了")
+    cards += card.format(2, "一般発売", "販売期間中<br>～ 2030/9/1(日) 23:59")
+    assert [brief(item) for item in read(f"<ul>{cards}</ul>")] == [
+        "live | 月灯り LIVE | 2030-09-14 | -",
+        "lottery | FC先行 | - | - | closed",
+        "sale | 一般発売 | - | 2030-09-01T23:59",
+    ]
+
+
+def test_goods_in_running_text_do_not_swallow_the_next_lottery(rounds):
+    body = f"<p>■グッズ<br>受付期間：{JUNE}<br>＜FC先行＞<br>受付期間：{MAY}</p>"
+    assert rounds(body) == [CLUB]
