@@ -106,7 +106,8 @@ def report(folder: Path, entries: list[dict[str, Any]], choose: Callable[[str], 
         checks = list(page_checks(entry, reading))
         misses = [check for check in checks if not check.is_right]
         print(f"  {entry['file']:<50}{len(checks) - len(misses):>3}/{len(checks)}")
-        for miss in misses:
+        # On a page of the wrong kind every other label is missed too.
+        for miss in misses if checks[0].is_right else misses[:1]:
             word = "near" if miss.is_near else "miss"
             print(f"      {word} {miss.field}: {miss.found!r}, labelled {miss.expected!r}")
         asked.update(check.field for check in checks)

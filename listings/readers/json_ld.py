@@ -1,7 +1,10 @@
 """A page's JSON-LD, as a graph whose references can be followed."""
 
+import json
 from collections.abc import Iterator
 from typing import Any, TypeAlias
+
+from lxml.html import HtmlElement
 
 from listings.readers.page import Page
 
@@ -10,19 +13,23 @@ Node: TypeAlias = dict[str, Any]
 
 def json_ld_blocks(page: Page) -> list[Any]:
     """Every JSON-LD value on the page. A broken block costs only itself."""
-    scripts = page.tree.xpath('//script[contains(@type, "ld+json")]')
-    if not scripts:
-        return []
-    # extruct takes most of a second to import, which pages without JSON-LD need not pay.
-    from extruct.jsonld import JsonLdExtractor
-
     blocks = []
-    for script in scripts:
+    for script in page.tree.xpath('//script[contains(@type, "ld+json")]'):
         try:
-            blocks += JsonLdExtractor().extract_items(script)
+            blocks += _values_in(script)
         except (ValueError, RecursionError):
             continue
     return blocks
+
+
+def _values_in(script: HtmlElement) -> list[Any]:
+    try:
+        return as_list(json.loads(script.text or "", strict=False))
+    except ValueError:
+        # extruct copes with comments, but takes most of a second to import.
+        from extruct.jsonld import JsonLdExtractor
+
+        return list(JsonLdExtractor().extract_items(script))
 
 
 def types_of(node: Node) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
@@ -34,19 +35,23 @@ def parse_html(html: str) -> HtmlElement:
 
 def is_hidden(element: HtmlElement) -> bool:
     """Whether the element itself says that it is not shown. Style sheets are not consulted."""
-    if element.tag in _UNSEEN_TAGS:
+    tag = element.tag
+    if tag in _UNSEEN_TAGS:
         return True
-    if element.tag in ("html", "body") or not element.attrib:
+    if tag in ("html", "body"):
         # Pages hide their whole body until a script has run.
-        return element.tag == "dialog"
+        return False
     if element.get("hidden") is not None:
         return not _STREAMED_PART.fullmatch(element.get("id", ""))
-    if element.tag == "dialog" and element.get("open") is None:
+    if tag == "dialog" and element.get("open") is None:
         return True
-    classes = element.get("class", "")
-    if not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes):
-        return True
-    return bool(_HIDING_STYLE.search(element.get("style", "")))
+    style = element.get("style")
+    return _is_hiding(element.get("class", "")) or bool(style and _HIDING_STYLE.search(style))
+
+
+@lru_cache(maxsize=4096)
+def _is_hiding(classes: str) -> bool:
+    return not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes)
 
 
 def visible_text(element: HtmlElement, skip_tags: Iterable[str] = ()) -> str:

@@ -15,7 +15,7 @@ from listings.readers.values.sizes import parse_area
 
 _HINT = re.compile(
     r"\b(?:addr|ad+res+e?|location|locality|localisation|localizacion|ubicacion|direccion"
-    r"|indirizzo|lokalizacja|standort|ort|place|city)\b"
+    r"|indirizzo|lokalizacja|standort|ort|city)\b"
 )
 _LABEL = any_of(
     r"(?:ad+res+[ea]?|anschrift|(?:objekt)?standort|ort|lage|location|localisation|dirección"
@@ -34,6 +34,8 @@ _LOOKS_LIKE_ADDRESS = re.compile(
 )
 _DISTANCE = re.compile(r" ?\((?:ca\. )?[\d.,]{1,6} ?(?:km|mi|miles)\)")
 _MAP_WORDS = any_of(r"\b(?:map|karte|carte|mapa|mappa|kaart)\b|карта|地図")
+_BRACKETED_NAME = re.compile(rf"\(({_TOWN})\)")
+_ENDS_IN_TOWN = re.compile(rf", \d{{4,5}} {_TOWN}$")
 _LONGEST = 140
 
 
@@ -46,6 +48,26 @@ def address_among(
         if address and _is_plausible(address) and not is_the_sellers(outline, owner):
             return address
     return None
+
+
+def is_only_a_town(address: str | None, postcode: str | None) -> bool:
+    return not address or bool(postcode and address.startswith(postcode) and "," not in address)
+
+
+def place_after_title(outline: Outline, headline: HtmlElement, description: str) -> str | None:
+    """Classified ads end their headline with the neighbourhood, in brackets and set apart."""
+    span = outline.span(headline)
+    match = (
+        _BRACKETED_NAME.fullmatch(outline.pieces[span[-1]].text.strip()) if len(span) > 1 else None
+    )
+    # A status such as "(Reserved)" is the site's word, which the seller's text does not repeat.
+    return match[1] if match and match[1] in description else None
+
+
+def adds_country(fuller: str | None, address: str | None) -> bool:
+    """Whether all that one has more comes after the other's postcode and town."""
+    start, _, end = (fuller or "").rpartition(", ")
+    return start == address and bool(_ENDS_IN_TOWN.search(start)) and not re.search(r"\d", end)
 
 
 def _candidates(
@@ -96,6 +118,8 @@ def _is_control(owner: HtmlElement, text: str) -> bool:
 
 
 def _is_plausible(address: str) -> bool:
-    is_prose = address.endswith((".", "!")) and len(address.split()) > 6
+    is_prose = len(address.split()) > (
+        6 if address.endswith((".", "!")) or "," not in address else 20
+    )
     is_worded = any(map(str.isalpha, address)) and 3 <= len(address) <= _LONGEST
     return is_worded and not (is_prose or has_price(address) or parse_area(address))

@@ -18,6 +18,7 @@ _CLAUSE_END = re.compile(r"[|·•;,!(]\s?|\.\s(?=[A-Z]\w\w)")
 _SHARE = re.compile(r" ?(?:\| )?\(?[-−]?\d\d?(?:[.,]\d)? ?%")
 _STATE = re.compile(r"\b(?:has|with|no) \w+")
 _BARE_AMOUNT = re.compile(r"\d[\d .,'’]{2,15}[-–]?")
+_LEVA_IN_EURO = Decimal("1.95583")
 _PROSE = 160
 _LONGEST_LABEL = 45
 # No rent is this many times another amount on its page, and every sale price is.
@@ -57,7 +58,13 @@ def asking_price(candidates: Sequence[Quote]) -> Price:
     best = max(candidates, key=lambda quote: quote.merit, default=None)
     if best is None or best.merit < 0 or any(_rivals(best, other) for other in candidates):
         return Price()
-    return best.price
+    return next((other.price for other in candidates if _is_in_euro(best, other)), best.price)
+
+
+def _is_in_euro(best: Quote, other: Quote) -> bool:
+    """Bulgarian sites show leva and euro side by side, in either order."""
+    is_pair = (best.price.currency, other.price.currency) == ("BGN", "EUR")
+    return is_pair and abs(best.amount / _LEVA_IN_EURO - other.amount) <= 1
 
 
 def _rivals(best: Quote, other: Quote) -> bool:
@@ -80,7 +87,10 @@ def _quotes_in(outline: Outline, statement: Statement, locale: Locale) -> Iterat
         is_last = index + 1 == len(prices)
         before = text[prices[index - 1][2] if index else 0 : start]
         after = text[end : None if is_last else prices[index + 1][1]]
-        label = _CLAUSE_END.split(before)[-1][-_LONGEST_LABEL:]
+        # In "18 €/m² 880 €" the unit belongs to the first amount.
+        unit = words.PER_AREA.match(before) if index else None
+        own = before[unit.end() if unit else 0 :].replace("m2 | ", "m2 ")
+        label = _CLAUSE_END.split(own)[-1][-_LONGEST_LABEL:]
         if not index and not any(map(str.isalpha, label)):
             label = f"{statement.label} {label}"
         if words.DIFFERENCE.search(before[-3:]):
@@ -185,4 +195,5 @@ def _names_around(outline: Outline, owner: HtmlElement) -> str:
 
 def _merit(label: str, names: str) -> int:
     named = 2 if words.BASE_PRICE.search(label) else bool(words.PRICE.search(label))
+    named -= 2 * bool(words.TOTAL_PRICE.search(label))
     return named + 2 * bool(words.PRICE_HINT.search(names))

@@ -21,7 +21,7 @@ from listings.readers.values.moments import iso_moment
 
 PROMOTED_HINT = re.compile(
     r"(?<!not )(?<!no )(?<!non )\b(?:promoted|sponsored|featured|premium|highlighted|boosted|pinned"
-    r"|vip|topad|top (?:ad|listing|offer)|is top|paid)\b"
+    r"|vip|top ?(?:ad|listing|offer)|is top|paid)\b"
 )
 _PROMOTED_BADGE = any_of(
     r"\W*(?:top|топ|vip|premium|pr|(?:top|premium|featured)[ -](?:ad|anzeige|inserat|angebot"

@@ -48,12 +48,15 @@ def cards_around(
             if before is None or before == link.address.identity:
                 break
             owners[element] = None if before else link.address.identity
-    roots: dict[HtmlElement, Address] = {}
-    for link in links:
-        root = _root(outline, link.element, owners, has_values)
-        # Of the links to one advert, the others add "/photos" or a parameter.
-        if root not in roots or len(link.address.url) < len(roots[root].url):
-            roots[root] = link.address
+    # Of the links to one advert, the rarer and longer ones lead to its photos or its print view.
+    uses = Counter(link.address.url for link in links)
+    best: dict[str, Address] = {}
+    for link in sorted(links, key=lambda link: (-uses[link.address.url], len(link.address.url))):
+        best.setdefault(link.address.identity, link.address)
+    roots = {
+        _root(outline, link.element, owners, has_values): best[link.address.identity]
+        for link in links
+    }
     return _with_neighbouring_rows(outline, _joined(roots), has_values)
 
 

@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
@@ -12,11 +14,14 @@ from listings.readers.automatic.evidence import Evidence
 from listings.readers.automatic.hints import lineage
 from listings.readers.automatic.links import Link, links_among, links_within
 from listings.readers.automatic.outline import HEADINGS
+from listings.readers.automatic.page_numbers import page_number
 from listings.readers.automatic.regions import Margins
+from listings.urls import site_of
 
 _SELLER_PATH = re.compile(
     r"/(?:[\w-]*agen(?:t|c[eiy]|z)\w*|\w*makler|brokers?|anbieter|users?|profile?s?|pro)/[^/]+/?$"
 )
+_FAMILIARITY = 15
 
 
 def find_cards(document: Document, known_signatures: Sequence[str]) -> list[Card]:
@@ -46,6 +51,7 @@ class _Finder:
     def __init__(self, document: Document, scope: HtmlElement, known: Sequence[str]) -> None:
         self._outline = document.outline
         self._known = known
+        self._site = site_of(document.page.url)
         self._margins = Margins()
         self._evidence = Evidence(self._outline)
         self._links = [
@@ -100,7 +106,9 @@ class _Finder:
         weights: Counter[tuple[str, HtmlElement | None]] = Counter()
         for card in cards:
             span = self._outline.span(*card.elements)
-            weights[card.signature, card.root.getparent()] += sum(self._evidence.within(span))
+            # A last page may hold fewer results than teasers.
+            weight = sum(self._evidence.within(span)) * self._familiarity(card)
+            weights[card.signature, card.root.getparent()] += weight
         if not weights or not max(weights.values()):
             return []
         signatures: Counter[str] = Counter()
@@ -151,9 +159,17 @@ class _Finder:
         if is_alone:
             # With nothing repeated, any link near a price would pass for a card.
             signs = (has_price, has_size, has_image, has_id, is_known, prominence >= 0.3)
-            if sum(signs) + card.address.is_numbered < 3 or prominence < 0:
+            is_elsewhere = card.address.shape[0] != self._site and not is_known
+            if sum(signs) + card.address.is_numbered < 3 or prominence < 0 or is_elsewhere:
                 return 0
-        return (2 * has_price + has_size + has_image + is_known) * (1.5 if has_id else 1)
+        merit = (2 * has_price + has_size + has_image) * (1.5 if has_id else 1)
+        return merit * self._familiarity(card)
+
+    def _familiarity(self, card: Card) -> int:
+        """A card alone in its list has grown to the size of the list's box."""
+        inner = islice(card.root.iter(), 12) if self._known else ()
+        signatures = (signature for signature in map(signature_of, inner) if "." in signature)
+        return _FAMILIARITY if any(signature in self._known for signature in signatures) else 1
 
     def _prominence(self, link: Link) -> float:
         """A card links to its agency and its district too, but not from its heading."""
@@ -176,7 +192,12 @@ def _is_content(document: Document, link: Link) -> bool:
     in_menu = document.outline.spans[link.element].start in document.menus and any(
         True for _ in link.element.iterancestors("nav")
     )
-    return not in_menu and not document.is_suggested(link.element)
+    is_pager = (
+        not link.address.has_id
+        and page_number(link.address.url)
+        and (urlsplit(link.address.url).path == urlsplit(document.page.url).path)
+    )
+    return not (in_menu or is_pager) and not document.is_suggested(link.element)
 
 
 def _place(link: Link) -> tuple[object, ...]:

@@ -13,9 +13,7 @@ from listings.readers.automatic.regions import is_the_sellers
 from listings.readers.automatic.volatile import is_volatile, steady_text
 from listings.readers.markup import BLOCK_TAGS, visible_text
 
-_HINT = re.compile(
-    r"\bdesc\b|descri|beschreibung|[bo][em]s[ck]h?ri[jv]|\bopis|\bpopis|posting ?body"
-)
+_HINT = re.compile(r"\bdesc\b|descri|beschreibung|[bo][em]s[ck]h?ri[jv]|\bopis|\bpopis")
 _HEADING = any_of(
     r"\W*(?:(?:property|full) )?(?:description|(?:objekt)?beschreibung|descriptif|descripción"
     r"|descrizione|descrição|descriere|omschrijving|beschrijving|opis|popis|beskrivning|beskrivelse"
@@ -31,6 +29,7 @@ _CONTROL = any_of(
     r"|pokaż więcej|виж (?:повече|още)|もっと見る)\W*"
 )
 _SMALL_PRINT = re.compile(r"cookie|consent|disclaimer|legal|newsletter|privacy|\bseo\b|modal")
+_SHOWN_BREAK = re.compile(r"(?: ?<br ?/?>\s?)+")
 _SHORTEST_PROSE = 60
 _SHORTEST_TEXT = 15
 
@@ -78,13 +77,19 @@ def _text_of(outline: Outline, span: range, allowed: set[int]) -> str:
     kept = [p for p in span if p in allowed and not _is_control_or_counter(outline, p)]
     texts = (line.text for line in outline.lines(kept))
     own = (t for t in texts if len(t) > 40 or not (_HEADING.fullmatch(t) or _CONTROL.fullmatch(t)))
-    return steady_text("\n".join(own)) or ""
+    # Sites that escape a seller's markup twice show its line breaks as text.
+    return steady_text(_SHOWN_BREAK.sub("\n", "\n".join(own))) or ""
 
 
 def _is_control_or_counter(outline: Outline, position: int) -> bool:
     piece = outline.pieces[position]
     is_inset = piece.owner.tag not in BLOCK_TAGS
-    return piece.owner.tag == "button" or (is_inset and is_volatile(piece.text.strip()))
+    is_for_print = len(piece.text) < 60 and "print" in hints(piece.owner).split()
+    return (
+        piece.owner.tag == "button"
+        or is_for_print
+        or (is_inset and is_volatile(piece.text.strip()))
+    )
 
 
 def _named(outline: Outline, elements: Sequence[HtmlElement]) -> Iterator[range]:

@@ -39,7 +39,7 @@ _JOINS_ANOTHER = any_of(r"\b(?:with|mit|avec|con|com|met|med|and|und|et|z|с)\b"
 _FLOOR_LABEL = any_of(
     r"(?:floor(?: level| number)?|level|etage|étage|stock(?:werk)?|gescho(?:ss|ß)|planta|piano"
     r"|andar|verdieping|woonlaag|piętro|podlaží|patro|våning|etasje|kerros|emelet|etaj|етаж|этаж"
-    r"|όροφος|所在階)(?:\(n\))? ?: ?(.{1,30})"
+    r"|όροφος|所在階)(?:\(\w\w?\))? ?: ?(.{1,30})"
 )
 _ICONS = {
     "bedrooms": re.compile(r"\b(?:beds?|bedrooms?|schlafzimmer|chambres?|slaapkamers?)\b"),
@@ -52,6 +52,8 @@ _LONGEST_FACT = 140
 @dataclass(frozen=True, slots=True)
 class Facts:
     area: float | None
+    # The area, where its label says that it is the whole home's.
+    living_area: float | None
     rooms: float | None
     bedrooms: int | None
     floor: int | None
@@ -76,7 +78,12 @@ def read_facts(found: Sequence[Statement], title: str | None, locale: Locale) ->
         brief = [s.text for s in short if len(s.text) <= 60]
         pieces = [p.text.strip() for s in numeric for p in s.line.pieces[1:] if len(p.text) <= 40]
         floor = _first([*brief, *pieces, *openings, name], floor_in_text)
-    return Facts(_area(texts, is_dwelling=bool(rooms or bedrooms)), rooms, bedrooms, floor)
+    ranked = (entry for text in texts for entry in _ranked_areas(text))
+    rank, area = max(ranked, key=lambda entry: entry[0], default=(0, None))
+    is_plot_of_home = rank < 0 and bool(rooms or bedrooms)
+    return Facts(
+        None if is_plot_of_home else area, area if rank > 0 else None, rooms, bedrooms, floor
+    )
 
 
 def _opening_facts(text: str) -> str:
@@ -96,15 +103,8 @@ def _labelled_floor(text: str) -> int | None:
     return parse_floor(match[1]) if match else None
 
 
-def _area(texts: Sequence[str], *, is_dwelling: bool) -> float | None:
-    ranked = [entry for text in texts for entry in _ranked_areas(text)]
-    rank, area = max(ranked, key=lambda entry: entry[0], default=(0, None))
-    if rank < 0 and is_dwelling:
-        return None
-    return area
-
-
 def _ranked_areas(text: str) -> Iterator[tuple[int, float]]:
+    """A living area ranks 2, one called an area 1, an unlabelled one 0 and a plot -1."""
     reached = 0
     areas = list(find_areas(text))
     for area, match in areas:

@@ -54,6 +54,11 @@ def advert_id(url: str, patterns: Sequence[IdPattern]) -> str | None:
     return certain
 
 
+def holds_id(url: str, stated: str | None) -> bool:
+    """Whether the address has this id as a word of its own."""
+    return stated is not None and bool(re.search(rf"(?<![^\W_]){re.escape(stated)}(?![^\W_])", url))
+
+
 def infer_pattern(samples: Sequence[Sample]) -> IdPattern | None:
     """The slot that holds a different id for each card. None where the cards do not show one."""
     samples = samples[:60]

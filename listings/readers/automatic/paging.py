@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import urlsplit
+from itertools import islice
+from urllib.parse import unquote, urlsplit
 
 from lxml.html import HtmlElement
 
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.hints import any_of, hints, lineage
 from listings.readers.automatic.page_numbers import page_number
+from listings.readers.automatic.volatile import without_session
 from listings.readers.markup import one_line
 from listings.urls import site_of, url_key
 
@@ -31,17 +33,27 @@ _NOT_A_PAGER = re.compile(r"carousel|slider|swiper|slick|gallery|lightbox|calend
 
 
 def next_page(document: Document, advert_urls: set[str]) -> str | None:
+    """A link for search engines may drop the search's filters, so one that keeps them wins."""
+    onward = (url for href in _candidates(document) if (url := _onward(document, href)))
+    urls = list(islice((url for url in onward if document.link(url) not in advert_urls), 4))
+    filters = _filter_words(document.page.url)
+    return next((url for url in urls if filters <= _filter_words(url)), urls[0] if urls else None)
+
+
+def _onward(document: Document, href: str) -> str | None:
     page = document.page
-    here = page_number(page.url)
-    for href in _candidates(document):
-        url = None if not href or href.startswith("#") else page.absolute(href)
-        if not url or url_key(url) in document.own_keys or document.link(href) in advert_urls:
-            continue
-        number = page_number(url)
-        is_backwards = here is not None and number is not None and number <= here
-        if site_of(url) == site_of(page.url) and not is_backwards:
-            return url.partition("#")[0]
-    return None
+    url = None if href.startswith("#") else page.absolute(href)
+    if not url or url_key(url) in document.own_keys or site_of(url) != site_of(page.url):
+        return None
+    here, there = page_number(page.url), page_number(url)
+    is_backwards = here is not None and there is not None and there <= here
+    return None if is_backwards else url.partition("#")[0]
+
+
+def _filter_words(url: str) -> set[str]:
+    parts = urlsplit(without_session(url))
+    words = set(re.findall(r"[^\W\d_]+|\d+", unquote(f"{parts.path}?{parts.query}")))
+    return words - {str(page_number(url))}
 
 
 def _candidates(document: Document) -> Iterator[str]:
@@ -65,6 +77,7 @@ def _candidates(document: Document) -> Iterator[str]:
     for _, anchor in sorted(arrows, key=lambda arrow: arrow[0]):
         if _is_usable(document, anchor):
             yield anchor.get("href", "")
+            break
 
 
 def _label(anchor: HtmlElement) -> str:

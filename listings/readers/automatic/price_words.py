@@ -11,6 +11,7 @@ BASE_PRICE = any_of(
     r"vraagprijs|koopprijs|huurprijs|prisantydning|utgångspris|kontantpris|販売価格|賃料|家賃",
     r"\b(?:now|jetzt|maintenant|ahora)\b",
 )
+TOTAL_PRICE = any_of(r"warmmiete|gesamt(?:miete|belastung|kosten)|total (?:rent|cost|price)")
 PRICE = any_of(
     r"\b(?:price|rent|prix|loyer|precio|alquiler|prezzo|affitto|canone|preço|renda|aluguel|prijs"
     r"|huur|cena|nájem|pris|hyra|leie|husleje|ár|preț|pret|fiyat|цена|наем|τιμή)\b",

@@ -22,17 +22,27 @@ from listings.readers.page import Page
 class AutomaticReader(Reader):
     name = "automatic"
 
+    def __init__(self) -> None:
+        self._last: tuple[Page, Lessons, Verdict] | None = None
+
     def read(self, page: Page, learned: Learned) -> Reading[Advert]:
         lessons = Lessons.of(learned)
-        verdict = Verdict(Document(page), lessons)
-        reading = verdict.reading()
-        if reading.kind is PageKind.SEARCH and verdict.results.lessons != lessons:
-            return replace(reading, learned=verdict.results.lessons.as_json())
-        return reading
+        verdict = self._verdict(page, lessons)
+        if verdict.reading.kind is PageKind.SEARCH and verdict.results.lessons != lessons:
+            return replace(verdict.reading, learned=verdict.results.lessons.as_json())
+        return verdict.reading
 
     def fingerprint(self, page: Page, learned: Learned) -> object:
-        reading = Verdict(Document(page), Lessons.of(learned)).reading()
+        """The values themselves: only reading a card tells its price from its view counter."""
+        reading = self._verdict(page, Lessons.of(learned)).reading
         return reading.kind, reading.items, reading.next_url
+
+    def _verdict(self, page: Page, lessons: Lessons) -> Verdict:
+        """A changed page is fingerprinted and then read, which need not cost twice."""
+        last = self._last
+        if last is None or last[:2] != (page, lessons):
+            last = self._last = page, lessons, Verdict(Document(page), lessons)
+        return last[2]
 
     def is_newest_first(self, search_url: str, learned: Learned) -> bool:
         option = sort_option(search_url)

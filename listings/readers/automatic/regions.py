@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lxml.html import HtmlElement
 
@@ -47,12 +48,17 @@ def suggestion_spans(outline: Outline) -> list[range]:
     for element, span in outline.spans.items():
         if not span:
             continue
-        if len(span) > 2 and SUGGESTION_HINT.search(hints(element)):
+        if len(span) > 2 and _hints_at_suggestions(hints(element)):
             if _is_section(element) and not _is_one_of_many(element):
                 spans.append(span)
         elif len(span) <= 3 and _announces_suggestions(outline, element):
             spans.append(_section_under(outline, element))
     return spans
+
+
+@lru_cache(maxsize=4096)
+def _hints_at_suggestions(names: str) -> bool:
+    return bool(SUGGESTION_HINT.search(names))
 
 
 def _announces_suggestions(outline: Outline, element: HtmlElement) -> bool:

@@ -7,10 +7,15 @@ from functools import cached_property
 from listings.items import Advert
 from listings.readers.automatic.card_advert import read_card_markup
 from listings.readers.automatic.card_bounds import Card
-from listings.readers.automatic.cards import find_cards
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.findings import Finding, merged, steadied
-from listings.readers.automatic.id_patterns import Sample, advert_id, infer_pattern
+from listings.readers.automatic.id_patterns import (
+    IdPattern,
+    Sample,
+    advert_id,
+    holds_id,
+    infer_pattern,
+)
 from listings.readers.automatic.lessons import Lessons, including
 from listings.readers.automatic.links import address_of
 from listings.readers.automatic.order import shows_other_order, sort_option
@@ -22,14 +27,17 @@ ByAdvert = dict[str, Finding]
 
 
 class Results:
-    def __init__(self, document: Document, lessons: Lessons, structured: Sequence[Advert]) -> None:
+    def __init__(
+        self,
+        document: Document,
+        lessons: Lessons,
+        cards: Sequence[Card],
+        structured: Sequence[Advert],
+    ) -> None:
         self._document = document
         self._lessons = lessons
+        self.cards = cards
         self._structured = structured
-
-    @cached_property
-    def cards(self) -> list[Card]:
-        return find_cards(self._document, self._lessons.cards)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -75,17 +83,17 @@ class Results:
         known = [a for a in adverts if any(p.id_in(a.url) for p in lessons.id_patterns)]
         if lessons.declares_ids or 2 * len(known) >= len(adverts):
             return lessons
-        stated = {a.external_id for a in adverts if a.external_id and a.external_id not in a.url}
-        is_new_site = not lessons.id_patterns and not lessons.cards
-        has_long_ids = any(address_of(advert.url).has_id for advert in adverts)
-        if is_new_site and len(stated) == len(adverts) and not has_long_ids:
-            return replace(lessons, declares_ids=True)
         pattern = infer_pattern([Sample(f.advert.url, f.declared, f.text) for f in self.findings])
+        is_new_site = not lessons.id_patterns and not lessons.cards
+        if is_new_site and _need_stated_ids(adverts, pattern):
+            return replace(lessons, declares_ids=True)
         return replace(lessons, id_patterns=including(lessons.id_patterns, pattern))
 
     @cached_property
     def _shown(self) -> ByAdvert:
         shown = _by_advert([read_card_markup(self._document, card) for card in self.cards])
+        if not any(_shows_a_home(f.advert) for f in shown.values()):
+            return {}
         stated = _by_advert([Finding(advert) for advert in self._structured])
         is_priced = any(advert.price for advert in self._structured)
         # Cards that have nothing in common with a full list of adverts are teasers.
@@ -136,6 +144,24 @@ def identified(advert: Advert, lessons: Lessons) -> Advert:
     return steadied(replace(advert, external_id=advert_id(advert.url, lessons.id_patterns)))
 
 
+def _need_stated_ids(adverts: Sequence[Advert], pattern: IdPattern | None) -> bool:
+    """Whether structured data gives every advert an id that its address would not yield."""
+    if len({advert.external_id for advert in adverts} - {None}) < len(adverts):
+        return False
+    patterns = [pattern] if pattern else []
+    if any(advert.external_id == advert_id(advert.url, patterns) for advert in adverts):
+        return False
+    # Beside a long id in the address, another one is the agency's own reference.
+    return all(holds_id(a.url, a.external_id) or not address_of(a.url).has_id for a in adverts)
+
+
+def _shows_a_home(advert: Advert) -> bool:
+    """Links such as "2-room flats" look like cards until they are read."""
+    has_price = advert.price or advert.price_on_request
+    has_size = advert.sqm_total or advert.rooms_count or advert.bedrooms
+    return bool(has_price or (has_size and address_of(advert.url).is_numbered))
+
+
 def _by_advert(findings: Sequence[Finding]) -> ByAdvert:
     """A paid advert may be listed twice. It keeps its place among the unpaid ones."""
     found: ByAdvert = {}
@@ -149,9 +175,9 @@ def _by_advert(findings: Sequence[Finding]) -> ByAdvert:
 
 def _combined(views: Sequence[Finding]) -> Finding:
     declared = frozenset().union(*(view.declared for view in views))
-    advert = replace(
-        merged(v.advert for v in views), url=min((v.advert.url for v in views), key=len)
-    )
+    urls = [view.advert.url for view in views]
+    # Data that is written for search engines may double a slash that the card has right.
+    advert = replace(merged(v.advert for v in views), url=min(urls, key=lambda u: u.count("//")))
     return Finding(advert, declared, "\n".join(view.text for view in views))
 
 

@@ -14,6 +14,7 @@ _LONGEST_LABEL = 40
 _LONGEST_VALUE = 120
 _BARE_NUMBER = re.compile(r"[\d.,]{1,6}")
 _DIGIT_OF_A_VALUE = re.compile(r"(?<![mм])\d")
+_OWN_LABEL = re.compile(r"[^\W\d][^:]{2,40}: \S")
 _MOST_COLUMNS = 20
 _LOOK_ALIKES = str.maketrans("ABCEHKMOPT", "АВСЕНКМОРТ")
 
@@ -40,7 +41,7 @@ def _tidied(label: str) -> str:
 
 def _label(lines: Sequence[Line], index: int) -> str:
     line = lines[index]
-    if len(line.folded) > _LONGEST_VALUE:
+    if len(line.folded) > _LONGEST_VALUE or _OWN_LABEL.match(line.folded):
         return ""
     before = lines[index - 1] if index and _may_be_label(lines[index - 1]) else None
     if before and (before.folded.endswith(":") or _is_term_for(before, line)):

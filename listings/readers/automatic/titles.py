@@ -47,11 +47,14 @@ def _text_of(lines: Sequence[Line], element: HtmlElement) -> str | None:
         )
         for line in lines
     ]
-    return steady_line(" ".join(texts))
+    return steady_line(" ".join(texts).strip().lstrip("/|·"))
 
 
 def _is_badge(owner: HtmlElement, text: str) -> bool:
     if owner.tag == "button" or (len(text.strip()) < 25 and _BADGE_HINT.search(hints(owner))):
+        return True
+    # A price in the title would turn every change of price into an edit too.
+    if len(text.strip()) < 25 and "price" in hints(owner) and has_price(text):
         return True
     return owner.tag not in ("a", "mark", "em") and bool(_BADGE.fullmatch(text.strip()[:30]))
 
@@ -65,11 +68,8 @@ def _title_candidates(
 ) -> Iterator[str | None]:
     outline = document.outline
     inner = [e for row in card.elements for e in row.iter() if e in outline.spans]
-    own = [
-        link.element
-        for link in links_among(document, (e for e in inner if e.tag == "a"))
-        if link.address.identity == card.address.identity
-    ]
+    anchors = links_among(document, (e for e in inner if e.tag == "a"))
+    own = [link.element for link in anchors if link.address.identity == card.address.identity]
     short = [e for e in inner if 0 < len(outline.spans[e]) <= 6]
     for element in short:
         if element.tag in HEADINGS:

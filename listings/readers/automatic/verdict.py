@@ -1,10 +1,12 @@
 """Decides what kind of page this is, and reads it as that."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 from urllib.parse import urlsplit
 
 from listings.items import Advert, PageKind, Reading
+from listings.readers.automatic.cards import find_cards
 from listings.readers.automatic.data_paging import next_in_reply, next_in_state
 from listings.readers.automatic.detail import Detail
 from listings.readers.automatic.document import Document
@@ -32,19 +34,33 @@ class Verdict:
     def __init__(self, document: Document, lessons: Lessons) -> None:
         self._document = document
         self._lessons = lessons
-        self._structured = structured_readings(document.page)
+        self._cards = find_cards(document, lessons.cards)
+        self._structured = [self._placed(r) for r in structured_readings(document.page)]
         lists = [r for r in self._structured if r.kind is PageKind.SEARCH]
         self._list = max(lists, key=lambda reading: len(reading.items), default=None)
-        self.results = Results(document, lessons, self._list.items if self._list else ())
+        stated = self._list.items if self._list else ()
+        self.results = Results(document, lessons, self._cards, stated)
+
+    def _placed(self, reading: Reading[Advert]) -> Reading[Advert]:
+        """A lone advert in structured data is a list of one if the page only links to it."""
+        if reading.kind is not PageKind.DETAIL:
+            return reading
+        there = address_of(reading.items[0].url)
+        is_linked = any(card.address.identity == there.identity for card in self._cards)
+        is_own = url_key(there.url) in self._document.own_keys
+        return replace(reading, kind=PageKind.SEARCH) if is_linked and not is_own else reading
 
     @cached_property
     def detail(self) -> Detail:
         stated = [r.items[0] for r in self._structured if r.kind is PageKind.DETAIL]
-        return Detail(self._document, self._lessons, stated, self.results.cards)
+        return Detail(self._document, self._lessons, stated, self._cards)
 
+    @cached_property
     def reading(self) -> Reading[Advert]:
         page = self._document.page
-        if any(reading.kind is PageKind.GONE for reading in self._structured):
+        # On a result page it is one of the cards that is marked as sold.
+        is_list = len(self._cards) >= 3 and not self.detail.id_in_address
+        if not is_list and any(reading.kind is PageKind.GONE for reading in self._structured):
             return Reading(PageKind.GONE)
         if self._is_detail():
             advert = self.detail.advert
@@ -64,9 +80,6 @@ class Verdict:
 
     @cached_property
     def _next_url(self) -> str | None:
-        stated = self._list.next_url if self._list else None
-        if stated and url_key(stated) not in self._document.own_keys:
-            return stated
         if self._document.reply is not None:
             return next_in_reply(self._document)
         linked = next_page(self._document, {f.advert.url for f in self.results.findings})
@@ -84,23 +97,27 @@ class Verdict:
         if self._document.reply is not None:
             return self.detail.recorded is not None and not self._is_listing_others()
         listed = self._listed_shapes()
-        if not listed:
-            return self._describes_one_home()
         here = address_of(self.detail.url)
+        if not listed or (here.has_id and len(listed) < 3 and here.shape not in listed):
+            return self._describes_one_home()
         is_like_listed = here.shape in listed and page_number(here.url) is None
         is_advert_address = is_like_listed and bool(here.has_id or self.detail.id_in_address)
         if is_advert_address:
             return self._has_own_price() or (not self._next_url and self._has_own_size())
         if (len(listed) > 1 and not (here.has_id or is_like_listed)) or self._next_url:
             return False
-        return self._has_own_price() and self._has_own_size() and not self._is_home()
+        is_familiar = any(card.signature in self._lessons.cards for card in self._cards)
+        if (is_familiar and not (here.has_id or is_like_listed)) or self._is_home():
+            return False
+        is_single = not self.detail.markup.lists_many_prices
+        return is_single and self._has_own_price() and self._has_own_size()
 
     def _is_listing_others(self) -> bool:
         """Whether a JSON reply is a list. An advert may hold one too, of its neighbours."""
         return bool(self.results.findings) and not self.detail.id_in_address
 
     def _listed_shapes(self) -> list[tuple[str, ...]]:
-        urls = [card.address.url for card in self.results.cards]
+        urls = [card.address.url for card in self._cards]
         urls += [advert.url for advert in (self._list.items if self._list else ())]
         if not urls and not (self.detail.id_in_address and self.detail.recorded):
             urls = [finding.advert.url for finding in self.results.findings]
@@ -108,7 +125,7 @@ class Verdict:
 
     def _is_search_described_as_product(self) -> bool:
         """Result pages call themselves a product, to get stars in search engines."""
-        here, cards = address_of(self.detail.url), self.results.cards
+        here, cards = address_of(self.detail.url), self._cards
         if here.has_id or here.shape in {card.address.shape for card in cards}:
             return False
         if not cards:
@@ -117,12 +134,12 @@ class Verdict:
         if len(cards) >= 3 and self._next_url:
             return True
         is_list = len(cards) >= 3 or cards[0].address.has_id
-        return is_list and not (self.detail.is_price_near_headline or self._has_own_size())
+        return is_list and not (self.detail.markup.has_price_near_headline or self._has_own_size())
 
     def _has_own_price(self) -> bool:
         """Apart from those of the adverts that the page lists."""
         has_record = self.detail.id_in_address and self.detail.recorded
-        return bool(has_record) or self.detail.is_price_near_headline
+        return bool(has_record) or self.detail.markup.has_price_near_headline
 
     def _has_own_size(self) -> bool:
         """The headline of a search may count rooms, but gives no area."""
@@ -144,16 +161,23 @@ class Verdict:
         if address_of(detail.url).has_id or self._has_learned_id():
             return has_price or sizes >= 2 or bool(advert.sqm_total and advert.address)
         is_described = sizes or (detail.id_in_address and advert.description)
-        return detail.is_price_near_headline and bool(is_described) and not detail.lists_many_prices
+        return (
+            detail.markup.has_price_near_headline
+            and bool(is_described)
+            and not detail.markup.lists_many_prices
+        )
 
     def _has_learned_id(self) -> bool:
         url = self.detail.url
         is_numbered = any(pattern.id_in(url) for pattern in self._lessons.id_patterns)
-        return is_numbered and page_number(url) is None and not self.detail.lists_many_prices
+        return is_numbered and page_number(url) is None and not self.detail.markup.lists_many_prices
 
     def _follows_empty_notice(self) -> bool:
         """Whether the cards are what the site offers instead, under "0 results"."""
-        outline, cards = self._document.outline, self.results.cards
+        outline, cards = self._document.outline, self._cards
+        known = self._lessons.cards
+        if cards and known and not any(card.signature in known for card in cards):
+            return kind_without_content(self._document.page) is PageKind.SEARCH
         start = outline.span(*cards[0].elements).start if cards else 0
         return any(
             says_no_results(line.text) and next(line.owner.iterancestors("ul"), None) is None

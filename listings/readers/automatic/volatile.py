@@ -1,6 +1,7 @@
 """What differs from one load of a page to the next: counters, ages and session parameters."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit, urlunsplit
 
 from listings.readers.automatic.hints import any_of
@@ -43,6 +44,7 @@ _SESSION_PARAMETER = any_of(
 )
 
 
+@lru_cache(maxsize=4096)
 def is_volatile(line: str) -> bool:
     """Prose is spared: "renovated 3 weeks ago" in a paragraph is the seller's own text."""
     return len(line) <= _LONGEST_STATUS_LINE and bool(_VOLATILE.search(line))

@@ -14,13 +14,14 @@ NUMBER = (
 # Keeps a match from starting inside a number, or at the 2 of "m2".
 NUMBER_START = r"(?<![\d])(?<!\d[.,])(?<!\b[mм](?=2\b))"
 
+_ODD_SPACE = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _MACHINE_NUMBER = re.compile(r"-?\d{1,15}(\.\d+)?")
 _FIRST_NUMBER = re.compile(NUMBER_START + NUMBER)
 
 
 def fold(text: str) -> str:
     """Full-width digits, "m²" and every kind of space in their plain forms."""
-    return re.sub(r"[^\S\n]+", " ", unicodedata.normalize("NFKC", text))
+    return _ODD_SPACE.sub(" ", unicodedata.normalize("NFKC", text))
 
 
 def machine_number(value: object) -> Decimal | None:

@@ -125,6 +125,8 @@ def find_prices(folded: str) -> Iterator[tuple[Price, int, int]]:
         earliest = max(taken, sign.start() - _LONGEST_AMOUNT)
         before = _ENDS_IN_AMOUNT.search(folded, earliest, sign.start())
         after = _STARTS_WITH_AMOUNT.match(folded, sign.end())
+        if sign[0] == "£" and before and re.fullmatch(r"20\d\d ", before[0]):
+            before = None
         if before and after and not _is_prefix(before, after, folded):
             after = None
         if match := after or before:

@@ -1,6 +1,7 @@
 """Rooms and bedrooms, which are kept apart. Some words mean either, by language."""
 
 import re
+from functools import lru_cache
 
 from listings.readers.values.numbers import NUMBER_START, fold
 
@@ -63,6 +64,7 @@ _BEDROOMS = _Counter(_BEDROOM_WORDS)
 _CAMERE = _Counter(r"camer[eaă](?! da)")
 
 
+@lru_cache(maxsize=4096)
 def parse_rooms(text: str, language: str = "") -> float | None:
     """The number of rooms. Bedrooms are not rooms."""
     folded = _folded(text)
@@ -75,6 +77,7 @@ def parse_rooms(text: str, language: str = "") -> float | None:
     return float(match[1]) or None if match else None
 
 
+@lru_cache(maxsize=4096)
 def parse_bedrooms(text: str, language: str = "") -> int | None:
     folded = _folded(text)
     count = _BEDROOMS.count(folded)

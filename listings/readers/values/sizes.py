@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 
 from listings.readers.values.numbers import NUMBER, NUMBER_START, display_number, fold, positive
 from listings.readers.values.rooms import parse_rooms
@@ -85,6 +86,7 @@ def parse_floor(value: object) -> int | None:
     return int(match[0]) if match and not _ATTIC_LEVEL.match(text) else None
 
 
+@lru_cache(maxsize=4096)
 def floor_in_text(text: str) -> int | None:
     """The floor, from text that may hold other numbers, such as how many floors there are."""
     match = _FLOOR_IN_TEXT.search(fold(text))

@@ -23,7 +23,8 @@ PORTALS = {
         """<div class="c-pa"><a class="cover" href="/annonces/achat/lyon-69/20455{n}871.htm"></a>
         <div class="t">Appartement T3 lumineux</div><ul><li>3 pièces<li>2 chambres<li>6{n},5 m²
         <li>Étage 4/6</ul><div>31{n}\u202f000\u00a0€</div><div>5 057 €/m²</div>
-        <a href="/pret">ou 1 480 €/mois</a><a href="/agence/immo-{n}-88120{n}">Agence {n}</a></div>""",
+        <a href="/pret">ou 1 480 €/mois</a>
+        <a href="/agence/immo-{n}-88120{n}">Agence {n}</a></div>""",
         {"external_id": "204551871", "price": 311000, "sqm_total": 61.5, "rooms_count": 3}
         | {"bedrooms": 2, "floor_number": 4, "title": "Appartement T3 lumineux"},
     ),
@@ -33,13 +34,15 @@ PORTALS = {
         """<article><a href="/inmueble/9876543{n}/" title="Piso">Piso en calle Mayor, Centro</a>
         <div><span>24{n}.000<span>€</span></span><span class="pricedown"><span>26{n}.000 €</span>
         8%</span><span>Garaje opcional 15.000 €</span></div>
-        <div><span>3 hab.</span><span>9{n} m²</span><span>Planta 2ª exterior</span></div></article>""",
+        <div><span>3 hab.</span><span>9{n} m²</span><span>Planta 2ª exterior</span>
+        </div></article>""",
         {"price": 241000, "sqm_total": 91, "rooms_count": None, "bedrooms": 3, "floor_number": 2},
     ),
     "italian, values in labelled icons": (
         "it",
         "<ul>{}</ul>",
-        """<li><div>€ 18{n}.000</div><a href="/annunci/11223344{n}/">Trilocale via Roma {n}, Torino</a>
+        """<li><div>€ 18{n}.000</div>
+        <a href="/annunci/11223344{n}/">Trilocale via Roma {n}, Torino</a>
         <ul><li aria-label="locali"><svg></svg>3</li><li aria-label="superficie">8{n} m<sup>2</sup>
         </li><li aria-label="bagni"><svg></svg>2</li></ul></li>""",
         {
@@ -85,7 +88,8 @@ PORTALS = {
         "<div>{}</div>",
         """<article><h2><a href="/homes/ad.html?kode=34567890{n}">Lys leilighet</a></h2>
         <div><span>6{n} m²</span><span>4 {n}00 000 kr</span></div>
-        <div>Totalpris: 4 {n}90 000 kr ∙ Fellesutg.: 3 100 kr</div><div>2 soverom</div></article>""",
+        <div>Totalpris: 4 {n}90 000 kr ∙ Fellesutg.: 3 100 kr</div>
+        <div>2 soverom</div></article>""",
         {"external_id": "345678901", "price": 4100000, "currency": "NOK", "bedrooms": 2},
     ),
     "czech": (
@@ -202,6 +206,9 @@ def test_a_last_page_with_one_card_reads_it_as_the_full_page_did(name):
         ("Was £320,000, now £299,000", 299000),
         ("299.000 € statt 320.000 €", 299000),
         ("4.100 €/m² <b>299.000 €</b>", 299000),
+        ("<span>€ 18,43/m²</span> <span>€ 880</span>", 880),
+        ("<p>195 583 лв.</p><p>100 000 €</p>", 100000),
+        ("<i>Preis / m²</i><i>8.200 €</i>", None),
         ("<p>ab 890 € mtl.</p><p>299.000 €</p>", 299000),
         ("<p>-21.000 €</p><p>299.000 €</p>", 299000),
         ("<p>Warmmiete 1.100 €</p><p>Kaltmiete 900 €</p>", 900),
@@ -267,3 +274,17 @@ def test_reads_one_card_that_a_profile_picked():
     advert = read_card(search, search.tree.cssselect("li.result")[1], {})
     assert (advert.external_id, advert.price, advert.sqm_total) == ("7100402", 202000, 62)
     assert read_card(search, search.tree.cssselect("h1")[0], {}) is None
+
+
+def test_takes_the_address_that_a_card_links_to_most():
+    extra = "<a href='/flat/bright-flat-7100401'></a><a href='/pdf/7100401'></a>"
+    advert = read(results(card(1, extra=extra), card(2))).items[0]
+    assert advert.url.endswith("/flat/bright-flat-7100401")
+
+
+def test_known_cards_win_over_more_teasers_on_a_last_page():
+    teasers = "".join(card(number, kind="teaser") for number in range(10, 16))
+    reading = read(
+        f"<div><ol>{teasers}</ol></div>{results(card(4))}", learned=read(three_cards()).learned
+    )
+    assert prices(reading) == [204000]

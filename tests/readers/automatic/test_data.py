@@ -150,7 +150,8 @@ def test_reads_microdata():
         f"""<div itemscope itemtype="https://schema.org/Product">
         <a itemprop="url" href="/ad/555000{n}"><span itemprop="name">Loft {n}</span></a>
         <div itemprop="offers" itemscope itemtype="https://schema.org/Offer">
-        <meta itemprop="priceCurrency" content="EUR"><b itemprop="price">25{n}.000</b></div></div>"""
+        <meta itemprop="priceCurrency" content="EUR">
+        <b itemprop="price">25{n}.000</b></div></div>"""
         for n in (1, 2)
     )
     reading = read(body)
@@ -161,7 +162,10 @@ NEXT = '<link rel="next" href="/search?page=2">'
 UNLIKE_ADDRESS = [
     listing(n, url=f"{SITE}/ad/{s}", identifier=f"A-{n}") for n, s in enumerate("xyz")
 ]
+PREFIXED = [listing(n, url=f"{SITE}/ad/P-55000{n}-flat", identifier=f"P-55000{n}") for n in (1, 2)]
 SCHEMA_PAGES = {
+    "ids with a prefix": ("/search", item_list(*PREFIXED)),
+    "an id with a prefix": ("/ad/P-550001-flat", json_ld(PREFIXED[0])),
     "a list": ("/search", item_list(listing(1), listing(2), listing(3)) + NEXT),
     "a list of one": ("/search", item_list(listing(4))),
     "an empty list": ("/search", item_list()),
@@ -202,3 +206,20 @@ def test_a_search_that_calls_itself_a_product_is_a_search():
     assert len(read(three_cards(), head=json_ld(product)).items) == 3
     assert len(read(results(card(1)), head=json_ld(product)).items) == 1
     assert read(results(card(1)), head=json_ld(product)).kind is PageKind.SEARCH
+
+
+def test_one_advert_in_structured_data_that_the_page_links_to_is_a_list():
+    head = json_ld(listing(4, url=f"{SITE}/flat/bright-flat-7100404"))
+    reading = read(results(card(4)), head=head)
+    assert (reading.kind, ids(reading)) == (PageKind.SEARCH, ["7100404"])
+
+
+def test_reads_cards_that_a_json_reply_sends_as_markup():
+    reply = json.dumps({"html": card(1) + card(2), "next": "/api?page=2"})
+    reading = READER.read(Page(f"{SITE}/api", reply), {})
+    assert (prices(reading), reading.next_url) == ([201000, 202000], f"{SITE}/api?page=2")
+
+
+def test_takes_the_next_page_from_state_where_the_pager_is_a_button():
+    state = json.dumps({"results": RECORDS, "nextPageUrl": "/search?page=2"})
+    assert read(f"<script>s = {state}</script>").next_url == f"{SITE}/search?page=2"

@@ -43,7 +43,8 @@ PAGES = {
         {"price": None, "price_on_request": True, "rooms_count": 8, "sqm_total": 320},
     ),
     "ja": (
-        """<h1>メゾン桜 203号室</h1><div><span>8.5万円</span><span>管理費・共益費: 5000円</span></div>
+        """<h1>メゾン桜 203号室</h1>
+        <div><span>8.5万円</span><span>管理費・共益費: 5000円</span></div>
         <table><tr><th>敷金</th><td>17万円</td></tr><tr><th>所在地</th><td>大阪府大阪市北区1</td></tr>
         <tr><th>専有面積</th><td>25.3㎡</td><th>階</th><td>2階</td></tr></table>""",
         {"price": 85000, "sqm_total": 25.3, "floor_number": 2, "address": "大阪府大阪市北区1"},
@@ -154,3 +155,23 @@ def test_a_search_that_quotes_an_average_is_a_search(path):
 def test_a_hidden_notice_and_a_sellers_sentence_do_not_make_an_advert_gone():
     notices = "<div class='alert' hidden>Listing removed</div><p>The old ad was removed.</p>"
     assert read(PLAIN + notices, PATH).kind is PageKind.DETAIL
+
+
+def test_an_advert_without_a_price_does_not_take_one_from_far_below():
+    features = "<li>Feature</li>" * 80
+    below = "<p>Own it for 1.400 €/month</p><p>2019</p><p>280.000 €</p>"
+    advert = read(f"<h1>Flat</h1><p>2 rooms, 55 m²</p><ul>{features}</ul>{below}", PATH).items[0]
+    assert (advert.price, advert.sqm_total) == (None, 55)
+
+
+def test_a_tour_of_the_house_gives_no_floor_and_no_area():
+    tour = f"<div class='description'><p>{TEXT}</p><p>First floor</p><p>Lounge 24 m²</p></div>"
+    advert = read(f"<h1>House</h1><p>£350,000</p>{tour}", PATH).items[0]
+    assert (advert.floor_number, advert.sqm_total) == (None, None)
+
+
+@pytest.mark.parametrize(("ending", "address"), [("Old Town", "Old Town"), ("Reserved", None)])
+def test_a_place_in_brackets_after_the_title(ending, address):
+    body = f"<h1><span>Flat</span><span>({ending})</span></h1><p>900 €</p>"
+    body += "<p>In the Old Town, quiet.</p>"
+    assert read(body, PATH).items[0].address == address

@@ -40,7 +40,15 @@ def test_finds_the_next_page(path, pager, expected):
     assert read(three_cards() + pager, path).next_url == (expected and SITE + expected)
 
 
-def test_a_canonical_link_to_the_next_page_is_not_believed_over_the_pager():
+def test_a_next_link_to_the_canonical_page_is_ignored():
     head = '<link rel="canonical" href="/search"><link rel="next" href="/search">'
     reading = read(three_cards() + '<a href="?q=a&page=2">Next</a>', "/search?q=a", head=head)
     assert reading.next_url == f"{SITE}/search?q=a&page=2"
+
+
+def test_prefers_the_link_that_keeps_the_filters():
+    head = '<link rel="next" href="/search/p2">'
+    reading = read(
+        three_cards() + '<a href="/search/cheap/p2">Next</a>', "/search/cheap", head=head
+    )
+    assert reading.next_url == f"{SITE}/search/cheap/p2"

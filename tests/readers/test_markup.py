@@ -1,0 +1,32 @@
+import pytest
+
+from listings.readers.markup import one_line, parse_html, plain_text, visible_text
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<p>One <b>two</b></p><p>three<br>four</p>", "One two\nthree\nfour"),
+        ("a<script>x</script> b<style>y</style><!-- z -->", "a b"),
+        ("<p hidden>x</p><p class='d-none'>y</p><p style='display: none'>z</p>a", "a"),
+        ("<p class='hidden md:block'>wide screens</p>", "wide screens"),
+        ("<div hidden id='S:1'>streamed</div>", "streamed"),
+        ("<body style='visibility:hidden'>until loaded</body>", "until loaded"),
+        ("<dialog>closed</dialog><dialog open>open</dialog>", "open"),
+        ('<?xml version="1.0" encoding="latin-1"?><p>Größe</p>', "Größe"),
+        ("", ""),
+    ],
+)
+def test_visible_text(html, text):
+    assert visible_text(parse_html(html)) == text
+
+
+def test_one_line_drops_what_cannot_be_seen():
+    assert one_line(" Alt\u00adbau\u200b\n mit\u00a0Balkon ") == "Altbau mit Balkon"
+    assert one_line(" ") is None
+    assert one_line(5) is None
+
+
+def test_plain_text_takes_markup_or_text():
+    assert plain_text("<p>One</p><p>Two</p>") == plain_text("One\r\n\r\n Two") == "One\nTwo"
+    assert plain_text("rent < 900 and size > 50") == "rent < 900 and size > 50"
