@@ -13,6 +13,8 @@ class Reader(ABC):
     # Raise it whenever the same page would now be read differently: pages are then read
     # again, and the differences are not reported as changes.
     version: int | str = 1
+    # For sites that declare none, or the wrong one.
+    encoding: str | None = None
     # Added to the message when robots.txt refuses a search.
     robots_advice: str = ""
 
@@ -28,6 +30,13 @@ class Reader(ABC):
         """
         reading = self.read(page, learned)
         return reading.kind, reading.items, reading.next_url
+
+    def quick_fingerprint(self, page: Page, learned: Learned) -> object:
+        """For a reader whose `fingerprint` is costly: a cheaper one that is tried first.
+
+        It too must differ whenever the reading would, but it may also differ for noise.
+        """
+        return None
 
     def is_newest_first(self, search_url: str, learned: Learned) -> bool:
         """Whether familiar result pages mean that no new advert comes after them."""
