@@ -8,3 +8,11 @@ sources:
   - id: vienna-rentals
     url: https://www.willhaben.at/iad/immobilien/mietwohnungen/wien
     enabled: false
+
+  # Concerts and ticket rounds. Only events that match a keyword are followed.
+  - id: mygo
+    kind: event
+    url: https://bang-dream.com/events/
+    artist: MyGO!!!!!
+    filter_keywords: [MyGO]
+    timezone: Asia/Tokyo

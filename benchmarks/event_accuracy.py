@@ -1,19 +1,25 @@
 """How well event pages are read, against model-labelled saved pages.
 
-python benchmarks/event_accuracy.py [--pages FOLDER]
+python benchmarks/event_accuracy.py [--pages FOLDER] [--model]
+
+--model asks the model that OPENAI_API_KEY, OPENAI_BASE_URL and LISTINGS_LLM_MODEL name.
 """
 
 import argparse
+import asyncio
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import aclosing
 from dataclasses import astuple, dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from listings.items import Announcement, Moment
+from listings.config import Config, setting_defaults
+from listings.items import Announcement, Moment, Tally
+from listings.llm.model import ExtractionFailed, LanguageModel, api_key
 from listings.readers.events.dates import parse_period
 from listings.readers.events.reader import EventReader
 from listings.readers.page import Page
@@ -47,6 +53,20 @@ class Score:
 
 def extract(page: Page, timezone: ZoneInfo, today: date) -> list[Announcement]:
     return list(EventReader(timezone).read_event(page, today).items)
+
+
+def extract_by_model(page: Page, timezone: ZoneInfo, today: date) -> list[Announcement]:
+    """With the checks that a crawl applies to an answer. A failure finds nothing."""
+
+    async def ask() -> list[Announcement]:
+        async with aclosing(LanguageModel(Config.from_settings(setting_defaults()))) as model:
+            return await model.extract(EventReader(timezone), page, today, Tally(), None)
+
+    try:
+        return asyncio.run(ask())
+    except ExtractionFailed as failure:
+        print(f"  failed: {failure}")
+        return []
 
 
 def score_page(entry: Entry, folder: Path, extractor: Extractor = extract) -> Score:
@@ -102,13 +122,17 @@ def _written(moment: Moment | None) -> str | None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Score the reading of saved event pages.")
     parser.add_argument("--pages", type=Path, default=DEFAULT_PAGES, help="holds manifest.json")
-    folder = parser.parse_args().pages
+    parser.add_argument("--model", action="store_true", help="use the configured language model")
+    arguments = parser.parse_args()
+    folder = arguments.pages
+    if arguments.model and not api_key():
+        parser.error("--model needs OPENAI_API_KEY")
     if not (folder / "manifest.json").is_file():
         parser.error(f"{folder} has no manifest.json")
     total = Score()
     for entry in json.loads((folder / "manifest.json").read_text(encoding="utf-8")):
         if entry["kind"] == "detail":
-            score = score_page(entry, folder)
+            score = score_page(entry, folder, extract_by_model if arguments.model else extract)
             total += score
             print(f"{entry['file']:56}{score}")
         else:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 # A time with an offset, or a plain date where the page gives no time.
@@ -20,6 +20,14 @@ class PageKind(StrEnum):
     GONE = "gone"
     BLOCKED = "blocked"
     UNKNOWN = "unknown"
+
+
+class Verdict(Enum):
+    """What a listing's or an event's own page said about its still being there."""
+
+    ALIVE = auto()
+    GONE = auto()
+    UNKNOWN = auto()
 
 
 class ChangeKind(StrEnum):
@@ -56,6 +64,10 @@ class EventType(StrEnum):
     BROADCAST = "broadcast"
     SCREENING = "screening"
     OTHER = "other"
+
+    @property
+    def is_round(self) -> bool:
+        return self in (EventType.LOTTERY, EventType.SALE)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -164,6 +176,12 @@ class Tally:
     last_page_scraped: int | None = None
     listings_checked: int = 0
     listings_marked_inactive: int = 0
+    new_events: int = 0
+    updated_events: int = 0
+    ended_events: int = 0
+    llm_calls: int = 0
+    llm_input_tokens: int = 0
+    llm_output_tokens: int = 0
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -175,6 +193,7 @@ class Snapshot:
     # The reader, its version and the source's options.
     reader: str
     body_hash: str | None = None
+    quick_hash: str | None = None
     hash: str | None = None
     etag: str | None = None
     last_modified: str | None = None

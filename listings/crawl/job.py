@@ -3,23 +3,24 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from scrapy.crawler import Crawler
+from scrapy.http import TextResponse
 
 from listings.config import Config
 from listings.crawl.download import Problem, download
+from listings.crawl.evidence import save_page
+from listings.crawl.plan import Target
 from listings.crawl.wording import describe_finding, describe_tally
-from listings.feeds.records import listing_records
+from listings.feeds.records import event_records, listing_records
 from listings.items import RunStatus, Snapshot, Tally
-from listings.middlewares.skip_unchanged import Unchanged, Visit
+from listings.middlewares.skip_unchanged import Fingerprints, Unchanged, Visit
 from listings.pipelines.page import Context, Outcome, PageItem, PageRecord
 from listings.readers.page import Page
-from listings.sources import Source
 from listings.store import runs
-from listings.urls import site_of
+from listings.urls import site_of, url_key
 
 logger = logging.getLogger(__name__)
 
@@ -34,33 +35,40 @@ class Fetched:
     # None when it was skipped as unchanged.
     page: Page | None
     snapshot: Snapshot
-    redirected: bool = False
+    # A redirect led to another address than the one asked for.
+    moved: bool = False
+
+
+@dataclass(frozen=True)
+class Crawl:
+    """What the jobs of one spider share."""
+
+    name: str
+    config: Config
+    crawler: Crawler
+    force: bool
+    # On their way to the pipeline.
+    items: asyncio.Queue[object] = field(default_factory=asyncio.Queue)
+    claimed_pages: set[str] = field(default_factory=set)
 
 
 class Job:
-    def __init__(
-        self,
-        name: str,
-        source: Source,
-        reader_tag: str,
-        *,
-        config: Config,
-        crawler: Crawler,
-        force: bool,
-        emit: Callable[[object], None],
-    ) -> None:
-        self.name, self.source, self.reader_tag = name, source, reader_tag
-        self.config, self.crawler, self.force = config, crawler, force
-        self.site = site_of(source.url)
+    def __init__(self, crawl: Crawl, target: Target) -> None:
+        self.name, self.config, self.force = crawl.name, crawl.config, crawl.force
+        self.target, self.source, self.reader_tag = target, target.source, target.reader_tag
+        self._crawl = crawl
+        self.site = site_of(self.source.url)
         self.tally = Tally()
         self.started_at = datetime.now(UTC)
-        self.run_id = runs.start(name, source.id, self.site, self.started_at)
+        self.run_id = runs.start(self.name, self.source.id, self.site, self.started_at)
         # No more requests are to be made.
         self.stopped = False
-        self._emit = emit
+        self._emit = crawl.items.put_nowait
         self._problems: list[Problem] = []
         self._warnings: list[str] = []
         self._failures_in_a_row = 0
+        self._was_answered = False
+        self._has_saved_page = False
         self._created: set[int] = set()
         self._updated: set[int] = set()
         self._last_progress = time.monotonic()
@@ -68,19 +76,26 @@ class Job:
     def __str__(self) -> str:
         return f"{self.source.id} {self.name}"
 
-    async def fetch(
-        self, url: str, key: str, fingerprint: Callable[[Page], object], *, force: bool = False
-    ) -> Fetched:
+    async def fetch(self, url: str, key: str, fingerprints: Fingerprints) -> Fetched:
         """Raises NotFound or Problem."""
-        visit = Visit(
-            key=key, reader=self.reader_tag, fingerprint=fingerprint, force=force or self.force
-        )
+        visit = Visit(key=key, reader=self.reader_tag, fingerprints=fingerprints, force=self.force)
         try:
-            response = await download(self.crawler, url, {"visit": visit, "tally": self.tally})
+            response = await self._download(url, visit=visit)
         except Unchanged as skipped:
             return Fetched(None, skipped.snapshot)
         assert visit.snapshot
-        return Fetched(visit.page, visit.snapshot, bool(response.meta.get("redirect_urls")))
+        return Fetched(visit.page, visit.snapshot, url_key(response.url) != url_key(url))
+
+    async def fetch_anew(self, url: str) -> Page:
+        """A page that is only looked at, so that no hash is compared or kept."""
+        response = await self._download(url)
+        return Page(response.url, response.text)
+
+    def claim(self, key: str) -> bool:
+        """False if another source's job in this crawl has already taken the page."""
+        is_free = key not in self._crawl.claimed_pages
+        self._crawl.claimed_pages.add(key)
+        return is_free
 
     async def commit(self, record: PageRecord) -> Outcome:
         """Send a page through the pipeline, and then what it changed to the feeds."""
@@ -90,13 +105,15 @@ class Job:
             site=self.site,
             reader=self.reader_tag,
             now=datetime.now(UTC),
-            similarity_threshold=self.config.similarity_threshold,
+            config=self.config,
         )
         item = PageItem(record, context, asyncio.get_running_loop().create_future())
         self._emit(item)
         outcome = await item.committed
         for listing in listing_records(outcome.touched):
             self._emit({"type": "listing", **listing})
+        for event in event_records(outcome.touched_events):
+            self._emit({"type": "event", **event})
         self._count(outcome)
         self._log(outcome)
         return outcome
@@ -107,14 +124,19 @@ class Job:
 
     def note_answer(self) -> None:
         """The site gave an answer that made sense."""
+        self._was_answered = True
         self._failures_in_a_row = 0
 
     def note_problem(self, problem: Problem) -> None:
-        logger.warning("%s: %s", self, problem)
-        self._problems.append(Problem(problem.message, problem.blocked))
+        self._record(problem)
         self._failures_in_a_row += 1
         limit = _BLOCKS_TO_STOP if problem.blocked else _FAILURES_TO_STOP
         self.stopped |= problem.final or self._failures_in_a_row >= limit
+
+    def note_bad_reading(self, problem: Problem) -> None:
+        """The site answered and we fell short, so the crawl goes on."""
+        self._record(problem)
+        self._was_answered = True
 
     def warn(self, message: str) -> None:
         """Something that the user should know, though the run is sound."""
@@ -134,13 +156,25 @@ class Job:
         runs.finish(self.run_id, self.tally, status, message, datetime.now(UTC))
         return status
 
+    def _record(self, problem: Problem) -> None:
+        message = problem.message
+        if problem.page and not self._has_saved_page:
+            self._has_saved_page = True
+            path = save_page(self.config.data_dir, self.source.id, self.name, problem.page)
+            message += f" (the page is saved as {path})"
+        logger.warning("%s: %s", self, message)
+        self._problems.append(Problem(message, problem.blocked))
+
+    async def _download(self, url: str, **meta: object) -> TextResponse:
+        meta |= {**self.target.meta, "tally": self.tally}
+        return await download(self._crawl.crawler, url, meta)
+
     def _status(self) -> RunStatus:
         if any(problem.blocked for problem in self._problems):
             return RunStatus.BLOCKED
         if not self._problems:
             return RunStatus.FINISHED
-        tally = self.tally
-        did_something = tally.processed_pages or tally.unchanged_pages or tally.listings_checked
+        did_something = self._was_answered or self.tally.listings_checked
         return RunStatus.PARTIAL if did_something else RunStatus.FAILED
 
     def _count(self, outcome: Outcome) -> None:
@@ -149,6 +183,9 @@ class Job:
         self.tally.new_listings = len(self._created)
         self.tally.updated_listings = len(self._updated)
         self.tally.listings_marked_inactive += len(outcome.removed)
+        self.tally.new_events += len(outcome.new_events)
+        self.tally.updated_events += len(outcome.updated_events)
+        self.tally.ended_events += len(outcome.ended_events)
         runs.save_tally(self.run_id, self.tally)
 
     def _log(self, outcome: Outcome) -> None:

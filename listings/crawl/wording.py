@@ -13,8 +13,9 @@ def counted(number: int, noun: str) -> str:
 
 def describe_tally(tally: Tally) -> str:
     results = {
-        "new": tally.new_listings,
-        "updated": tally.updated_listings,
+        "new": tally.new_listings + tally.new_events,
+        "updated": tally.updated_listings + tally.updated_events,
+        "ended": tally.ended_events,
         "checked": tally.listings_checked,
         "removed": tally.listings_marked_inactive,
     }
@@ -22,6 +23,9 @@ def describe_tally(tally: Tally) -> str:
     work = [counted(tally.requests, "request"), f"{counted(tally.processed_pages, 'page')} read"]
     if tally.unchanged_pages:
         work.append(f"{tally.unchanged_pages:,} skipped as unchanged")
+    if tally.llm_calls:
+        tokens = tally.llm_input_tokens + tally.llm_output_tokens
+        work.append(f"{counted(tally.llm_calls, 'model call')} ({counted(tokens, 'token')})")
     return f"{found or 'nothing new'}; {', '.join(work)}"
 
 
@@ -36,9 +40,17 @@ def describe_finding(finding: Finding, title: str | None) -> str:
         )
     elif finding.kind is ChangeKind.NEW and finding.new:
         detail = f" at {amount(finding.new, finding.currency)}"
+    elif isinstance(finding.new, dict) and (dates := _dates(finding.new)):
+        detail = f" ({dates})"
     elif isinstance(finding.old, dict):
         detail = f" ({', '.join(finding.old)})"
     return f"{finding.kind.replace('_', ' ')}{detail}: {name}"
+
+
+def _dates(event: dict[str, object]) -> str:
+    """In the site's own time."""
+    named = (("starts", event.get("date")), ("closes", event.get("action_deadline")))
+    return ", ".join(f"{word} {str(when)[:16].replace('T', ' ')}" for word, when in named if when)
 
 
 def amount(value: Decimal | float, currency: str | None = None) -> str:

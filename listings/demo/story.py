@@ -1,5 +1,6 @@
-"""Several days of a simulated market, played through the real spiders."""
+"""Several days of a simulated market and an artist's site, played through the real spiders."""
 
+import os
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -10,6 +11,7 @@ import yaml
 from scrapy.settings import Settings
 
 from listings.crawl.process import crawl_in_turn
+from listings.demo.artist import ArtistSite, Concert, Round
 from listings.demo.market import Market
 from listings.demo.portal import Portal
 from listings.demo.server import Server
@@ -21,26 +23,46 @@ DAYS = 5
 _BUSY_DAYS = range(1, DAYS - 1)
 _ROUND_HOURS = (0, 8, 16)
 _FLATS = 120
+_SALE_ANNOUNCED_ON = 2
 
 
 class Story:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.start = datetime.now(UTC).replace(microsecond=0) - timedelta(days=DAYS)
+        self.start = datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
+        self.start -= timedelta(days=DAYS)
         with time_machine.travel(self.start):
             self.market = Market(_FLATS)
+        lottery = Round(
+            "最速先行抽選", self._day(-7), self._day(1.5), "CD封入のシリアルコードが必要です。"
+        )
+        self._sale = Round("一般発売")
+        self._concert = Concert("spring", "Minato Lights 3rd LIVE", self._day(60))
+        self._concert.rounds = [lottery, self._sale]
 
     def play(self, settings: Settings) -> bool:
         """Whether every run was sound, to the end."""
-        portal = Portal(self.market)
-        with Server(portal) as server, time_machine.travel(self.start) as clock:
-            sources = [{"id": "flats", "url": server.origin + portal.layout.search_path()}]
-            (self.folder / "sources.yaml").write_text(yaml.safe_dump({"sources": sources}))
+        # The demo is offline and free, even where a model is set up.
+        os.environ.pop("OPENAI_API_KEY", None)
+        other_band = Concert("other", "Paper Cranes ONE-MAN LIVE", self._day(40))
+        with (
+            Server(Portal(self.market)) as portal,
+            Server(ArtistSite([self._concert, other_band])) as artist,
+            time_machine.travel(self.start) as clock,
+        ):
+            self._write_sources(f"{portal.origin}/flats", f"{artist.origin}/events/")
             settings.setdict(self._own_settings(), priority="cmdline")
             crawlers = crawl_in_turn(settings, self._crawls(clock))
-        return len(crawlers) == DAYS * len(_ROUND_HOURS) * len(JOBS) and all(
-            map(succeeded, crawlers)
-        )
+        is_complete = len(crawlers) == DAYS * len(_ROUND_HOURS) * len(JOBS)
+        return is_complete and all(map(succeeded, crawlers))
+
+    def _day(self, days: float) -> datetime:
+        return self.start + timedelta(days=days)
+
+    def _write_sources(self, flats: str, events: str) -> None:
+        band = {"id": "band", "kind": "event", "url": events, "filter_keywords": ["minato"]}
+        sources = {"sources": [{"id": "flats", "url": flats}, band]}
+        (self.folder / "sources.yaml").write_text(yaml.safe_dump(sources))
 
     def _own_settings(self) -> dict[str, Any]:
         return {
@@ -58,4 +80,6 @@ class Story:
                 clock.move_to(self.start + timedelta(days=day, hours=hour))
                 if hour == 0 and day in _BUSY_DAYS:
                     self.market.pass_day(arrivals=3, repricings=2, edits=1, removals=2)
+                if hour == 0 and day == _SALE_ANNOUNCED_ON:
+                    self._sale.opens, self._sale.closes = self._day(day + 1), self._day(50)
                 yield from ((job, {}) for job in JOBS)

@@ -1,8 +1,8 @@
-"""The JSON forms of listings, changes and runs."""
+"""The JSON forms of listings, events, changes and runs."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import fields
-from datetime import date
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Any, TypeAlias
 
@@ -23,8 +23,28 @@ LISTING_FIELDS = (
     *("id", "site", "sources", *ADVERT_FIELDS, "is_active", "first_seen_at", "last_seen_at"),
     *("content_hash", "last_change_at", "change_count", "consecutive_unchanged", "price_history"),
 )
+ANNOUNCEMENT_FIELDS = (
+    *("artist", "event_type", "title", "date", "end_date", "venue", "action_required"),
+    *("action_deadline", "action_description", "action_url"),
+)
+EVENT_FIELDS = (
+    *("id", "sources", *ANNOUNCEMENT_FIELDS, "ended", "source_url", "extracted_at"),
+    "performance_ids",
+)
 CHANGE_FIELDS = (
-    *("id", "run_id", "listing_id", "at", "source", "url", "kind", "old", "new", "currency"),
+    *(
+        "id",
+        "run_id",
+        "listing_id",
+        "event_id",
+        "at",
+        "source",
+        "url",
+        "kind",
+        "old",
+        "new",
+        "currency",
+    ),
     *("baseline", "similarity", "significant"),
 )
 RUN_FIELDS = (
@@ -46,6 +66,11 @@ def listing_records(only: Collection[int] | None = None) -> Iterator[Record]:
             price_eur=Money(listing.row.price, listing.row.currency).in_euros,
             price_history=[record(p, ("price", "currency", "date")) for p in listing.prices],
         )
+
+
+def event_records(only: Collection[int] | None = None) -> Iterator[Record]:
+    for event in reports.events(datetime.now(UTC), only):
+        yield record(event.row, EVENT_FIELDS, sources=event.sources)
 
 
 def change_records(after: int = 0) -> Iterator[Record]:

@@ -18,26 +18,35 @@ logger = logging.getLogger(__name__)
 _CONDITIONS = ("If-None-Match", "If-Modified-Since")
 
 
+@dataclass(frozen=True)
+class Fingerprints:
+    """A reader's ways of reducing a page to what it reads. Either may give None: in doubt."""
+
+    full: Callable[[Page], object]
+    quick: Callable[[Page], object] = lambda page: None
+
+
+def hash_of(fingerprint: Callable[[Page], object], page: Page) -> str | None:
+    try:
+        content = fingerprint(page)
+        return None if content is None else digest(content)
+    except Exception:
+        # The page is then read, and a reader that fails there too is reported there.
+        logger.debug("No fingerprint for %s", page.url, exc_info=True)
+        return None
+
+
 @dataclass(kw_only=True)
 class Visit:
     """Put under `meta["visit"]` to have a request checked."""
 
     key: str
     reader: str
-    fingerprint: Callable[[Page], object]
+    fingerprints: Fingerprints
     force: bool
     # Left here for a response that passes, so that it is parsed and hashed only once.
     page: Page | None = None
     snapshot: Snapshot | None = None
-
-    def hash_of(self, page: Page) -> str | None:
-        try:
-            content = self.fingerprint(page)
-            return None if content is None else digest(content)
-        except Exception:
-            # In doubt, read the page. A reader that fails there too is reported there.
-            logger.debug("No fingerprint for %s", page.url, exc_info=True)
-            return None
 
 
 class Unchanged(IgnoreRequest):
@@ -79,10 +88,14 @@ class SkipUnchangedMiddleware:
             etag=_header(response, "ETag"),
             last_modified=_header(response, "Last-Modified"),
         )
+        # Cheapest first: the bytes, then each of the reader's fingerprints.
         if stored and stored.body_hash == snapshot.body_hash:
-            raise _skip(request, replace(snapshot, hash=stored.hash))
+            raise _skip(request, replace(snapshot, quick_hash=stored.quick_hash, hash=stored.hash))
         visit.page = Page(response.url, response.text)
-        visit.snapshot = replace(snapshot, hash=visit.hash_of(visit.page))
+        snapshot = replace(snapshot, quick_hash=hash_of(visit.fingerprints.quick, visit.page))
+        if stored and stored.quick_hash and stored.quick_hash == snapshot.quick_hash:
+            raise _skip(request, replace(snapshot, hash=stored.hash))
+        visit.snapshot = replace(snapshot, hash=hash_of(visit.fingerprints.full, visit.page))
         if stored and stored.hash and stored.hash == visit.snapshot.hash:
             raise _skip(request, visit.snapshot)
         return response

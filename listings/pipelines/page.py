@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from listings.config import Config
 from listings.items import Finding
 from listings.rules.paging import Entry
 from listings.store import changes
@@ -18,14 +19,25 @@ class Outcome:
     updated: list[int] = field(default_factory=list)
     completed: list[int] = field(default_factory=list)
     removed: list[int] = field(default_factory=list)
+    new_events: list[int] = field(default_factory=list)
+    updated_events: list[int] = field(default_factory=list)
+    ended_events: list[int] = field(default_factory=list)
+    # For a page of an event list: how many of its links the source had not shown before.
+    new_links: int = 0
     # For a result page: its cards, in order.
     entries: list[Entry] = field(default_factory=list)
+    # For a result page that holds far less than it did: what is missing.
+    collapse: str | None = None
     # Each finding with the title and address that it is about.
     news: list[tuple[Finding, str | None, str]] = field(default_factory=list)
 
     @property
     def touched(self) -> list[int]:
         return sorted({*self.created, *self.updated, *self.completed, *self.removed})
+
+    @property
+    def touched_events(self) -> list[int]:
+        return sorted({*self.new_events, *self.updated_events, *self.ended_events})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +49,7 @@ class Context:
     site: str
     reader: str
     now: datetime
-    similarity_threshold: float
+    config: Config
     outcome: Outcome = field(default_factory=Outcome)
 
     def report(self, finding: Finding, title: str | None, url: str, **subject: int) -> None:

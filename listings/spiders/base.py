@@ -7,11 +7,16 @@ from pydantic import TypeAdapter, ValidationError
 from scrapy import Spider
 from scrapy.crawler import Crawler
 
-from listings.crawl.job import Job
+from listings.browser import enable_rendering
+from listings.crawl.events.lists import EventList
+from listings.crawl.events.pages import EventPages, event_pages_of
+from listings.crawl.job import Crawl, Job
 from listings.crawl.plan import Target, make_plan
 from listings.crawl.property.site import Site
 from listings.crawl.runner import Runner
 from listings.errors import UserError
+from listings.pipelines.events.ending import PassedEvents
+from listings.readers.events.reader import EventReader
 
 
 class JobSpider(Spider):
@@ -24,7 +29,11 @@ class JobSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         source, force = parse_arguments(kwargs)
         plan = make_plan(crawler.settings, source)
-        spider.runner = Runner(cls.name, spider.work, plan, crawler, force)
+        spider.runner = Runner(
+            Crawl(cls.name, plan.config, crawler, force), plan.targets, spider.work
+        )
+        if any(target.source.render for target in plan.targets):
+            enable_rendering(crawler.settings)
         if not plan.targets:
             spider.logger.warning("No source is enabled in %s", plan.config.sources)
         return spider
@@ -37,9 +46,18 @@ class JobSpider(Spider):
         await self.runner.stop()
 
     async def work(self, job: Job, target: Target) -> None:
-        await self.watch_listings(job, Site(job, target.reader))
+        if isinstance(target.reader, EventReader):
+            async with event_pages_of(job, target.reader, has_model=bool(target.model)) as pages:
+                await self.watch_events(job, EventList(job, target.reader), pages)
+        else:
+            await self.watch_listings(job, Site(job, target.reader))
+        # Last, so that a deadline which the page extended does not end its event first.
+        await job.commit(PassedEvents())
 
     async def watch_listings(self, job: Job, site: Site) -> None:
+        raise NotImplementedError
+
+    async def watch_events(self, job: Job, listed: EventList, pages: EventPages) -> None:
         raise NotImplementedError
 
 

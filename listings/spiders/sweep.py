@@ -2,13 +2,15 @@
 
 from datetime import UTC, datetime
 
+from listings.crawl.events.lists import EventList
+from listings.crawl.events.pages import EventPages
 from listings.crawl.job import Job
 from listings.crawl.property.details import Details
 from listings.crawl.property.results import Results
 from listings.crawl.property.site import Site
 from listings.rules.paging import sweep_window
 from listings.spiders.base import JobSpider
-from listings.store import due, progress
+from listings.store import due, event_pages, progress
 
 
 class SweepSpider(JobSpider):
@@ -19,6 +21,10 @@ class SweepSpider(JobSpider):
         read_before = datetime.now(UTC) - job.config.stale_after
         listing_ids = due.for_sweep(job.source.id, read_before, job.config.sweep_max_details)
         await Details(site).read_all(listing_ids)
+
+    async def watch_events(self, job: Job, listed: EventList, pages: EventPages) -> None:
+        watched = event_pages.for_sweep(job.source.id, job.started_at, everything=job.force)
+        await pages.check_all(watched)
 
     async def _walk(self, job: Job, results: Results) -> None:
         state = results.state

@@ -1,11 +1,19 @@
 """Finds out whether what has not been seen for a while is gone."""
 
+from datetime import datetime
+
+from listings.crawl.events.lists import EventList
+from listings.crawl.events.pages import EventPages
 from listings.crawl.job import Job
-from listings.crawl.property.details import Details, Verdict
+from listings.crawl.property.details import Details
+from listings.crawl.property.results import NoSuchPage, Results
 from listings.crawl.property.site import Site
-from listings.crawl.property.strikes import Strikes
+from listings.crawl.strikes import verify
+from listings.items import Verdict
+from listings.pipelines.events.checks import PageStrike
+from listings.pipelines.property.details import Strike
 from listings.spiders.base import JobSpider
-from listings.store import due
+from listings.store import due, event_pages
 
 
 class VerificationSpider(JobSpider):
@@ -13,15 +21,30 @@ class VerificationSpider(JobSpider):
 
     async def watch_listings(self, job: Job, site: Site) -> None:
         details = Details(site)
-        strikes = Strikes(site, details)
-        now, config = job.started_at, job.config
-        unseen = due.for_verification(
-            job.source.id, now - config.unseen_after, now, config.verification_max
-        )
-        for listing_id in unseen:
-            if job.stopped:
-                break
-            job.tally.listings_checked += 1
-            if await details.check(listing_id) is Verdict.GONE:
-                await strikes.suspect(listing_id)
-        await strikes.settle()
+
+        async def test_site(suspects: list[int]) -> Verdict:
+            """Two requests: the search page, and a listing that is on it now."""
+            results = Results(site)
+            try:
+                shown = await results.read(1, results.first_url)
+            except NoSuchPage:
+                return Verdict.GONE
+            entries = shown.entries
+            if shown.collapse and not entries:
+                raise shown.collapse
+            if any(entry.listing_id in suspects for entry in entries):
+                return Verdict.GONE
+            witness = min(entries, key=lambda entry: entry.promoted, default=None)
+            return await details.check(witness.listing_id) if witness else Verdict.ALIVE
+
+        unseen = due.for_verification(job.source.id, *_limits(job))
+        await verify(job, unseen, check=details.check, test_site=test_site, strike=Strike)
+        await details.finish()
+
+    async def watch_events(self, job: Job, listed: EventList, pages: EventPages) -> None:
+        unseen = event_pages.for_verification(job.source.id, *_limits(job))
+        await verify(job, unseen, check=pages.check, test_site=listed.test_site, strike=PageStrike)
+
+
+def _limits(job: Job) -> tuple[datetime, datetime, int]:
+    return job.started_at - job.config.unseen_after, job.started_at, job.config.verification_max

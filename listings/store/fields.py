@@ -50,9 +50,7 @@ class MomentField(Field[T]):
         return None if value is None else value.isoformat()
 
     def python_value(self, value: str | None) -> Moment | None:
-        if value is None:
-            return None
-        return datetime.fromisoformat(value) if "T" in value else date.fromisoformat(value)
+        return parse_moment(value)
 
 
 class JsonField(Field[T]):
@@ -63,6 +61,12 @@ class JsonField(Field[T]):
 
     def python_value(self, value: str | None) -> Any:
         return None if value is None else json.loads(value)
+
+
+def parse_moment(value: str | None) -> Moment | None:
+    if value is None:
+        return None
+    return datetime.fromisoformat(value) if "T" in value else date.fromisoformat(value)
 
 
 def json_value(value: object) -> object:

@@ -36,6 +36,13 @@ def matching(site: str, adverts: Sequence[Advert]) -> list[Listing]:
     return list(found.values())
 
 
+def count_unstruck(listing_ids: Collection[int]) -> int:
+    batches = chunked(listing_ids, 500)
+    return sum(
+        Listing.select().where(Listing.id.in_(ids), Listing.strikes == 0).count() for ids in batches
+    )
+
+
 def advert_of(row: Listing) -> Advert:
     values = {name: getattr(row, name) for name in _ADVERT_COLUMNS}
     return replace(Advert(**values), image_urls=tuple(row.image_urls))

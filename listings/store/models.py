@@ -45,6 +45,12 @@ class Run(Table):
     last_page_scraped = IntegerField(null=True)
     listings_checked = IntegerField(default=0)
     listings_marked_inactive = IntegerField(default=0)
+    new_events = IntegerField(default=0)
+    updated_events = IntegerField(default=0)
+    ended_events = IntegerField(default=0)
+    llm_calls = IntegerField(default=0)
+    llm_input_tokens = IntegerField(default=0)
+    llm_output_tokens = IntegerField(default=0)
 
     class Meta:
         indexes = ((("source", "run_type"), False), (("status", "site"), False))
@@ -57,6 +63,8 @@ class SourceState(Table):
     baseline_done = BooleanField(default=False)
     baseline_page = IntegerField(default=0)
     sweep_checkpoint = IntegerField(default=0)
+    # When an event source's list was last followed to its end.
+    walked_at = TimeField[datetime | None](null=True)
 
 
 class SiteState(Table):
@@ -155,11 +163,95 @@ class Sighting(Table):
         indexes = ((("source", "listing"), True),)
 
 
+class EventPage(Table):
+    """A page that an event list links to. Its hash is in `PageState`."""
+
+    id = AutoField()
+    url = TextField()
+    url_key = TextField(unique=True)
+    title = TextField(null=True)
+    checked_at = TimeField[datetime | None](null=True)
+    last_seen_at = TimeField[datetime]()
+    last_event_at = TimeField[datetime | None](null=True)
+    watch_until = TimeField[datetime]()
+    # It has yet to be extracted, or something says that it changed.
+    is_due = BooleanField(default=True)
+    # Who last extracted it, and from which text.
+    extractor = TextField(null=True)
+    text_hash = TextField(null=True)
+    said_gone = BooleanField(default=False)
+    strikes = IntegerField(default=0)
+    last_strike_at = TimeField[datetime | None](null=True)
+    is_gone = BooleanField(default=False)
+
+
+class PageLink(Table):
+    """An event page in one source's list, whether or not its keywords want it."""
+
+    id = AutoField()
+    source = TextField()
+    page = ForeignKeyField(EventPage)
+    page_id: int
+    card_text = TextField()
+    is_wanted = BooleanField()
+    # The card does not name the event, so the page's title has to be seen.
+    needs_title = BooleanField()
+    baseline = BooleanField()
+
+    class Meta:
+        indexes = ((("source", "page"), True),)
+
+
+class Event(Table):
+    id = AutoField()
+    uid = TextField()
+    signature = TextField(index=True)
+    artist = TextField(null=True)
+    event_type = TextField()
+    title = TextField()
+    date = MomentField[Moment | None](null=True)
+    end_date = MomentField[Moment | None](null=True)
+    venue = TextField(null=True)
+    action_required = BooleanField()
+    action_deadline = MomentField[Moment | None](null=True)
+    action_description = TextField(null=True)
+    action_url = TextField(null=True)
+    closed = BooleanField()
+    performance_ids = JsonField[list[int]]()
+    timezone = TextField()
+    source_url = TextField()
+    extracted_at = TimeField[datetime]()
+    updated_at = TimeField[datetime]()
+    revision = IntegerField(default=0)
+    ends_at = TimeField[datetime]()
+    ended = BooleanField()
+
+    class Meta:
+        indexes = ((("ended", "ends_at"), False),)
+
+
+class Mention(Table):
+    """An event on one page, in that page's words, so that two pages do not undo each other."""
+
+    id = AutoField()
+    page = ForeignKeyField(EventPage)
+    page_id: int
+    event = ForeignKeyField(Event)
+    event_id: int
+    announcement = JsonField[dict[str, Any]]()
+    is_current = BooleanField()
+
+    class Meta:
+        indexes = ((("page", "event"), True),)
+
+
 class Change(Table):
     id = AutoField()
     run = ForeignKeyField(Run)
     listing = ForeignKeyField(Listing, null=True)
     listing_id: int | None
+    event = ForeignKeyField(Event, null=True)
+    event_id: int | None
     at = TimeField[datetime](index=True)
     source = TextField()
     url = TextField()
@@ -180,6 +272,7 @@ class PageState(Table):
     url = TextField()
     reader = TextField()
     body_hash = TextField(null=True)
+    quick_hash = TextField(null=True)
     hash = TextField(null=True)
     etag = TextField(null=True)
     last_modified = TextField(null=True)

@@ -10,7 +10,7 @@ from listings.items import Snapshot
 from listings.rules.paging import Entry
 from listings.store.models import PageEntry, PageState
 
-_FORGOTTEN = {"body_hash": None, "hash": None, "etag": None, "last_modified": None}
+_FORGOTTEN = dict.fromkeys(("body_hash", "quick_hash", "hash", "etag", "last_modified"))
 
 
 def results_key(source: str, number: int) -> str:
@@ -19,6 +19,10 @@ def results_key(source: str, number: int) -> str:
 
 def detail_key(listing_id: int) -> str:
     return f"listing {listing_id}"
+
+
+def event_page_key(page_id: int) -> str:
+    return f"event page {page_id}"
 
 
 def find(key: str) -> PageState | None:
@@ -71,6 +75,10 @@ def save_entries(key: str, shown: Sequence[Entry]) -> None:
     ]
     for batch in chunked(rows, 500):
         PageEntry.insert_many(batch).execute()
+
+
+def forget_results_after(source: str, number: int) -> None:
+    PageState.delete().where(PageState.source == source, PageState.number > number).execute()
 
 
 def result_urls(source: str) -> dict[int, str]:

@@ -3,11 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from peewee import chunked, fn
 
-from listings.store.models import Change, Listing, Price, Run, Sighting
+from listings.rules.event_dates import next_moment
+from listings.store.events import announcement_of, of_source, sources_of
+from listings.store.models import Change, Event, Listing, Price, Run, Sighting
 
 _BATCH = 500
 
@@ -33,6 +37,33 @@ def listings(only: Collection[int] | None = None) -> Iterator[FullListing]:
             prices[price.listing_id].append(price)
         for row in Listing.select().where(Listing.id.in_(ids)).order_by(Listing.id):
             yield FullListing(row, sources[row.id], prices[row.id])
+
+
+@dataclass(frozen=True)
+class FullEvent:
+    row: Event
+    sources: list[str]
+
+
+def events(now: datetime, only: Collection[int] | None = None) -> list[FullEvent]:
+    """Active ones first, soonest first."""
+    rows: list[Event] = []
+    sources: dict[int, list[str]] = defaultdict(list)
+    for ids in chunked(Event.select(Event.id).scalars() if only is None else only, _BATCH):
+        rows.extend(Event.select().where(Event.id.in_(ids)))
+        for event_id, source in sources_of(ids):
+            sources[event_id].append(source)
+
+    def order(row: Event) -> tuple[bool, datetime, int]:
+        return row.ended, next_moment(announcement_of(row), ZoneInfo(row.timezone), now), row.id
+
+    return [FullEvent(row, sources[row.id]) for row in sorted(rows, key=order)]
+
+
+def event_counts(source: str) -> tuple[int, int]:
+    """How many of the source's events are still to end, and how many have."""
+    own = Event.select().where(Event.id.in_(of_source(source)))
+    return own.where(~Event.ended).count(), own.where(Event.ended).count()
 
 
 def changes(after: int = 0) -> Iterator[Change]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from listings.crawl.download import NotFound, Problem
 from listings.crawl.property.site import Read, Site
 from listings.items import PageKind, Snapshot
-from listings.pipelines.results import ResultPage, UnchangedResultPage
+from listings.pipelines.property.results import ResultPage, UnchangedResultPage
 from listings.rules.paging import Baseline, Entry, repeats
 from listings.store import pages, progress
 from listings.urls import first_page, url_key
@@ -22,6 +22,7 @@ class Shown:
     next_url: str | None
     total: int | None
     capped: bool
+    collapse: Problem | None = None
 
 
 class NoSuchPage(Exception):
@@ -38,6 +39,7 @@ class Results:
         # Listings that this source showed for the first time in this run, in page order.
         self.new_ids: list[int] = []
         self.met_last_page = False
+        self._has_collapsed = False
 
     @property
     def is_newest_first(self) -> bool:
@@ -68,6 +70,9 @@ class Results:
                 return
             if shown is None:
                 break
+            if shown.collapse and not self._has_collapsed:
+                self._has_collapsed = True
+                self._job.note_bad_reading(shown.collapse)
             behind.add(url_key(url))
             is_last = not shown.next_url or url_key(shown.next_url) in behind
             url, number, last = None if is_last else shown.next_url, number + 1, shown
@@ -85,19 +90,23 @@ class Results:
         except NotFound:
             raise NoSuchPage from None
         except Problem as problem:
-            if problem.refused_url:
-                problem.message = f"{problem}. {self._site.reader.robots_advice}".rstrip(". ")
-            raise
+            raise self._job.target.with_advice(problem) from None
         if isinstance(answer, Snapshot):
             outcome = await self._job.commit(UnchangedResultPage(number=number, snapshot=answer))
+            state = pages.find(key)
+            assert state
+            shown = Shown(number, outcome.entries, state.next_url, state.total, state.capped)
         else:
             outcome = await self._job.commit(self._record(number, url, answer))
             self._job.tally.processed_pages += 1
+            found = answer.reading
+            collapse = Problem.collapse(outcome.collapse, answer.page) if outcome.collapse else None
+            shown = Shown(
+                number, outcome.entries, found.next_url, found.total, found.capped, collapse
+            )
         self._job.note_answer()
         self.new_ids += [entry.listing_id for entry in outcome.entries if entry.is_new]
-        state = pages.find(key)
-        assert state
-        return Shown(number, outcome.entries, state.next_url, state.total, state.capped)
+        return shown
 
     async def _next_page(
         self, number: int, url: str, last: Shown | None, first: list[Entry]
@@ -144,6 +153,7 @@ class Results:
             reading=read.reading,
             snapshot=read.snapshot,
             baseline=baseline,
+            accept_collapse=self._job.force,
         )
 
     def _note_progress(self, shown: Shown) -> None:
@@ -156,6 +166,10 @@ class Results:
 
     def _note_end(self, last: Shown | None, last_number: int, page_size: int) -> None:
         self.met_last_page = True
+        if self._has_collapsed and last_number == 1:
+            return
+        # The page after the last keeps its hash, since some sites link to it for ever.
+        pages.forget_results_after(self._job.source.id, last_number + 1)
         if last_number <= self.state.baseline_page:
             self.state.baseline_done = True
             progress.save(self.state)

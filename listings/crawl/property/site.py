@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from listings.crawl.download import Problem
 from listings.crawl.job import Job
 from listings.items import Advert, PageKind, Reading, Snapshot
+from listings.middlewares.skip_unchanged import Fingerprints, hash_of
 from listings.readers.base import Reader
 from listings.readers.page import Page
-from listings.rules.fingerprint import digest
 from listings.store import progress
 
 logger = logging.getLogger(__name__)
@@ -19,17 +19,21 @@ class Read:
     page: Page
     reading: Reading[Advert]
     snapshot: Snapshot
-    redirected: bool
+    moved: bool
 
 
 class Site:
     def __init__(self, job: Job, reader: Reader) -> None:
         self.job, self.reader = job, reader
         self.learned = progress.learned(job.site, reader.name)
+        self._fingerprints = Fingerprints(
+            full=lambda page: reader.fingerprint(page, self.learned),
+            quick=lambda page: reader.quick_fingerprint(page, self.learned),
+        )
 
     async def read(self, url: str, key: str) -> Read | Snapshot:
         """An unchanged page gives only its snapshot. Raises NotFound or Problem."""
-        fetched = await self.job.fetch(url, key, self._fingerprint)
+        fetched = await self.job.fetch(url, key, self._fingerprints)
         page, snapshot = fetched.page, fetched.snapshot
         if page is None:
             return snapshot
@@ -39,14 +43,11 @@ class Site:
             logger.debug("The reader failed on %s", url, exc_info=True)
             raise Problem(f"{url} could not be read: {error!r}", page=page) from error
         if reading.kind is PageKind.BLOCKED:
-            raise Problem(f"{url} answered with a bot check or a refusal", blocked=True)
+            raise Problem.challenge(url)
         if reading.learned is not None and reading.learned != self.learned:
             self.learned = reading.learned
             progress.save_learned(self.job.site, self.reader.name, self.learned)
             # The next visit is compared in the light of what is now known.
-            content = self._fingerprint(page)
-            snapshot = replace(snapshot, hash=None if content is None else digest(content))
-        return Read(page, reading, snapshot, fetched.redirected)
-
-    def _fingerprint(self, page: Page) -> object:
-        return self.reader.fingerprint(page, self.learned)
+            full, quick = self._fingerprints.full, self._fingerprints.quick
+            snapshot = replace(snapshot, hash=hash_of(full, page), quick_hash=hash_of(quick, page))
+        return Read(page, reading, snapshot, fetched.moved)

@@ -110,6 +110,7 @@ class PageState(Model):
     url = TextField()
     reader = TextField()
     body_hash = TextField(null=True)
+    quick_hash = TextField(null=True)
     hash = TextField(null=True)
     etag = TextField(null=True)
     last_modified = TextField(null=True)

@@ -1,0 +1,138 @@
+"""A source's list of events."""
+
+import json
+from urllib.parse import urljoin
+
+from listings.crawl.download import NotFound, Problem
+from listings.crawl.events.screening import heading, page_verdict, refuse_block
+from listings.crawl.job import Job
+from listings.items import EventLink, PageKind, Reading, Verdict
+from listings.middlewares.skip_unchanged import Fingerprints
+from listings.pipelines.events.lists import Keywords, ListPage, PageTitle, UnchangedListPage
+from listings.readers.events.reader import EventReader
+from listings.readers.page import Page
+from listings.store import event_pages, pages, progress
+from listings.store.models import SourceState
+from listings.urls import first_page, url_key
+
+
+class EventList:
+    def __init__(self, job: Job, reader: EventReader) -> None:
+        self._job, self._reader = job, reader
+        self._keywords = job.source.filter_keywords
+        self._first_url = first_page(job.source.url)
+
+    async def walk(self) -> None:
+        """Stops after some familiar pages, but goes to the end once a day.
+
+        Lists by date of performance gain their new events anywhere.
+        """
+        job = self._job
+        state = await self._progress()
+        is_fresh = state.walked_at and job.started_at - state.walked_at < job.config.stale_after
+        url: str | None = self._first_url
+        number, familiar, behind = 0, 0, set()
+        while url is not None and url_key(url) not in behind:
+            if is_fresh and not job.force and familiar >= job.config.discovery_familiar_pages:
+                return
+            if number == job.config.event_list_pages:
+                job.warn(f"the list goes on past LISTINGS_EVENT_LIST_PAGES, at {url}")
+                break
+            behind.add(url_key(url))
+            number += 1
+            try:
+                new_links, url = await self._read(number, url, baseline=not state.baseline_done)
+            except Problem as problem:
+                job.note_problem(problem)
+                job.stopped |= problem.blocked
+                return
+            familiar = 0 if new_links else familiar + 1
+        state.baseline_done, state.walked_at = True, job.started_at
+        progress.save(state)
+
+    async def read_titles(self, limit: int) -> None:
+        """Where a card names no event, its page is fetched once for the keywords to be tried on."""
+        for page_id in event_pages.untitled(self._job.source.id)[:limit]:
+            if self._job.stopped:
+                break
+            url = event_pages.get(page_id).url
+            title: str | None = ""
+            try:
+                page = await self._job.fetch_anew(url)
+                refuse_block(self._reader.screen(page), url)
+                title = heading(page)
+            except NotFound:
+                pass
+            except Problem as problem:
+                title = "" if problem.refused_url else None
+                if title is None:
+                    self._job.note_problem(problem)
+            await self._job.commit(PageTitle(page_id=page_id, title=title))
+        await self._job.commit(Keywords(keywords=self._keywords, only_add=True))
+
+    async def test_site(self, suspects: list[int]) -> Verdict:
+        """Two requests: the list, and a page on it that is not under suspicion."""
+        suspected = {event_pages.get(page_id).url_key for page_id in suspects}
+        # A source that is one event's page has only the home page to vouch for its site.
+        is_single_page = url_key(self._first_url) in suspected
+        url = urljoin(self._first_url, "/") if is_single_page else self._first_url
+        try:
+            reading = self._reader.read_list(await self._job.fetch_anew(url))
+            refuse_block(reading.kind, url)
+            if reading.kind in (PageKind.GONE, PageKind.UNKNOWN):
+                return Verdict.GONE if reading.kind is PageKind.GONE else Verdict.UNKNOWN
+            others = [link.url for link in reading.items if url_key(link.url) not in suspected]
+            if is_single_page or not others:
+                # One dead link is a list that is behind; all of several is a site that is broken.
+                return Verdict.ALIVE if is_single_page or len(reading.items) < 2 else Verdict.GONE
+            return page_verdict(self._reader, await self._job.fetch_anew(others[0]), others[0])
+        except NotFound:
+            return Verdict.GONE
+
+    async def _progress(self) -> SourceState:
+        """Other keywords are another search: the list is read anew, as a baseline."""
+        search = json.dumps([url_key(self._first_url), *sorted(self._keywords)], ensure_ascii=False)
+        known = progress.peek(self._job.source.id)
+        if known and known.search != search:
+            await self._job.commit(Keywords(keywords=self._keywords, only_add=False))
+        return progress.of_source(self._job.source.id, search)
+
+    async def _read(self, number: int, url: str, *, baseline: bool) -> tuple[int, str | None]:
+        """How many of the page's links are new, and the next page."""
+        job, key = self._job, pages.results_key(self._job.source.id, number)
+        try:
+            fetched = await job.fetch(url, key, Fingerprints(self._reader.list_fingerprint))
+            reading = self._links_on(fetched.page, url, number) if fetched.page else None
+        except NotFound:
+            if number == 1 and not event_pages.find(url):
+                raise Problem(f"the site says that the list {url} is gone") from None
+            return 0, None
+        job.note_answer()
+        job.note_page(number)
+        if reading is None:
+            await job.commit(UnchangedListPage(number=number, snapshot=fetched.snapshot))
+            state = pages.find(key)
+            return 0, state.next_url if state else None
+        next_url = reading.next_url if reading.items else None
+        job.tally.processed_pages += 1
+        record = ListPage(
+            number=number,
+            requested_url=url,
+            links=reading.items,
+            next_url=next_url,
+            snapshot=fetched.snapshot,
+            keywords=self._keywords,
+            baseline=baseline,
+        )
+        return (await job.commit(record)).new_links, next_url
+
+    def _links_on(self, page: Page, url: str, number: int) -> Reading[EventLink]:
+        reading = self._reader.read_list(page)
+        refuse_block(reading.kind, url)
+        if reading.kind is PageKind.GONE:
+            raise NotFound
+        if reading.kind is PageKind.DETAIL and number == 1:
+            return Reading(PageKind.SEARCH, (EventLink(url=url, title=heading(page)),))
+        if reading.kind is PageKind.UNKNOWN:
+            raise Problem(f"no list of events could be read on {url}", page=page)
+        return reading

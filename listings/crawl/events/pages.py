@@ -1,0 +1,136 @@
+"""Checking event pages, and extracting the new or changed ones."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+from listings.crawl.download import NotFound, Problem
+from listings.crawl.events.screening import heading, page_verdict
+from listings.crawl.job import Job
+from listings.items import Announcement, PageKind, Snapshot, Verdict
+from listings.llm.model import ExtractionFailed, LanguageModel
+from listings.llm.transcripts import prune, transcript_path
+from listings.middlewares.skip_unchanged import Fingerprints
+from listings.pipelines.events.checks import MissedPage, SeenPage
+from listings.pipelines.events.extraction import ExtractedPage
+from listings.readers.events.reader import EventReader
+from listings.readers.page import Page
+from listings.rules.fingerprint import digest
+from listings.store import event_pages, pages
+
+logger = logging.getLogger(__name__)
+
+
+class EventPages:
+    """Calls to a model run in `calls`, beside the crawl."""
+
+    def __init__(
+        self, job: Job, reader: EventReader, model: LanguageModel | None, calls: asyncio.TaskGroup
+    ) -> None:
+        self._job, self._reader, self._model, self._calls = job, reader, model, calls
+        self._calls_left = job.config.llm_max_calls
+        self._today = job.started_at.astimezone(reader.timezone).date()
+
+    async def check_all(self, page_ids: Iterable[int]) -> None:
+        for page_id in page_ids:
+            if self._job.stopped:
+                break
+            # A joint concert's page is on several sources' lists.
+            if self._job.claim(pages.event_page_key(page_id)):
+                await self.check(page_id)
+
+    async def check(self, page_id: int) -> Verdict:
+        job, url = self._job, event_pages.get(page_id).url
+        try:
+            verdict = await self._fetch(page_id, url)
+            job.note_answer()
+        except NotFound:
+            verdict = Verdict.GONE
+            job.note_answer()
+        except Problem as problem:
+            verdict = Verdict.UNKNOWN
+            job.note_problem(problem)
+        if verdict is not Verdict.ALIVE:
+            await job.commit(MissedPage(page_id=page_id, gone=verdict is Verdict.GONE))
+        return verdict
+
+    async def _fetch(self, page_id: int, url: str) -> Verdict:
+        key = pages.event_page_key(page_id)
+        fetched = await self._job.fetch(url, key, Fingerprints(self._reader.event_fingerprint))
+        if fetched.page is None:
+            await self._job.commit(SeenPage(page_id=page_id, snapshot=fetched.snapshot))
+            return Verdict.ALIVE
+        verdict = page_verdict(self._reader, fetched.page, url)
+        if verdict is Verdict.UNKNOWN:
+            raise Problem(f"{url} shows an error or no content", page=fetched.page)
+        if verdict is Verdict.ALIVE:
+            await self._extract(page_id, fetched.page, fetched.snapshot)
+        return verdict
+
+    async def _extract(self, page_id: int, page: Page, snapshot: Snapshot) -> None:
+        if self._model is None or self._reader.screen(page) is not PageKind.DETAIL:
+            try:
+                found = self._reader.read_event(page, self._today).items
+            except Exception as error:
+                logger.debug("The reader failed on %s", page.url, exc_info=True)
+                raise Problem(f"{page.url} could not be read: {error!r}", page=page) from error
+            await self._commit(page_id, page, snapshot, found)
+            return
+        await self._job.commit(SeenPage(page_id=page_id, snapshot=None))
+        if self._calls_left:
+            self._calls_left -= 1
+            self._calls.create_task(self._ask(self._model, page_id, page, snapshot))
+        else:
+            self._job.warn("LISTINGS_LLM_MAX_CALLS is used up; other pages wait for the next run")
+
+    async def _ask(
+        self, model: LanguageModel, page_id: int, page: Page, snapshot: Snapshot
+    ) -> None:
+        job = self._job
+        transcript = transcript_path(
+            job.config.data_dir, job.run_id, job.source.id, page_id, page.url
+        )
+        try:
+            found = await model.extract(self._reader, page, self._today, job.tally, transcript)
+        except ExtractionFailed as failure:
+            job.note_bad_reading(
+                Problem(f"the model gave no usable answer for {page.url}: {failure}")
+            )
+            await job.commit(MissedPage(page_id=page_id, gone=False))
+        else:
+            await self._commit(page_id, page, snapshot, found)
+
+    async def _commit(
+        self, page_id: int, page: Page, snapshot: Snapshot, found: Sequence[Announcement]
+    ) -> None:
+        self._job.tally.processed_pages += 1
+        await self._job.commit(
+            ExtractedPage(
+                page_id=page_id,
+                title=heading(page),
+                announcements=found,
+                snapshot=snapshot,
+                text_hash=digest(self._reader.page_text(page)),
+                zone=self._reader.timezone,
+                artist=self._job.source.artist,
+            )
+        )
+
+
+@asynccontextmanager
+async def event_pages_of(
+    job: Job, reader: EventReader, *, has_model: bool
+) -> AsyncIterator[EventPages]:
+    """It ends when the last call to the model has."""
+    prune(job.config.data_dir, job.started_at - timedelta(days=job.config.llm_log_days))
+    model = LanguageModel(job.config) if has_model else None
+    try:
+        async with asyncio.TaskGroup() as calls:
+            yield EventPages(job, reader, model, calls)
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+    finally:
+        if model:
+            await model.aclose()

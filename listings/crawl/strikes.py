@@ -1,0 +1,57 @@
+"""Strikes, given only once the site has shown that its "gone" can be believed."""
+
+from collections.abc import Awaitable, Callable, Iterable
+
+from listings.crawl.download import Problem
+from listings.crawl.job import Job
+from listings.items import Verdict
+from listings.pipelines.page import PageRecord
+
+# The test comes last, where it also catches a site that broke during the run, unless this many
+# pile up: then a broken site is spared the rest, and a run that is later blocked keeps its work.
+_MOST_SUSPECTS = 25
+
+
+async def verify(
+    job: Job,
+    ids: Iterable[int],
+    *,
+    check: Callable[[int], Awaitable[Verdict]],
+    test_site: Callable[[list[int]], Awaitable[Verdict]],
+    strike: Callable[[int], PageRecord],
+) -> None:
+    """`test_site` is given the suspects, and says what the site answers for a page that exists."""
+    suspects: list[int] = []
+    site_is_sound = False
+
+    async def settle() -> None:
+        nonlocal site_is_sound
+        if suspects and not site_is_sound and not job.stopped:
+            site_is_sound = await _is_sound(job, test_site(suspects))
+        while suspects and site_is_sound:
+            await job.commit(strike(suspects.pop(0)))
+
+    for subject in ids:
+        if job.stopped:
+            break
+        job.tally.listings_checked += 1
+        if await check(subject) is Verdict.GONE:
+            suspects.append(subject)
+        if len(suspects) >= _MOST_SUSPECTS:
+            await settle()
+    await settle()
+
+
+async def _is_sound(job: Job, test: Awaitable[Verdict]) -> bool:
+    try:
+        verdict = await test
+    except Problem as problem:
+        reason, blocked = problem.message, problem.blocked
+    else:
+        if verdict is Verdict.ALIVE:
+            return True
+        reason, blocked = "a page that is listed now could not be read either", False
+        if verdict is Verdict.GONE:
+            reason = 'the site answers "gone" even for its search page, or for what is on it now'
+    job.note_problem(Problem(f"nothing was struck, because {reason}", blocked, final=True))
+    return False

@@ -1,0 +1,77 @@
+"""Events as iCalendar.
+
+A round's opening and its deadline are two entries, since many calendars ignore an alarm that is
+set from an entry's end.
+"""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, time, timedelta
+
+import icalendar
+from w3lib.url import safe_url_string
+
+from listings.items import EventType, Moment
+from listings.store.models import Event
+
+_BEFORE_OPENING = (timedelta(hours=24), timedelta(minutes=15))
+_BEFORE_CLOSING = (timedelta(hours=24), timedelta(hours=2))
+
+
+def calendar(events: Iterable[Event]) -> bytes:
+    result = icalendar.Calendar()
+    result.add("prodid", "-//listings//events//EN")
+    result.add("version", "2.0")
+    result.add("x-wr-calname", "listings")
+    events = list(events)
+    titles = {event.id: event.title for event in events}
+    for event in events:
+        show = next((titles[i] for i in event.performance_ids if i in titles), event.artist)
+        for entry in _entries(event, show):
+            result.add_component(entry)
+    return bytes(result.to_ical())
+
+
+def _entries(event: Event, show: str | None) -> Iterator[icalendar.Event]:
+    is_round = EventType(event.event_type).is_round or bool(event.performance_ids)
+    name = f"{event.title} ({show})" if is_round and show else event.title
+    if event.date and is_round:
+        yield _entry(event, "opens", f"Opens: {name}", event.date, _BEFORE_OPENING)
+    elif event.date:
+        entry = _entry(event, "event", name, event.date, ())
+        if end := _end(event.date, event.end_date):
+            entry.add("dtend", end)
+        yield entry
+    if deadline := event.action_deadline or (event.end_date if is_round else None):
+        yield _entry(event, "closes", f"Closes: {name}", deadline, _BEFORE_CLOSING)
+
+
+def _entry(
+    event: Event, part: str, summary: str, start: Moment, alarms: Iterable[timedelta]
+) -> icalendar.Event:
+    entry = icalendar.Event()
+    entry.add("uid", f"{event.uid}-{part}")
+    entry.add("dtstamp", event.updated_at)
+    entry.add("sequence", event.revision)
+    entry.add("summary", summary)
+    entry.add("dtstart", start.astimezone(UTC) if isinstance(start, datetime) else start)
+    entry.add("url", safe_url_string(event.action_url or event.source_url))
+    entry.add("description", "\n".join(filter(None, (event.action_description, event.source_url))))
+    if event.venue:
+        entry.add("location", event.venue)
+    for lead in () if event.ended else alarms:
+        alarm = icalendar.Alarm()
+        alarm.add("action", "DISPLAY")
+        alarm.add("description", summary)
+        alarm.add("trigger", -lead)
+        entry.add_component(alarm)
+    return entry
+
+
+def _end(start: Moment, end: Moment | None) -> Moment | None:
+    """Of the same type as the start, and after it. An all-day end is the first day without it."""
+    if isinstance(start, datetime):
+        if end is not None and not isinstance(end, datetime):
+            end = datetime.combine(end + timedelta(days=1), time(), start.tzinfo)
+        return end.astimezone(UTC) if isinstance(end, datetime) and end > start else None
+    last_day = end.date() if isinstance(end, datetime) else end
+    return last_day + timedelta(days=1) if last_day and last_day >= start else None

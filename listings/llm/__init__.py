@@ -1,0 +1,1 @@
+"""Extraction by a language model, at any OpenAI-compatible endpoint."""

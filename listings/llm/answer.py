@@ -1,0 +1,113 @@
+"""The model's answer, which is believed only as far as the page bears it out."""
+
+import html
+import logging
+from datetime import date, datetime
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+
+from listings.items import Announcement, EventType, Moment
+from listings.readers.events.dates import is_shown
+from listings.readers.markup import one_line
+from listings.readers.page import Page
+
+logger = logging.getLogger(__name__)
+
+_YEARS = range(1900, 2200)
+_MOST_EVENTS = 500
+
+
+def _moment(value: object) -> Moment | None:
+    if value is None or value == "":
+        return None
+    text = str(value).strip()
+    moment = (
+        date.fromisoformat(text) if len(text) <= len("2000-01-01") else datetime.fromisoformat(text)
+    )
+    if moment.year not in _YEARS:
+        raise ValueError("the year is impossible")
+    return moment
+
+
+def _title(value: str) -> str:
+    if (title := one_line(value)) is None:
+        raise ValueError("it is empty")
+    return title
+
+
+_Words = Annotated[str | None, Field(max_length=2000), AfterValidator(one_line)]
+_When = Annotated[Moment | None, BeforeValidator(_moment)]
+
+
+class _Event(BaseModel):
+    event_type: EventType
+    title: Annotated[str, Field(max_length=2000), AfterValidator(_title)]
+    artist: _Words = None
+    date: _When = None
+    end_date: _When = None
+    venue: _Words = None
+    action_required: bool | None = None
+    action_deadline: _When = None
+    action_description: _Words = None
+    action_url: _Words = None
+    ended: bool | None = None
+    performance_ids: list[int] | None = None
+
+
+class _Answer(BaseModel):
+    events: Annotated[list[_Event], Field(max_length=_MOST_EVENTS)]
+
+
+def announcements(answer: str, page: Page, text: str, zone: ZoneInfo) -> list[Announcement]:
+    """Raises pydantic's ValidationError for an answer that is not of the agreed form."""
+    events = _Answer.model_validate_json(answer).events
+    # A repeat is dropped, so the positions that rounds refer to move up.
+    distinct = [event for i, event in enumerate(events) if event not in events[:i]]
+    positions = {i: distinct.index(event) for i, event in enumerate(events)}
+    return [_checked(event, positions, page, text, zone) for event in distinct]
+
+
+def _checked(
+    event: _Event, positions: dict[int, int], page: Page, text: str, zone: ZoneInfo
+) -> Announcement:
+    end, deadline = _local(event.end_date, zone), _local(event.action_deadline, zone)
+    is_round = event.event_type.is_round
+    claimed = dict.fromkeys(filter(None, (deadline, end if is_round else None)))
+    unshown = [moment for moment in claimed if not is_shown(moment, text, zone)]
+    for moment in unshown:
+        logger.warning(
+            "The model gave %r the deadline %s, which %s does not show. It is not stored.",
+            *(event.title, moment.isoformat(), page.url),
+        )
+    end, deadline = (None if moment in unshown else moment for moment in (end, deadline))
+    if is_round:
+        end = deadline = deadline or end
+    return Announcement(
+        event_type=event.event_type,
+        title=event.title,
+        artist=event.artist,
+        date=_local(event.date, zone),
+        end_date=end,
+        venue=event.venue,
+        action_required=is_round if event.action_required is None else event.action_required,
+        action_deadline=deadline,
+        action_description=event.action_description,
+        action_url=_link_on(page, event.action_url),
+        closed=bool(event.ended),
+        performances=tuple(positions[i] for i in event.performance_ids or () if i in positions),
+    )
+
+
+def _local(moment: Moment | None, zone: ZoneInfo) -> Moment | None:
+    if not isinstance(moment, datetime):
+        return moment
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _link_on(page: Page, link: str | None) -> str | None:
+    url = page.absolute(link)
+    if url is None or url == page.url or url in html.unescape(page.text):
+        return url
+    return url if any(page.absolute(a.get("href")) == url for a in page.tree.iter("a")) else None

@@ -1,0 +1,140 @@
+"""One call to the model for one page."""
+
+import asyncio
+import os
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from listings.config import Config
+from listings.items import Announcement, Tally
+from listings.llm import transcripts
+from listings.llm.answer import announcements
+from listings.llm.prompt import request_body
+from listings.readers.events.reader import EventReader
+from listings.readers.page import Page
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+# After one of these, every other call of the run would fail in the same way.
+_WRONG_SETUP = frozenset({401, 403, 404})
+
+
+class ExtractionFailed(Exception):
+    """Which is not the same as a page without events."""
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = Field(None, ge=0, lt=2**31)
+    completion_tokens: int | None = Field(None, ge=0, lt=2**31)
+
+
+class _Completion(BaseModel):
+    """The client does not check what a compatible endpoint sends."""
+
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+def api_key() -> str:
+    return os.environ.get("OPENAI_API_KEY", "").strip()
+
+
+class LanguageModel:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._client: AsyncOpenAI | None = None
+        self._slots = asyncio.Semaphore(config.llm_concurrency)
+        self._wrong_setup: str | None = None
+
+    async def extract(
+        self, reader: EventReader, page: Page, today: date, tally: Tally, transcript: Path | None
+    ) -> list[Announcement]:
+        text = reader.page_text(page)
+        if len(text) > self._config.llm_max_characters:
+            raise ExtractionFailed(
+                f"its {len(text):,} characters are over LISTINGS_LLM_MAX_CHARACTERS, "
+                "and pages are never cut"
+            )
+        request = request_body(page.url, text, reader.timezone, today) | {
+            "model": self._config.llm_model,
+            "max_completion_tokens": self._config.llm_max_tokens,
+        }
+        record: dict[str, Any] = {"page": page.url, "request": request}
+        try:
+            async with self._slots:
+                answer = _content(await self._call(request, record, tally), tally)
+            return announcements(answer, page, text, reader.timezone)
+        except (ExtractionFailed, ValidationError) as error:
+            record["error"] = transcripts.without(api_key(), _reason(error))
+            raise ExtractionFailed(record["error"]) from None
+        finally:
+            if transcript:
+                transcripts.save(transcript, record, api_key(), datetime.now(UTC))
+
+    async def aclose(self) -> None:
+        if self._client:
+            await self._client.close()
+
+    async def _call(self, request: dict[str, Any], record: dict[str, Any], tally: Tally) -> str:
+        # It takes a second to import, which a run without changed pages need not pay.
+        import openai
+
+        if self._wrong_setup:
+            raise ExtractionFailed(self._wrong_setup)
+        # The next run is the retry, so that a page never costs more than one call.
+        self._client = self._client or openai.AsyncOpenAI(
+            api_key=api_key(),
+            base_url=os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1",
+            max_retries=0,
+            timeout=self._config.llm_timeout_seconds,
+        )
+        tally.llm_calls += 1
+        try:
+            response = await self._client.chat.completions.with_raw_response.create(**request)
+        except openai.APIStatusError as error:
+            record["response"] = error.body
+            reason = f"HTTP {error.status_code}, {error.body!r}"
+            if error.status_code in _WRONG_SETUP:
+                hint = "Check OPENAI_API_KEY, OPENAI_BASE_URL and LISTINGS_LLM_MODEL"
+                reason = self._wrong_setup = f"{hint}: {reason}"
+            raise ExtractionFailed(reason) from None
+        except openai.OpenAIError as error:
+            raise ExtractionFailed(str(error)) from None
+        record["response"] = response.text
+        return str(response.text)
+
+
+def _content(response: str, tally: Tally) -> str:
+    completion = _Completion.model_validate_json(response)
+    if completion.usage:
+        tally.llm_input_tokens += completion.usage.prompt_tokens or 0
+        tally.llm_output_tokens += completion.usage.completion_tokens or 0
+    choice = completion.choices[0]
+    if choice.finish_reason == "length":
+        raise ExtractionFailed("the answer was cut off; raise LISTINGS_LLM_MAX_TOKENS")
+    if choice.message.refusal or choice.finish_reason == "content_filter":
+        raise ExtractionFailed(f"it refused: {choice.message.refusal or 'content filter'!r}")
+    return choice.message.content or ""
+
+
+def _reason(error: ExtractionFailed | ValidationError) -> str:
+    if isinstance(error, ExtractionFailed):
+        return str(error)
+    first = error.errors()[0]
+    return (
+        f"the answer is invalid at {'.'.join(map(str, first['loc'])) or 'its top'}: {first['msg']}"
+    )

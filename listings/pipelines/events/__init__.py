@@ -1,0 +1,1 @@
+"""Committing the pages of an event source."""

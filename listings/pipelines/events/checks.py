@@ -1,0 +1,57 @@
+"""Committing a look at an event page from which nothing was extracted."""
+
+from dataclasses import dataclass
+
+from listings.items import Snapshot
+from listings.pipelines.events import ending
+from listings.pipelines.page import Context, PageRecord
+from listings.rules.lifecycle import may_strike
+from listings.store import event_pages, events, pages
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeenPage(PageRecord):
+    page_id: int
+    # None leaves the stored hash alone, so that a page that was not extracted stays due.
+    snapshot: Snapshot | None
+
+    def store(self, context: Context) -> None:
+        event_pages.update(
+            self.page_id, last_seen_at=context.now, said_gone=False, strikes=0, last_strike_at=None
+        )
+        if self.snapshot is None:
+            event_pages.update(self.page_id, is_due=True)
+        else:
+            event_pages.update(self.page_id, checked_at=context.now, is_gone=False, is_due=False)
+            pages.save(pages.event_page_key(self.page_id), self.snapshot)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissedPage(PageRecord):
+    page_id: int
+    gone: bool
+
+    def store(self, context: Context) -> None:
+        said_gone = self.gone or event_pages.get(self.page_id).said_gone
+        event_pages.update(self.page_id, checked_at=context.now, said_gone=said_gone)
+
+
+@dataclass(frozen=True)
+class PageStrike(PageRecord):
+    page_id: int
+
+    def store(self, context: Context) -> None:
+        page = event_pages.get(self.page_id)
+        if not may_strike(page.last_strike_at, context.now):
+            return
+        strikes = page.strikes + 1
+        is_gone = strikes >= context.config.strikes
+        event_pages.update(page.id, strikes=strikes, last_strike_at=context.now, is_gone=is_gone)
+        if is_gone:
+            # If it comes back as it was, its events have to be opened again.
+            pages.forget(pages.event_page_key(page.id))
+            for row, _, _ in events.mentioned_on(page.id):
+                events.update(
+                    row, context.now, source_url=events.live_url(row.id) or row.source_url
+                )
+                ending.settle(context, row)

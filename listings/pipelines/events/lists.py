@@ -1,0 +1,97 @@
+"""Committing a page of an event list."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from listings.items import EventLink, Snapshot
+from listings.pipelines.page import Context, PageRecord
+from listings.rules.keywords import is_wanted, names_no_event
+from listings.store import event_pages, pages
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListPage(PageRecord):
+    """Every link is kept, wanted or not, so that a keyword added later finds it."""
+
+    number: int
+    requested_url: str
+    links: Sequence[EventLink]
+    next_url: str | None
+    snapshot: Snapshot
+    keywords: Sequence[str]
+    baseline: bool
+
+    def store(self, context: Context) -> None:
+        texts = Counter(link.card_text for link in self.links)
+        for link in self.links:
+            self._store_link(context, link, is_unique=texts[link.card_text] == 1)
+        pages.save(
+            pages.results_key(context.source, self.number),
+            self.snapshot,
+            source=context.source,
+            number=self.number,
+            requested_url=self.requested_url,
+            next_url=self.next_url,
+        )
+
+    def _store_link(self, context: Context, link: EventLink, *, is_unique: bool) -> None:
+        for_now = context.now + context.config.undated_for
+        page = event_pages.find_or_create(link.url, context.now, for_now)
+        known = event_pages.link(context.source, page.id)
+        text = (
+            link.card_text
+            if (link.title or "") in link.card_text
+            else f"{link.title}\n{link.card_text}"
+        )
+        if known is None:
+            context.outcome.new_links += 1
+        elif known.card_text == text:
+            return
+        elif page.watch_until < context.now:
+            # A page whose events had passed may have been taken up again.
+            event_pages.update(page.id, is_due=True)
+        event_pages.save_link(
+            context.source,
+            page.id,
+            card_text=text,
+            is_wanted=bool(known and known.is_wanted)
+            or is_wanted(self.keywords, link.url, text, page.title),
+            needs_title=names_no_event(text) or not is_unique,
+            baseline=known.baseline if known else self.baseline,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnchangedListPage(PageRecord):
+    number: int
+    snapshot: Snapshot
+
+    def store(self, context: Context) -> None:
+        pages.save(pages.results_key(context.source, self.number), self.snapshot)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Keywords(PageRecord):
+    """Holds the source's known links against its keywords anew."""
+
+    keywords: Sequence[str]
+    # False to let go of pages too, after the keywords were edited.
+    only_add: bool
+
+    def store(self, context: Context) -> None:
+        for link, page in event_pages.links(context.source):
+            wanted = is_wanted(self.keywords, page.url, link.card_text, page.title)
+            if wanted != link.is_wanted and (wanted or not self.only_add):
+                baseline = link.baseline or not self.only_add
+                event_pages.save_link(context.source, page.id, is_wanted=wanted, baseline=baseline)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PageTitle(PageRecord):
+    page_id: int
+    # None if the page could not be had this time.
+    title: str | None
+
+    def store(self, context: Context) -> None:
+        event_pages.update(self.page_id, title=self.title, checked_at=context.now)

@@ -1,0 +1,90 @@
+"""Committing what came back for one listing's own page."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from listings.items import Advert, ChangeKind, Finding, Snapshot
+from listings.pipelines.page import Context, PageRecord
+from listings.pipelines.property import listing
+from listings.rules.change import decide_detail
+from listings.rules.lifecycle import may_strike
+from listings.store import listings, pages, sightings
+
+
+@dataclass(frozen=True, kw_only=True)
+class DetailPage(PageRecord):
+    listing_id: int
+    # None for a page that was skipped as unchanged.
+    advert: Advert | None
+    snapshot: Snapshot
+    run_started_at: datetime
+    # The fields that the site's pages, and not just this one, have stopped showing.
+    collapsed: Collection[str] = ()
+
+    def store(self, context: Context) -> None:
+        row = listings.get(self.listing_id)
+        is_first = row.detail_read_at is None
+        state: dict[str, Any] = {
+            "detail_read_at": context.now,
+            "detail_failed_at": None,
+            "detail_gone_at": None,
+            "consecutive_unchanged": 0 if is_first else row.consecutive_unchanged + 1,
+        }
+        if self.collapsed:
+            state = {"detail_failed_at": context.now}
+        if self.advert is None:
+            listings.update(row, None, detail_due=False, **state)
+        else:
+            fresh = sightings.cards([row.id], since=self.run_started_at)[row.id].get(context.source)
+            kept = {name: getattr(row, name) for name in self.collapsed}
+            advert = replace(self.advert, price_on_request=False, **kept) if kept else self.advert
+            decision = decide_detail(
+                listings.known(row),
+                advert,
+                fresh,
+                context.reader,
+                context.config.similarity_threshold,
+            )
+            listing.apply(context, row, decision, **state)
+        if is_first:
+            context.outcome.completed.append(row.id)
+        listing.mark_seen(context, [row.id])
+        if self.collapsed:
+            pages.forget(pages.detail_key(row.id))
+        else:
+            pages.save(pages.detail_key(row.id), self.snapshot)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissedDetail(PageRecord):
+    """The page failed or said "gone". That only moves the listing in the queues."""
+
+    listing_id: int
+    gone: bool
+
+    def store(self, context: Context) -> None:
+        row = listings.get(self.listing_id)
+        if self.gone:
+            listings.update(row, detail_gone_at=context.now, detail_failed_at=None)
+        else:
+            listings.update(row, detail_failed_at=context.now)
+
+
+@dataclass(frozen=True)
+class Strike(PageRecord):
+    listing_id: int
+
+    def store(self, context: Context) -> None:
+        row = listings.get(self.listing_id)
+        if not row.is_active or not may_strike(row.last_strike_at, context.now):
+            return
+        strikes = row.strikes + 1
+        is_active = strikes < context.config.strikes
+        listings.update(row, strikes=strikes, last_strike_at=context.now, is_active=is_active)
+        pages.forget_pages_of([row.id])
+        if not is_active:
+            finding = Finding(ChangeKind.REMOVED, old=row.price, currency=row.currency)
+            listing.report(context, row, finding)
+            context.outcome.removed.append(row.id)

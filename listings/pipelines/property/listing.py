@@ -1,0 +1,38 @@
+"""What can happen to one stored listing, whichever kind of page showed it."""
+
+from collections.abc import Collection
+from typing import Any
+
+from listings.items import ChangeKind, Finding
+from listings.pipelines.page import Context
+from listings.rules.change import Decision
+from listings.store import listings, pages
+from listings.store.models import Listing
+
+
+def apply(context: Context, row: Listing, decision: Decision, **state: Any) -> None:
+    """Store a decision. The page that led to it saves its own hash afterwards."""
+    if decision.changed or decision.new_price:
+        pages.forget_pages_of([row.id])
+        context.outcome.updated.append(row.id)
+    if decision.changed:
+        state |= {
+            "last_change_at": context.now,
+            "change_count": row.change_count + 1,
+            "consecutive_unchanged": 0,
+        }
+    listings.update(row, decision.known, **state)
+    if decision.new_price:
+        listings.add_price(row, decision.new_price, context.now)
+    for finding in decision.findings:
+        report(context, row, finding)
+
+
+def mark_seen(context: Context, listing_ids: Collection[int]) -> None:
+    for row in listings.mark_seen(listing_ids, context.now):
+        report(context, row, Finding(ChangeKind.RETURNED))
+        context.outcome.updated.append(row.id)
+
+
+def report(context: Context, row: Listing, finding: Finding) -> None:
+    context.report(finding, row.title, row.url, listing=row.id)

@@ -1,0 +1,125 @@
+"""Committing a page of search results."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from listings.items import Advert, ChangeKind, Finding, Reading, Snapshot
+from listings.pipelines.page import Context, PageRecord
+from listings.pipelines.property import listing
+from listings.pipelines.property.collapse import find_collapse
+from listings.pipelines.property.identity import KnownListings
+from listings.rules.change import Known, decide_card, remember_card
+from listings.rules.money import Money
+from listings.rules.paging import Baseline, Entry
+from listings.store import listings, pages, sightings
+from listings.store.models import Listing
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResultPage(PageRecord):
+    number: int
+    requested_url: str
+    reading: Reading[Advert]
+    snapshot: Snapshot
+    baseline: Baseline
+    # The user has looked, and takes the page as it is.
+    accept_collapse: bool
+
+    def store(self, context: Context) -> None:
+        cards = self.reading.items
+        known = KnownListings(context.site, context.source, context.reader, cards)
+        rows = [known.find(card) for card in cards]
+        key = pages.results_key(context.source, self.number)
+        collapse = (
+            None
+            if self.accept_collapse
+            else find_collapse(context, self.number, self.reading, known)
+        )
+        context.outcome.collapse = collapse
+        if collapse:
+            cards = tuple(replace(card, price_on_request=False) for card in cards)
+        baseline_from = self.baseline.starts_at(
+            [bool(row and not card.promoted) for row, card in zip(rows, cards, strict=True)]
+        )
+        entries: dict[int, Entry] = {}
+        for position, card in enumerate(cards):
+            row = known.find(card)
+            if row is None:
+                row = _create(context, card, baseline=position >= baseline_from)
+                known.add(row)
+            elif row.id not in entries:
+                _update(context, known, row, card, is_damaged=bool(collapse))
+            elif card.promoted:
+                # It is on the page twice, and its place in the order is the one that counts.
+                continue
+            entries.pop(row.id, None)
+            entries[row.id] = Entry(row.id, card.promoted, is_new=known.own_card(row) is None)
+        _see(context, list(entries.values()))
+        if collapse:
+            # The page's last sound state stays, as the measure for the next run.
+            pages.forget(key)
+            return
+        pages.save(
+            key,
+            self.snapshot,
+            source=context.source,
+            number=self.number,
+            requested_url=self.requested_url,
+            next_url=self.reading.next_url,
+            total=self.reading.total,
+            capped=self.reading.capped,
+        )
+        pages.save_entries(key, context.outcome.entries)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnchangedResultPage(PageRecord):
+    """Skipped is still seen."""
+
+    number: int
+    snapshot: Snapshot
+
+    def store(self, context: Context) -> None:
+        key = pages.results_key(context.source, self.number)
+        _see(context, pages.entries(key))
+        pages.save(key, self.snapshot)
+
+
+def _create(context: Context, card: Advert, *, baseline: bool) -> Listing:
+    price = Money(card.price, card.currency) if card.price else None
+    state = Known(advert=card, last_price=price, price_reader=context.reader)
+    row = listings.create(context.site, state, context.now)
+    if price:
+        listings.add_price(row, price, context.now)
+    sightings.save_card(
+        context.source, row.id, remember_card(card, context.reader, None), context.now
+    )
+    finding = Finding(ChangeKind.NEW, new=card.price, currency=card.currency, baseline=baseline)
+    listing.report(context, row, finding)
+    context.outcome.created.append(row.id)
+    return row
+
+
+def _update(
+    context: Context, known: KnownListings, row: Listing, card: Advert, *, is_damaged: bool
+) -> None:
+    before, previous = listings.known(row), known.previous_card(row)
+    decision = decide_card(
+        before, card, previous, context.reader, context.config.similarity_threshold
+    )
+    remembered = remember_card(card, context.reader, previous)
+    if is_damaged and previous:
+        # What the card lost is no change of the listing, and is to be missed next time too.
+        decision.note(detail_due=before.detail_due)
+        remembered = replace(previous, price=remembered.price)
+    if decision.known != before:
+        listing.apply(context, row, decision)
+    if remembered != known.own_card(row):
+        sightings.save_card(context.source, row.id, remembered, context.now)
+
+
+def _see(context: Context, entries: Sequence[Entry]) -> None:
+    listing_ids = [entry.listing_id for entry in entries]
+    listing.mark_seen(context, listing_ids)
+    sightings.mark_seen(context.source, listing_ids, context.now)
+    context.outcome.entries += entries

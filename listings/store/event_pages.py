@@ -1,0 +1,80 @@
+"""The pages that event lists link to, and which sources want them."""
+
+from datetime import datetime
+from typing import Any
+
+from listings.rules.lifecycle import STRIKE_GAP
+from listings.store.models import EventPage, PageLink
+from listings.urls import url_key
+
+# Least recently checked first, so that a cap on calls starves no page.
+_OLDEST_FIRST = (EventPage.checked_at.asc(nulls="first"), EventPage.id)
+
+
+def get(page_id: int) -> EventPage:
+    return EventPage.get_by_id(page_id)
+
+
+def find(url: str) -> EventPage | None:
+    return EventPage.get_or_none(EventPage.url_key == url_key(url))
+
+
+def find_or_create(url: str, now: datetime, watch_until: datetime) -> EventPage:
+    return find(url) or EventPage.create(
+        url=url, url_key=url_key(url), last_seen_at=now, watch_until=watch_until
+    )
+
+
+def update(page_id: int, **values: Any) -> None:
+    EventPage.update(values).where(EventPage.id == page_id).execute()
+
+
+def link(source: str, page_id: int) -> PageLink | None:
+    return PageLink.get_or_none(PageLink.source == source, PageLink.page == page_id)
+
+
+def links(source: str) -> list[tuple[PageLink, EventPage]]:
+    query = PageLink.select(PageLink, EventPage).join(EventPage).where(PageLink.source == source)
+    return [(row, row.page) for row in query]
+
+
+def save_link(source: str, page_id: int, **values: Any) -> None:
+    if link(source, page_id) is None:
+        PageLink.insert(source=source, page=page_id, **values).execute()
+    else:
+        PageLink.update(values).where(PageLink.source == source, PageLink.page == page_id).execute()
+
+
+def for_discovery(source: str, now: datetime, *, everything: bool) -> list[int]:
+    # A page that has never been readable is given up when an undated one would be.
+    is_worth_trying = (EventPage.watch_until >= now) | EventPage.extractor.is_null(False)
+    is_due = EventPage.is_due & ~EventPage.said_gone & is_worth_trying
+    query = _wanted(source) if everything else _wanted(source).where(is_due)
+    return list(query.order_by(*_OLDEST_FIRST).scalars())
+
+
+def untitled(source: str) -> list[int]:
+    """Pages that the keywords may yet want, once their titles are known."""
+    query = EventPage.select(EventPage.id).join(PageLink)
+    unknown = PageLink.needs_title & ~PageLink.is_wanted & EventPage.title.is_null()
+    return list(query.where(PageLink.source == source, unknown).order_by(*_OLDEST_FIRST).scalars())
+
+
+def for_sweep(source: str, now: datetime, *, everything: bool) -> list[int]:
+    query = _wanted(source) if everything else _wanted(source).where(EventPage.watch_until >= now)
+    return list(query.order_by(*_OLDEST_FIRST).scalars())
+
+
+def for_verification(source: str, unseen_since: datetime, now: datetime, limit: int) -> list[int]:
+    query = _wanted(source).where(
+        ~EventPage.is_gone,
+        EventPage.watch_until >= now,
+        EventPage.said_gone | (EventPage.last_seen_at <= unseen_since),
+        EventPage.last_strike_at.is_null() | (EventPage.last_strike_at <= now - STRIKE_GAP),
+    )
+    return list(query.order_by(EventPage.last_seen_at, EventPage.id).scalars())[:limit]
+
+
+def _wanted(source: str) -> Any:
+    query = EventPage.select(EventPage.id).join(PageLink)
+    return query.where(PageLink.source == source, PageLink.is_wanted)
