@@ -25,11 +25,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from listings.crawl.readers import reader_for
 from listings.items import Advert, PageKind, Reading
 from listings.readers.automatic.reader import AutomaticReader
 from listings.readers.base import Reader
 from listings.readers.page import Page
-from listings.readers.registry import reader_for
 
 PAGES = Path(__file__).resolve().parents[2] / "shared" / "pages" / "property"
 FIELD_OF_LABEL = {

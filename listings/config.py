@@ -1,19 +1,44 @@
 """The LISTINGS_* settings: their defaults, and their values checked and typed."""
 
 import os
+import re
 from collections.abc import Mapping
 from datetime import timedelta
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
 
 from listings.errors import UserError
+from listings.urls import absolute_url
 
 _PREFIX = "LISTINGS_"
 
 Duration = Annotated[float, Field(ge=0, le=1_000_000)]
+
+
+def _proxy_list(value: Any) -> list[str]:
+    proxies = re.split(r"[,\s]+", value) if isinstance(value, str) else value
+    proxies = [p if "://" in p else f"http://{p}" for p in map(str, proxies) if p]
+    for position, proxy in enumerate(proxies, start=1):
+        if absolute_url("", proxy) is None:
+            # Raised past pydantic, whose errors repeat the value with its password.
+            raise UserError(
+                f"Entry {position} of LISTINGS_PROXIES must look like "
+                "http://user:password@host:port, with any / ? # or , in the password "
+                "percent-encoded. SOCKS is not supported."
+            )
+    return proxies
 
 
 class Config(BaseModel):
@@ -35,6 +60,19 @@ class Config(BaseModel):
     max_pages: PositiveInt = 5000
     lock_wait_seconds: Duration = 30
     max_wait_seconds: Duration = 60
+    event_list_pages: PositiveInt = 50
+    undated_days: Annotated[float, Field(ge=0, le=36_500)] = 180
+    llm_model: str = "gpt-4o-mini"
+    llm_max_calls: NonNegativeInt = 50
+    llm_concurrency: PositiveInt = 4
+    llm_timeout_seconds: Duration = 180
+    llm_max_characters: PositiveInt = 200_000
+    llm_max_tokens: PositiveInt = 16_000
+    llm_log_days: Duration = 30
+    chromium: str | None = None
+    render_wait_seconds: Duration = 10
+    proxies: Annotated[tuple[SecretStr, ...], BeforeValidator(_proxy_list)] = ()
+    proxy_rest_seconds: Duration = 300
 
     @classmethod
     def from_settings(cls, settings: Mapping[Any, Any]) -> Self:
@@ -67,6 +105,10 @@ class Config(BaseModel):
     @property
     def stale_after(self) -> timedelta:
         return timedelta(hours=self.stale_hours)
+
+    @property
+    def undated_for(self) -> timedelta:
+        return timedelta(days=self.undated_days)
 
     @property
     def unseen_after(self) -> timedelta:

@@ -15,8 +15,10 @@ DOWNLOADER_MIDDLEWARES = {
     "listings.middlewares.robots.RobotsMiddleware": 100,
     # Below retries, redirects and decompression, so it sees only final responses.
     "listings.middlewares.skip_unchanged.SkipUnchangedMiddleware": 540,
+    "listings.middlewares.encoding.EncodingMiddleware": 545,
     # Above retries, so it sees a 429 before that is sent again.
     "listings.middlewares.retry_after.RetryAfterMiddleware": 560,
+    "listings.middlewares.proxies.ProxyRotationMiddleware": 740,
     "listings.middlewares.count_requests.CountRequestsMiddleware": 860,
 }
 ITEM_PIPELINES = {"listings.pipelines.commit.CommitPipeline": 1}

@@ -1,14 +1,19 @@
 """sources.yaml: what to watch."""
 
+import re
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
+from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, ValidationInfo, field_validator
 
 from listings.errors import UserError
 from listings.urls import absolute_url
 from listings.yaml_file import Section, YamlFile
+
+DEFAULT_TIMEZONE = "Asia/Tokyo"
 
 
 def web_address(url: str) -> str:
@@ -29,12 +34,43 @@ def _lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def known_zone(name: str) -> str:
+    """The zone's name as the time zone database spells it."""
+    zones = {zone.lower(): zone for zone in available_timezones()}
+    if name.lower() in zones:
+        return zones[name.lower()]
+    close = get_close_matches(name.lower(), zones, n=1)
+    fix = f"Did you mean {zones[close[0]]!r}?" if close else "Use a name such as Asia/Tokyo."
+    raise ValueError(f"is not a time zone: {name!r}. {fix}")
+
+
+def _keywords(value: object) -> object:
+    """One word needs no brackets. With commas it may be one name or several."""
+    if isinstance(value, str) and re.search("[,、，]", value):
+        raise ValueError(f'is ambiguous. Write [{value}] for several, or ["{value}"] for one.')
+    words = [value] if isinstance(value, str) else value
+    if isinstance(words, list) and any(word is None or not str(word).strip() for word in words):
+        raise ValueError("has an empty keyword. Remove it.")
+    return words
+
+
 class Source(Section):
     id: Annotated[str, AfterValidator(_source_id)]
     url: Annotated[str, AfterValidator(web_address)]
-    kind: Annotated[Literal["property"], BeforeValidator(_lower)] = "property"
+    kind: Annotated[Literal["property", "event"], BeforeValidator(_lower)] = "property"
     enabled: bool = True
     site: str | None = None
+    render: bool = False
+    artist: str | None = None
+    filter_keywords: Annotated[tuple[str, ...], BeforeValidator(_keywords)] = ()
+    timezone: Annotated[str, AfterValidator(known_zone)] = DEFAULT_TIMEZONE
+
+    @field_validator("artist", "filter_keywords")
+    @classmethod
+    def _for_events_only(cls, value: object, info: ValidationInfo) -> object:
+        if value and info.data.get("kind") == "property":
+            raise ValueError("is for events. Add `kind: event`, or remove it.")
+        return value
 
 
 class _Contents(Section):

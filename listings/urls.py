@@ -55,3 +55,13 @@ def first_page(url: str) -> str:
     parts = urlsplit(url)
     kept = [p for p in parts.query.split("&") if not _LATER_PAGE.fullmatch(p)]
     return urlunsplit(parts._replace(query="&".join(kept), fragment=""))
+
+
+def is_home_page(url: str) -> bool:
+    parts = urlsplit(url)
+    return not parts.path.strip("/") and not parts.query
+
+
+def file_name(text: str) -> str:
+    """Safe in a path on any system."""
+    return re.sub(r"[^\w-]+", "-", text).strip("-")[-60:] or "-"

@@ -50,7 +50,7 @@ def test_anchors_share_keys_between_sources(tmp_path):
             CLEAN + "    enabled: maybe\n",
             "line 4: source 'flats', key 'enabled' must be true or false, not 'maybe'",
         ),
-        (CLEAN + "    kind: house\n", "source 'flats', key 'kind' must be 'property'"),
+        (CLEAN + "    kind: house\n", "source 'flats', key 'kind' must be 'property' or 'event'"),
         (CLEAN.replace("https://", ""), "line 3: source 'flats', key 'url' must be a full address"),
         (CLEAN.replace("https://", "file://"), "key 'url' must be a full address"),
         (CLEAN.replace("https://", "https://me:secret@"), "must not hold a password"),

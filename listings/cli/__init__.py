@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from listings.cli import demo, export, init, read, run, status
+from listings.cli import add, demo, export, init, read, run, status
 from listings.cli.settings import settings_option
 from listings.errors import UserError
 
@@ -28,5 +28,5 @@ def main() -> None:
     """Watch listing sites for what is new, cheaper, closing soon or gone."""
 
 
-for _command in (demo.demo, export.export, init.init, read.read, run.run, status.status):
+for _command in (add.add, demo.demo, export.export, init.init, read.read, run.run, status.status):
     main.add_command(settings_option(_command))

@@ -1,6 +1,7 @@
 """`listings demo`."""
 
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -25,7 +26,7 @@ def demo() -> None:
     settings = current_settings(LOG_LEVEL="WARNING")
     with TemporaryDirectory(prefix="listings-demo-", ignore_cleanup_errors=True) as folder:
         story = Story(Path(folder))
-        click.echo(f"Playing {DAYS} days of a simulated portal through the spiders…", err=True)
+        click.echo(f"Playing {DAYS} days of a simulated portal and an artist's site…", err=True)
         if not story.play(settings):
             raise click.ClickException("The demo was stopped, or one of its runs failed.")
         _print_changes(story)
@@ -33,17 +34,16 @@ def demo() -> None:
 
 
 def _print_changes(story: "Story") -> None:
-    baseline = sum(change.baseline for change in reports.changes())
-    click.echo(f"\nDay 1\n  baseline: {baseline} found, and none reported as news")
-    last_day = 1
-    for change in reports.changes():
-        if not change.baseline and change.listing_id:
-            day = (change.at - story.start).days + 1
-            if day != last_day:
-                click.echo(f"Day {day}")
-                last_day = day
-            title = listings.get(change.listing_id).title
-            click.echo(f"  {describe_finding(changes.finding(change), title)}")
+    baseline = Counter(change.kind for change in reports.changes() if change.baseline)
+    flats, events = baseline[ChangeKind.NEW], baseline[ChangeKind.EVENT_NEW]
+    click.echo(f"\nDay 1\n  baseline: {flats} flats and {events} events, which are not news")
+    news = (change for change in reports.changes() if not change.baseline)
+    for day, found in groupby(news, key=lambda change: (change.at - story.start).days + 1):
+        click.echo(f"Day {day}")
+        for change in sorted(found, key=lambda change: change.source):
+            subject = change.listing or change.event
+            words = describe_finding(changes.finding(change), subject.title if subject else None)
+            click.echo(f"  {change.source:6} {words}")
 
 
 def _print_totals(story: "Story") -> None:

@@ -3,15 +3,19 @@
 import io
 import sys
 from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
 
 import click
 
 from listings.cli.settings import current_config
 from listings.feeds import formats, records
+from listings.store import reports
 from listings.store.database import consistent_view, open_database
 
 _COLUMNS = {
     "listings": records.LISTING_FIELDS,
+    "events": records.EVENT_FIELDS,
     "changes": records.CHANGE_FIELDS,
     "runs": records.RUN_FIELDS,
 }
@@ -19,12 +23,16 @@ _COLUMNS = {
 
 @click.command()
 @click.argument("what", type=click.Choice(list(_COLUMNS)))
-@click.option("--format", "form", type=click.Choice(["json", "jsonl", "csv"]), default="json")
+@click.option(
+    "--format", "form", type=click.Choice(["json", "jsonl", "csv", "ics"]), default="json"
+)
 @click.option("--after", metavar="ID", type=click.IntRange(0, 2**62), help="Only later changes.")
 def export(what: str, form: str, after: int | None) -> None:
     """Write everything that is stored to standard output."""
     if after is not None and what != "changes":
         raise click.UsageError("--after goes with `export changes` only.")
+    if form == "ics" and what != "events":
+        raise click.UsageError("--format ics goes with `export events` only.")
     path = current_config().database_path
     out = utf8_output()
     if not path.exists():
@@ -33,7 +41,7 @@ def export(what: str, form: str, after: int | None) -> None:
         return
     open_database(path)
     with consistent_view():
-        _write(_records(what, after or 0), what, form, out)
+        _write(_records(what, form, after or 0), what, form, out)
 
 
 def utf8_output() -> io.TextIOWrapper:
@@ -43,14 +51,23 @@ def utf8_output() -> io.TextIOWrapper:
     return sys.stdout
 
 
-def _records(what: str, after: int) -> Iterator[records.Record]:
+def _records(what: str, form: str, after: int) -> Iterator[Any]:
+    if form == "ics":
+        return (event.row for event in reports.events(datetime.now(UTC)))
+    if what == "events":
+        return records.event_records()
     if what == "changes":
         return records.change_records(after)
     return records.listing_records() if what == "listings" else records.run_records()
 
 
-def _write(rows: Iterator[records.Record], what: str, form: str, out: io.TextIOWrapper) -> None:
-    if form == "csv":
+def _write(rows: Iterator[Any], what: str, form: str, out: io.TextIOWrapper) -> None:
+    if form == "ics":
+        # icalendar is slow to import.
+        from listings.feeds.calendar import calendar
+
+        out.write(calendar(rows).decode())
+    elif form == "csv":
         formats.write_csv(rows, _COLUMNS[what], out)
     elif form == "jsonl":
         formats.write_jsonl(rows, out)

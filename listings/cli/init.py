@@ -23,4 +23,4 @@ def init(folder: Path) -> None:
                 click.echo(f"Created {path}", err=True)
     except OSError as error:
         raise UserError(f"Cannot write {error.filename}: {error.strerror}.") from None
-    click.echo("Next: put a search's address in sources.yaml, then `listings run`.", err=True)
+    click.echo("Next: `listings add URL` with a search's address, then `listings run`.", err=True)

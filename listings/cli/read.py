@@ -2,19 +2,21 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 from scrapy.http import HtmlResponse
 
 from listings.cli.export import utf8_output
-from listings.cli.settings import current_settings
+from listings.cli.settings import current_config, current_settings
+from listings.cli.source_options import source_from, source_options
 from listings.crawl.download import NotFound, Problem
+from listings.crawl.plan import Target
+from listings.crawl.preview import Preview, preview
 from listings.crawl.single import fetch_page
 from listings.errors import UserError
-from listings.feeds.records import advert_record
-from listings.items import Advert, PageKind, Reading
+from listings.items import PageKind
 from listings.readers.page import Page
-from listings.readers.registry import reader_for
 from listings.urls import absolute_url
 
 # Links on a saved page that names no address of its own are shown against this one.
@@ -24,33 +26,38 @@ _NO_ADDRESS = "https://unknown.invalid/"
 @click.command()
 @click.argument("location", metavar="FILE_OR_URL")
 @click.option("--url", help="A saved file's original address.")
-@click.option("--site", help="The reader to use, if not the one for the host.")
-def read(location: str, url: str | None, site: str | None) -> None:
+@source_options
+def read(location: str, url: str | None, **options: Any) -> None:
     """Print what is read from one page, and store nothing."""
-    address = absolute_url("", location)
-    if url is not None and (address or not absolute_url("", url)):
-        raise click.UsageError("--url gives a saved file's full address, starting with https://.")
-    saved = None if address else _saved_page(Path(location), url)
-    reader = reader_for(saved.url if saved else str(address), site)
-    reading: Reading[Advert]
+    config = current_config()
+    body = None if absolute_url("", location) else _saved_bytes(Path(location))
+    if body is None and url is not None:
+        raise click.UsageError("--url is for a saved file.")
+    address = location if body is None else url or _own_address(body)
+    target = Target.of(source_from(id="read", url=address, **options), config, Path())
     try:
-        reading = reader.read(saved or fetch_page(current_settings(), str(address)), {})
-    except NotFound:
-        reading = Reading(PageKind.GONE)
-    except Problem as problem:
-        if problem.refused_url and reader.is_gone_address(problem.refused_url):
-            reading = Reading(PageKind.GONE)
-        elif problem.refused_url or not problem.blocked:
-            advice = reader.robots_advice if problem.refused_url else ""
-            raise click.ClickException(f"{problem}. {advice}".strip()) from None
+        if body is None:
+            page = fetch_page(current_settings(), target)
         else:
-            reading = Reading(PageKind.BLOCKED)
-    items = [advert_record(advert) for advert in reading.items]
-    result = {"page": reading.kind, "items": items, "next": reading.next_url}
+            page = Page(target.source.url, _text(body, target.meta["encoding"]))
+        found = preview(target, page, config)
+    except NotFound:
+        found = Preview(PageKind.GONE)
+    except Problem as problem:
+        found = Preview(_kind_of(problem, target))
+    result = {"page": found.kind, "items": found.items, "next": found.next_url}
     print(json.dumps(result, ensure_ascii=False, indent=2), file=utf8_output())
 
 
-def _saved_page(path: Path, url: str | None) -> Page:
+def _kind_of(problem: Problem, target: Target) -> PageKind:
+    if target.redirect_said_gone(problem):
+        return PageKind.GONE
+    if problem.blocked and not problem.refused_url:
+        return PageKind.BLOCKED
+    raise click.ClickException(f"{target.with_advice(problem)}.")
+
+
+def _saved_bytes(path: Path) -> bytes:
     limit = current_settings().getint("DOWNLOAD_MAXSIZE")
     try:
         with path.open("rb") as file:
@@ -60,5 +67,12 @@ def _saved_page(path: Path, url: str | None) -> Page:
         raise UserError(f"{path}: {error.strerror}. {hint}") from None
     if limit and len(body) > limit:
         raise UserError(f"{path} is larger than DOWNLOAD_MAXSIZE, {limit:,} bytes.")
-    text = HtmlResponse(_NO_ADDRESS, body=body).text
-    return Page(url or Page(_NO_ADDRESS, text).link_with_rel("canonical") or _NO_ADDRESS, text)
+    return body
+
+
+def _text(body: bytes, encoding: str | None) -> str:
+    return HtmlResponse(_NO_ADDRESS, body=body, encoding=encoding).text
+
+
+def _own_address(body: bytes) -> str:
+    return Page(_NO_ADDRESS, _text(body, None)).link_with_rel("canonical") or _NO_ADDRESS

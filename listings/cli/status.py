@@ -47,8 +47,12 @@ def _health(source: Source, latest: list[Run]) -> str:
 
 
 def _print_details(source: Source, latest: list[Run]) -> None:
-    active, inactive = reports.listing_counts(source.id)
-    facts = [counted(active, "active listing"), f"{inactive:,} gone"]
+    if source.kind == "event":
+        active, ended = reports.event_counts(source.id)
+        facts = [counted(active, "active event"), f"{ended:,} ended"]
+    else:
+        active, inactive = reports.listing_counts(source.id)
+        facts = [counted(active, "active listing"), f"{inactive:,} gone"]
     if state := progress.peek(source.id):
         if not state.baseline_done:
             facts.append(f"baseline unfinished after {counted(state.baseline_page, 'page')}")

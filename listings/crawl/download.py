@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 
+from listings.browser import BrowserUnavailable
 from listings.middlewares.retry_after import AskedToWait
 from listings.middlewares.robots import RobotsRefusal, RobotsUnavailable
 from listings.middlewares.skip_unchanged import Unchanged
@@ -35,6 +36,17 @@ class Problem(Exception):
     def __str__(self) -> str:
         return self.message
 
+    @classmethod
+    def collapse(cls, missing: str, page: Page) -> "Problem":
+        advice = (
+            "Stored values are kept. If the site really is like this now, run once with --force"
+        )
+        return cls(f"{missing}, at {page.url}. {advice}", page=page)
+
+    @classmethod
+    def challenge(cls, url: str) -> "Problem":
+        return cls(f"{url} answered with a bot check, a refusal or a busy notice", blocked=True)
+
 
 class NotFound(Exception):
     """The site answered 404 or 410."""
@@ -47,15 +59,8 @@ async def download(crawler: Crawler, url: str, meta: dict[str, Any]) -> TextResp
         response = await _uninterrupted(crawler, request)
     except Unchanged:
         raise
-    except RobotsRefusal as refusal:
-        raise Problem(str(refusal), blocked=True, refused_url=refusal.url) from None
-    except RobotsUnavailable as error:
-        message = f"{error}, and nothing is fetched while robots.txt cannot be read"
-        raise Problem(message, blocked=_is_refusal(error.response), final=True) from None
-    except AskedToWait as request_to_wait:
-        raise Problem(str(request_to_wait), blocked=True, final=True) from None
     except Exception as error:
-        raise Problem(f"{url} could not be fetched: {_cause(error)}") from error
+        raise _problem(url, error) from error
 
     if _is_refusal(response):
         raise Problem(f"the site refused {url} (HTTP {response.status})", blocked=True)
@@ -75,6 +80,20 @@ async def _uninterrupted(crawler: Crawler, request: Request) -> Response:
     return await asyncio.shield(task)
 
 
+def _problem(url: str, error: Exception) -> Problem:
+    match error:
+        case RobotsRefusal():
+            return Problem(str(error), blocked=True, refused_url=error.url)
+        case RobotsUnavailable():
+            message = f"{error}, and nothing is fetched while robots.txt cannot be read"
+            return Problem(message, blocked=_is_refusal(error.response), final=True)
+        case AskedToWait():
+            return Problem(str(error), blocked=True, final=True)
+        case BrowserUnavailable():
+            return Problem(str(error), final=True)
+    return Problem(f"{url} could not be fetched: {_cause(error)}")
+
+
 def _is_refusal(response: Response) -> bool:
     if response.status in _REFUSED:
         return True
@@ -83,7 +102,7 @@ def _is_refusal(response: Response) -> bool:
 
 
 def _cause(error: Exception) -> str:
-    text = " ".join(str(error).split())
+    text = " ".join(str(error).partition("Call log:")[0].split())
     if "certificate verify failed" in text or "VerificationError" in text:
         return "its TLS certificate is not valid"
     return text[:200].rstrip(".") or type(error).__name__

@@ -1,21 +1,73 @@
 """Everything that can be checked before the first request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 from scrapy.settings import BaseSettings
 
 from listings.config import Config
+from listings.crawl.download import Problem
+from listings.crawl.readers import reader_for, reader_for_events
 from listings.errors import UserError
+from listings.items import PageKind
+from listings.llm.model import api_key
 from listings.readers.base import Reader
-from listings.readers.registry import reader_for
+from listings.readers.events.reader import EventReader
+from listings.readers.page import Page
 from listings.sources import Source, SourcesFile
 from listings.store.database import open_database
+from listings.urls import site_of
 
 
 @dataclass(frozen=True)
 class Target:
+    """A source, and how its pages are fetched and read."""
+
     source: Source
-    reader: Reader
+    reader: Reader | EventReader
+    # The model that extracts its events, if any does.
+    model: str | None = None
+
+    @classmethod
+    def of(cls, source: Source, config: Config, folder: Path) -> "Target":
+        if source.kind == "property":
+            return cls(source, reader_for(source.url, source.site, folder))
+        reader = reader_for_events(source.url, source.timezone, source.site)
+        return cls(source, reader, config.llm_model if api_key() else None)
+
+    @property
+    def reader_tag(self) -> str:
+        """All that decides how a page is read. Pages hashed under another tag are read again."""
+        parts = [f"{self.reader.name}/{self.reader.version}"]
+        if isinstance(self.reader, EventReader):
+            parts += [self.source.timezone, self.model or "built-in"]
+        return " ".join([*parts, "rendered"] if self.source.render else parts)
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        """What the middlewares need to know about each of its requests."""
+        return {
+            "site": site_of(self.source.url),
+            "encoding": self.reader.encoding if isinstance(self.reader, Reader) else None,
+            "render": self._has_content if self.source.render else None,
+        }
+
+    def with_advice(self, problem: Problem) -> Problem:
+        advice = self.reader.robots_advice if isinstance(self.reader, Reader) else ""
+        if problem.refused_url and advice:
+            return replace(problem, message=f"{problem}. {advice.rstrip('.')}")
+        return problem
+
+    def redirect_said_gone(self, problem: Problem) -> bool:
+        """robots.txt may forbid the very page that an expired advert redirects to."""
+        url = problem.refused_url
+        return bool(url and isinstance(self.reader, Reader) and self.reader.is_gone_address(url))
+
+    def _has_content(self, page: Page) -> bool:
+        if isinstance(self.reader, Reader):
+            return bool(self.reader.read(page, {}).items)
+        return self.reader.screen(page) in (PageKind.SEARCH, PageKind.DETAIL)
 
 
 @dataclass(frozen=True)
@@ -28,14 +80,16 @@ def make_plan(settings: BaseSettings, source_id: str | None) -> Plan:
     """Raises UserError, having touched nothing, if the settings or the sources are wrong."""
     config = Config.from_settings(settings)
     file = SourcesFile(config.sources)
-    targets = {source.id: _target(file, source) for source in file.sources}
+    targets = {source.id: _target(file, source, config) for source in file.sources}
     chosen = [targets[source.id] for source in file.select(source_id)]
     open_database(config.database_path)
     return Plan(config, chosen)
 
 
-def _target(file: SourcesFile, source: Source) -> Target:
+def _target(file: SourcesFile, source: Source, config: Config) -> Target:
     try:
-        return Target(source, reader_for(source.url, source.site))
+        return Target.of(source, config, config.sources.parent)
     except UserError as error:
+        if source.site is None:
+            raise
         raise file.mistake(source, "site", f"is wrong: {error}") from None

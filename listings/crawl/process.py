@@ -14,7 +14,7 @@ from scrapy.utils.project import ENVVAR, get_project_settings
 # At INFO these list versions, components and statistics, which would bury what a run found.
 _TALKATIVE_LOGGERS = (
     *("scrapy.addons", "scrapy.core.engine", "scrapy.crawler", "scrapy.middleware"),
-    *("scrapy.statscollectors", "scrapy.utils.log", "peewee.migrations"),
+    *("scrapy.statscollectors", "scrapy.utils.log", "peewee.migrations", "httpx2"),
 )
 
 
@@ -28,9 +28,13 @@ def project_settings(overrides: Mapping[str, Any]) -> Settings:
 
 
 def shorten_logs(settings: BaseSettings) -> None:
+    # Every SQL statement would bury even a debugging log.
+    logging.getLogger("peewee").setLevel(logging.INFO)
     if str(settings["LOG_LEVEL"]).upper() not in ("DEBUG", str(logging.DEBUG)):
         for name in _TALKATIVE_LOGGERS:
             logging.getLogger(name).addFilter(lambda record: record.levelno > logging.INFO)
+        # It warns, with a traceback, of each failed page, which the run reports itself.
+        logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
 
 
 def crawl_in_turn(

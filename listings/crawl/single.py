@@ -6,19 +6,21 @@ from typing import Any
 from scrapy import Spider
 from scrapy.settings import Settings
 
+from listings.browser import enable_rendering
 from listings.crawl.download import NotFound, Problem, download
+from listings.crawl.plan import Target
 from listings.crawl.process import crawl_in_turn
 from listings.readers.page import Page
 
 
 class _OnePageSpider(Spider):
     name = "one page"
-    url: str
+    target: Target
     answer: Page | NotFound | Problem = Problem("it was stopped before the page came")
 
     async def start(self) -> AsyncIterator[Any]:
         try:
-            response = await download(self.crawler, self.url, {})
+            response = await download(self.crawler, self.target.source.url, self.target.meta)
             self.answer = Page(response.url, response.text)
         except (NotFound, Problem) as error:
             self.answer = error
@@ -27,9 +29,11 @@ class _OnePageSpider(Spider):
         yield
 
 
-def fetch_page(settings: Settings, url: str) -> Page:
+def fetch_page(settings: Settings, target: Target) -> Page:
     """Raises NotFound or Problem. Twisted allows one call in a process."""
-    (crawler,) = crawl_in_turn(settings, [(_OnePageSpider, {"url": url})])
+    if target.source.render:
+        enable_rendering(settings)
+    (crawler,) = crawl_in_turn(settings, [(_OnePageSpider, {"target": target})])
     assert isinstance(crawler.spider, _OnePageSpider)
     if isinstance(crawler.spider.answer, Exception):
         raise crawler.spider.answer

@@ -2,7 +2,6 @@ import json
 import os
 import re
 import shutil
-import socket
 import subprocess
 import threading
 import urllib.request
@@ -11,6 +10,7 @@ import pytest
 
 from listings.demo.server import Reply
 from tests.support.band import events, jst
+from tests.support.programs import free_port
 
 KEY = "sk-not-a-real-key-123"
 LOTTERY = {"event_type": "lottery", "title": "先行", "action_deadline": "2027-03-10T23:59"}
@@ -235,8 +235,7 @@ def llama_server():
     model = os.environ.get("LLAMA_GGUF")
     if not (model and shutil.which("llama-server")):
         pytest.skip("opt-in: set LLAMA_GGUF to a model file, and put llama-server on PATH")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     command = ["llama-server", "--model", model, "--port", str(port), "--ctx-size", "4096"]
     with subprocess.Popen([*command, "--temp", "0"], stderr=subprocess.PIPE, text=True) as server:
         next(line for line in server.stderr if "listening on" in line)

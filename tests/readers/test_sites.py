@@ -2,10 +2,10 @@ from decimal import Decimal
 
 import pytest
 
+from listings.crawl.readers import reader_for
 from listings.demo.market import Market
 from listings.items import PageKind
 from listings.readers.page import Page
-from listings.readers.registry import reader_for
 from tests.support.layouts import ImotLayout, WillhabenLayout
 from tests.support.shared_pages import manifest, needs_shared_pages, saved_page
 

@@ -1,5 +1,6 @@
 """Small pages in the structure of the portals that have their own reader."""
 
+import base64
 import json
 import random
 import re
@@ -133,3 +134,49 @@ class WillhabenLayout(Layout):
     def state(self, **props):
         data = json.dumps({"buildId": secrets.token_hex(), "props": {"pageProps": props}})
         return self.document("Immobilien", f'<script id="__NEXT_DATA__">{data}</script>', "")
+
+
+class PlainLayout(Layout):
+    """Cards in plain markup, and no structured data."""
+
+    card_class = "offer"
+
+    def results(self, flats, number, has_next, total):
+        pager = f'<a href="{self.search_path(number + 1)}">Next</a>' if has_next else ""
+        return self.document("Flats for sale", "", f"<div>{self.cards(flats)}</div>{pager}")
+
+    def cards(self, flats):
+        return "".join(
+            f'<div class="{self.card_class}"><h2><a href="{self.advert_path(flat)}">'
+            f"{escape(flat.title)}</a></h2>{self.facts(flat)}"
+            f"<small>{random.randrange(2, 59)} minutes ago</small></div>"
+            for flat in flats
+        )
+
+    def facts(self, flat):
+        price = "Price on request" if flat.price == 0 else flat.price and f"€ {flat.price:,}"
+        area = flat.sqm and f"{flat.sqm} m²"
+        return "".join(f"<p>{fact}</p>" for fact in (price, area, f"{flat.rooms} rooms") if fact)
+
+    def advert(self, flat, suggestions):
+        text = f"<h2>Description</h2><p>{escape(flat.description)}</p>" if flat.description else ""
+        similar = f"<aside><h2>Similar listings</h2>{self.cards(suggestions)}</aside>"
+        views = f"<p>Viewed {random.randrange(10_000)} times</p>"
+        return self.document(flat.title, "", self.facts(flat) + views + text + similar)
+
+
+class ScriptedLayout(PlainLayout):
+    """An empty shell, which a script fills in some time after the page has loaded."""
+
+    delay_ms = 0
+
+    def document(self, title, head, body):
+        content = base64.b64encode(f"<h1>{escape(title)}</h1>{body}".encode()).decode()
+        return Reply(
+            "<title>Portal</title><style>@font-face{font-family:f;src:url(/font.woff2)}"
+            "body{font-family:f}</style><img src=/logo.png><main>Loading</main><script>"
+            f"setTimeout(async () => {{ const reply = await fetch('data:;base64,{content}');"
+            f"document.querySelector('main').innerHTML = await reply.text() }}, {self.delay_ms})"
+            "</script>",
+            headers={"ETag": '"shell"'},
+        )

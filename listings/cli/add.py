@@ -1,0 +1,157 @@
+"""`listings add`."""
+
+import os
+import re
+from collections.abc import Collection
+from itertools import count
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+
+from listings.cli.settings import current_config, current_settings
+from listings.cli.source_options import source_from, source_options
+from listings.cli.tables import print_table
+from listings.crawl.download import NotFound, Problem
+from listings.crawl.plan import Target
+from listings.crawl.single import fetch_page
+from listings.crawl.wording import amount, counted
+from listings.errors import UserError
+from listings.items import Advert, EventLink, PageKind, Reading
+from listings.profiles import is_profile_path
+from listings.readers.base import Reader
+from listings.readers.page import Page
+from listings.rules.keywords import is_wanted
+from listings.source_editing import append_source
+from listings.sources import Source, SourcesFile
+from listings.urls import url_key
+
+_MOST_ROWS = 15
+_LONGEST_CELL = 60
+# A page with scripts and less text than this has yet to be filled in.
+_TEXT_OF_A_SHELL = 1000
+_BLOCKED = (
+    "It is blocked. listings solves no captchas and wears no disguise: try again later or from "
+    "another network, or ask the site for access"
+)
+
+
+@click.command()
+@click.argument("url")
+@click.option("--id", "name", help="Its name. Default: from the address.")
+@source_options
+@click.option("--artist", help="For events.")
+@click.option("--keyword", "keywords", multiple=True, help="For events. May be repeated.")
+def add(url: str, name: str | None, keywords: tuple[str, ...], **options: Any) -> None:
+    """Show what is read from a search, and add it to sources.yaml."""
+    config = current_config()
+    known = SourcesFile(config.sources).sources if config.sources.exists() else ()
+    if (site := options["site"]) and is_profile_path(site):
+        options["site"] = os.path.relpath(Path(site).expanduser(), config.sources.parent)
+    source = source_from(id=name or "new", url=url, filter_keywords=list(keywords), **options)
+    if name is None:
+        source = source.model_copy(update={"id": _free_name(source.url, [s.id for s in known])})
+    _refuse_repeat(source, known)
+    target = Target.of(source, config, config.sources.parent)
+
+    page = _fetch(target)
+    if isinstance(target.reader, Reader):
+        _show_adverts(target.reader.read(page, {}), page, source)
+    else:
+        _show_links(target.reader.read_list(page), page, source)
+    append_source(config.sources, source)
+    click.echo(f"Added {source.id!r} to {config.sources}. Next: `listings run`.", err=True)
+
+
+def _free_name(url: str, taken: Collection[str]) -> str:
+    host = (urlsplit(url).hostname or "").removeprefix("www.")
+    stem = re.sub(r"\W+", "-", host)[:50]
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def _refuse_repeat(source: Source, known: Collection[Source]) -> None:
+    for other in known:
+        if other.id == source.id:
+            raise UserError(f"There already is a source {source.id!r}. Choose another --id.")
+        same_search = url_key(other.url) == url_key(source.url) and other.kind == source.kind
+        if same_search and other.filter_keywords == source.filter_keywords:
+            state = "" if other.enabled else ", which is disabled"
+            raise UserError(f"That search is already the source {other.id!r}{state}.")
+
+
+def _not_added(reason: str) -> click.ClickException:
+    return click.ClickException(f"{reason}. Nothing was added.")
+
+
+def _fetch(target: Target) -> Page:
+    try:
+        return fetch_page(current_settings(), target)
+    except NotFound:
+        raise _not_added("The site says that this page does not exist. Check the address") from None
+    except Problem as problem:
+        if problem.refused_url:
+            advice = "Try the search with fewer filters, or ask the site for permission"
+            raise _not_added(f"{target.with_advice(problem)}. {advice}") from None
+        raise _not_added(f"{problem}. {_BLOCKED}" if problem.blocked else str(problem)) from None
+
+
+def _why_nothing(kind: PageKind, page: Page, source: Source) -> str:
+    if kind is PageKind.BLOCKED:
+        return f"The site answered with a bot check. {_BLOCKED}"
+    if kind is PageKind.GONE:
+        return "The site says that this page is gone. Check the address"
+    if kind is PageKind.DETAIL:
+        return "This is one advert. Give the address of a search that finds it"
+    has_scripts = page.tree.find(".//script") is not None
+    if not source.render and has_scripts and len(page.visible_text) < _TEXT_OF_A_SHELL:
+        return "The page is filled in by scripts, so it needs a browser. Try again with --render"
+    return (
+        "No cards were found. Check that the address shows results in a private browser window, "
+        "add --kind event for a list of events, or describe the site in a profile "
+        "(--site FILE.yaml)"
+    )
+
+
+def _show_adverts(reading: Reading[Advert], page: Page, source: Source) -> None:
+    if reading.kind is not PageKind.SEARCH:
+        raise _not_added(_why_nothing(reading.kind, page, source))
+    rows = [
+        (
+            advert.external_id,
+            (advert.title or "")[:_LONGEST_CELL],
+            amount(advert.price, advert.currency) if advert.price else None,
+            *(number and f"{number:g}" for number in (advert.sqm_total, advert.rooms_count)),
+            advert.bedrooms,
+        )
+        for advert in reading.items
+    ]
+    _show(("Id", "Title", "Price", "m²", "Rooms", "Bedrooms"), rows, "advert", reading.next_url)
+
+
+def _show_links(reading: Reading[EventLink], page: Page, source: Source) -> None:
+    if reading.kind is PageKind.DETAIL:
+        click.echo("This is one event's page, and will be watched by itself.", err=True)
+        return
+    if reading.kind is not PageKind.SEARCH:
+        raise _not_added(_why_nothing(reading.kind, page, source))
+    rows = [
+        (
+            (link.title or "")[:_LONGEST_CELL],
+            "yes"
+            if is_wanted(source.filter_keywords, link.url, link.title, link.card_text)
+            else "",
+            link.url,
+        )
+        for link in reading.items
+    ]
+    _show(("Title", "Wanted", "Address"), rows, "event", reading.next_url)
+
+
+def _show(header: tuple[str, ...], rows: list[Any], noun: str, next_url: str | None) -> None:
+    if rows:
+        print_table(header, rows[:_MOST_ROWS])
+    shown = f" (the first {_MOST_ROWS} are shown)" if len(rows) > _MOST_ROWS else ""
+    paging = f"The next page is {next_url}" if next_url else "No next page was found."
+    click.echo(f"{counted(len(rows), noun)} on this page{shown}. {paging}", err=True)

@@ -1,0 +1,78 @@
+"""What is read from one page, as plain records, for `listings read` and `listings add`."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from listings.config import Config
+from listings.crawl.download import Problem
+from listings.crawl.plan import Target
+from listings.feeds.records import ANNOUNCEMENT_FIELDS, Record, advert_record, record
+from listings.items import Announcement, EventLink, PageKind, Reading, Tally
+from listings.llm.model import ExtractionFailed, LanguageModel
+from listings.readers.base import Reader
+from listings.readers.events.reader import EventReader
+from listings.readers.page import Page
+from listings.rules.event_change import performances_of
+from listings.rules.event_dates import ends_at
+
+
+@dataclass(frozen=True)
+class Preview:
+    kind: PageKind
+    items: list[Record] = field(default_factory=list)
+    next_url: str | None = None
+
+
+def preview(target: Target, page: Page, config: Config) -> Preview:
+    reader = target.reader
+    if isinstance(reader, Reader):
+        adverts = reader.read(page, {})
+        return Preview(adverts.kind, list(map(advert_record, adverts.items)), adverts.next_url)
+    now = datetime.now(UTC)
+    if reader.screen(page) is PageKind.SEARCH:
+        return link_preview(reader.read_list(page))
+    if target.model and reader.screen(page) is PageKind.DETAIL:
+        reading = Reading(
+            PageKind.DETAIL, tuple(asyncio.run(_ask_model(reader, page, config, now)))
+        )
+    else:
+        reading = reader.read_event(page, now.astimezone(reader.timezone).date())
+    items = [
+        _event_record(event, reading.items, reader, page, config, now) for event in reading.items
+    ]
+    return Preview(reading.kind, items)
+
+
+def link_preview(reading: Reading[EventLink]) -> Preview:
+    items = [record(link, ("url", "title")) for link in reading.items]
+    return Preview(reading.kind, items, reading.next_url)
+
+
+async def _ask_model(
+    reader: EventReader, page: Page, config: Config, now: datetime
+) -> list[Announcement]:
+    model = LanguageModel(config)
+    try:
+        return await model.extract(
+            reader, page, now.astimezone(reader.timezone).date(), Tally(), None
+        )
+    except ExtractionFailed as failure:
+        raise Problem(f"the model gave no usable answer: {failure}") from None
+    finally:
+        await model.aclose()
+
+
+def _event_record(
+    event: Announcement,
+    others: Sequence[Announcement],
+    reader: EventReader,
+    page: Page,
+    config: Config,
+    now: datetime,
+) -> Record:
+    shows = [others[position] for position in performances_of(event, others)]
+    ended = event.closed or ends_at(event, shows, reader.timezone, now, config.undated_for) < now
+    names = (*ANNOUNCEMENT_FIELDS, "ended", "source_url")
+    return record(event, names, ended=ended, source_url=page.url)

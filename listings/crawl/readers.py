@@ -1,0 +1,76 @@
+"""Which reader serves a source: built in, plugged in, or shaped by a profile."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from listings.errors import UserError
+from listings.profiles import is_profile_path, load_profile
+from listings.readers.automatic.reader import AutomaticReader
+from listings.readers.base import Reader
+from listings.readers.events.reader import EVENT_SITES, EventReader, event_reader_for
+from listings.readers.profile.reader import ProfileReader
+from listings.readers.schema_org import SchemaOrgReader
+from listings.readers.sites.imot import ImotReader
+from listings.readers.sites.willhaben import WillhabenReader
+from listings.urls import site_of
+
+_BUILT_IN: tuple[type[Reader], ...] = (
+    ImotReader,
+    WillhabenReader,
+    SchemaOrgReader,
+    AutomaticReader,
+)
+
+
+def reader_for(url: str, site: str | None, folder: Path = Path()) -> Reader:
+    """What `site` names, else the reader for the host. A profile's path starts at `folder`."""
+    if site is not None and is_profile_path(site):
+        profile = load_profile(folder / Path(site).expanduser())
+        return ProfileReader(profile, _named_or_for_host(url, profile.reader))
+    return _named_or_for_host(url, site)
+
+
+def reader_for_events(url: str, timezone: str, site: str | None) -> EventReader:
+    if site is not None and is_profile_path(site):
+        raise UserError("profiles are for property sources. Remove `site`.")
+    return event_reader_for(url, ZoneInfo(timezone), site and _one_of(EVENT_SITES, site))
+
+
+def _named_or_for_host(url: str, name: str | None) -> Reader:
+    readers = _readers()
+    if name is not None:
+        return readers[_one_of(readers, name)]()
+    host = f".{site_of(url)}"
+    own = (r for r in readers.values() if any(host.endswith(f".{name}") for name in r.hosts))
+    return next(own, AutomaticReader)()
+
+
+@cache
+def _readers() -> dict[str, type[Reader]]:
+    """Plug-ins come first, so that one can replace a built-in reader."""
+    readers: dict[str, type[Reader]] = {}
+    for entry in entry_points(group="listings.readers"):
+        try:
+            plugged = entry.load()
+            if not isinstance(plugged(), Reader):
+                raise TypeError("it is not a subclass of listings.plugin.Reader")
+            readers[plugged.name.lower()] = plugged
+        except Exception as error:
+            # Going on without it would hand its sites to a reader with other ids.
+            raise UserError(
+                f"the reader plug-in {entry.value} cannot be loaded: {error}. Mend or uninstall it."
+            ) from None
+    return readers | {reader.name: reader for reader in _BUILT_IN if reader.name not in readers}
+
+
+def _one_of(names: Collection[str], site: str) -> str:
+    name = site.lower().removeprefix("www.")
+    if name in names:
+        return name
+    close = get_close_matches(name, names, n=1)
+    fix = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(names)}."
+    raise UserError(f"there is no reader called {site!r}. {fix}")

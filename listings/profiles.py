@@ -1,0 +1,150 @@
+"""A site profile: a YAML file that overrides what a reader gets wrong on one site."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import jmespath
+from cssselect import SelectorError
+from jmespath.exceptions import JMESPathError
+from lxml import etree
+from parsel import css2xpath
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from listings.yaml_file import Section, YamlFile
+
+
+class Rule(Section):
+    """Where a value is. Written as one string it is CSS, or XPath if it looks like a path."""
+
+    css: str | None = None
+    xpath: str | None = None
+    jmespath: str | None = None
+    # Keeps its first group, or all of its match, of what was found.
+    regex: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_string(cls, data: Any) -> Any:
+        if isinstance(data, str):
+            return {"xpath" if data.strip().startswith(("/", "./", "(", "@")) else "css": data}
+        return data
+
+    @model_validator(mode="after")
+    def _compiles(self) -> Self:
+        if sum(rule is not None for rule in (self.css, self.xpath, self.jmespath)) != 1:
+            raise ValueError("needs exactly one of css, xpath and jmespath.")
+        try:
+            re.compile(self.regex or "")
+            if self.jmespath:
+                jmespath.compile(self.jmespath)
+            else:
+                # Unknown functions and prefixes show only when it is run.
+                etree.Element("html").xpath(self.as_xpath)
+        except (re.error, SelectorError, etree.XPathError, JMESPathError) as error:
+            raise ValueError(f"is not a valid expression: {str(error).splitlines()[0]}") from None
+        return self
+
+    @property
+    def as_xpath(self) -> str:
+        return self.xpath or css2xpath(self.css or "")
+
+
+class Fields(Section):
+    url: Rule | None = None
+    external_id: Rule | None = None
+    title: Rule | None = None
+    price: Rule | None = None
+    currency: Rule | None = None
+    sqm_total: Rule | None = None
+    rooms_count: Rule | None = None
+    bedrooms: Rule | None = None
+    floor_number: Rule | None = None
+    description: Rule | None = None
+    address: Rule | None = None
+    image_urls: Rule | None = None
+    deal: Rule | None = None
+    property_type: Rule | None = None
+    district: Rule | None = None
+    postcode: Rule | None = None
+    latitude: Rule | None = None
+    longitude: Rule | None = None
+    seller_type: Rule | None = None
+    published_at: Rule | None = None
+    modified_at: Rule | None = None
+    reserved: Rule | None = None
+    vat_included: Rule | None = None
+    promoted: Rule | None = None
+    attributes: dict[str, Rule] = Field(default_factory=dict)
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        return {name: rule for name, rule in self if isinstance(rule, Rule)}
+
+
+class Search(Fields):
+    cards: Rule | None = None
+    next: Rule | None = None
+    page_parameter: str | None = None
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        return {n: rule for n, rule in super().rules.items() if n in Fields.model_fields}
+
+    @model_validator(mode="after")
+    def _fields_suit_the_cards(self) -> Self:
+        in_json = bool(self.cards and self.cards.jmespath)
+        for name, rule in (self.rules | self.attributes).items():
+            if bool(rule.jmespath) != in_json:
+                raise ValueError(
+                    f"mixes kinds: use jmespath for both `cards` and `{name}`, or neither."
+                )
+        return self
+
+
+class Detail(Fields):
+    # Found only on an advert's own page.
+    when: Rule | None = None
+
+    @property
+    def rules(self) -> dict[str, Rule]:
+        return {name: rule for name, rule in super().rules.items() if name != "when"}
+
+
+class Gone(Section):
+    when: Rule | None = None
+    text: Annotated[
+        tuple[str, ...], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)
+    ] = ()
+    url_contains: str | None = None
+
+
+def _encoding(name: str) -> str:
+    try:
+        b"".decode(codecs.lookup(name).name)
+    except LookupError:
+        raise ValueError(f"is not an encoding: {name!r}. Use a name such as shift_jis.") from None
+    return name
+
+
+class Profile(Section):
+    # The reader to start from, if not the one for the host.
+    reader: str | None = None
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
+    newest_first: bool | None = None
+    # For prices that the site shows without one.
+    currency: Annotated[str, Field(pattern="^[A-Za-z]{3}$")] | None = None
+    # The script that holds the data for jmespath, on a page that is not itself JSON.
+    data: Rule | None = None
+    search: Search = Search()
+    detail: Detail = Detail()
+    gone: Gone = Gone()
+
+
+def is_profile_path(site: str) -> bool:
+    return site.lower().endswith((".yaml", ".yml"))
+
+
+def load_profile(path: Path) -> Profile:
+    return YamlFile(path).validate(Profile)

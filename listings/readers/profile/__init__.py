@@ -1,0 +1,1 @@
+"""Reading a site by its profile."""

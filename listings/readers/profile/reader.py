@@ -1,0 +1,141 @@
+"""A reader that starts from another's reading, and overrides what a profile names."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lxml.html import HtmlElement
+from w3lib.url import add_or_replace_parameter, url_query_cleaner, url_query_parameter
+
+from listings.items import Advert, Learned, PageKind, Reading
+from listings.profiles import Profile
+from listings.readers.advert_ids import id_in_url
+from listings.readers.automatic.reader import read_as_detail, read_card, read_record
+from listings.readers.base import Reader
+from listings.readers.page import Page
+from listings.readers.profile.fields import link, overridden
+from listings.readers.profile.scope import PageScope, Scope
+from listings.rules.fingerprint import digest
+from listings.rules.keywords import folded
+from listings.urls import url_key, without_tracking
+
+
+class ProfileReader(Reader):
+    def __init__(self, profile: Profile, base: Reader) -> None:
+        self._profile, self._base = profile, base
+        self.name, self.robots_advice = base.name, base.robots_advice
+        # So that editing the profile reads the pages again.
+        self.version = f"{base.version}+{digest(profile.model_dump(exclude_defaults=True))[:8]}"
+        self.encoding = profile.encoding or base.encoding
+
+    def read(self, page: Page, learned: Learned) -> Reading[Advert]:
+        scope = PageScope(page, self._profile.data)
+        if self._says_gone(page, scope):
+            return Reading(PageKind.GONE)
+        reading = self._base.read(page, learned)
+        if reading.kind in (PageKind.BLOCKED, PageKind.GONE):
+            return reading
+        learned = learned if reading.learned is None else reading.learned
+        if self._is_detail(reading, scope):
+            advert = (
+                reading.items[0]
+                if reading.kind is PageKind.DETAIL
+                else read_as_detail(page, learned)
+            )
+            advert = overridden(advert, self._profile.detail, scope, page)
+            return Reading(PageKind.DETAIL, (self._with_currency(advert),))
+        cards = {
+            a.external_id or a.url: self._with_currency(a)
+            for a in self._cards(page, scope, reading, learned)
+        }
+        if not cards:
+            is_empty_search = reading.kind is PageKind.SEARCH and not reading.items
+            return reading if is_empty_search else Reading(PageKind.UNKNOWN)
+        next_url = self._next_url(page, scope, reading)
+        return replace(
+            reading, kind=PageKind.SEARCH, items=tuple(cards.values()), next_url=next_url
+        )
+
+    def is_newest_first(self, search_url: str, learned: Learned) -> bool:
+        stated = self._profile.newest_first
+        return self._base.is_newest_first(search_url, learned) if stated is None else stated
+
+    def page_url(self, search_url: str, number: int) -> str | None:
+        parameter = self._profile.search.page_parameter
+        if parameter is None:
+            return self._base.page_url(search_url, number)
+        if number == 1:
+            return url_query_cleaner(search_url, [parameter], remove=True, unique=False)
+        return add_or_replace_parameter(search_url, parameter, str(number))
+
+    def is_gone_address(self, url: str) -> bool:
+        part = self._profile.gone.url_contains
+        return bool(part and part in url) or self._base.is_gone_address(url)
+
+    def _says_gone(self, page: Page, scope: Scope) -> bool:
+        gone = self._profile.gone
+        return (
+            self.is_gone_address(page.url)
+            or bool(gone.when and scope.has(gone.when))
+            or any(folded(words) in folded(page.visible_text) for words in gone.text)
+        )
+
+    def _is_detail(self, reading: Reading[Advert], scope: Scope) -> bool:
+        detail, cards = self._profile.detail, self._profile.search.cards
+        if detail.when:
+            return scope.has(detail.when)
+        if reading.kind is not PageKind.UNKNOWN or (cards and scope.has(cards)):
+            return reading.kind is PageKind.DETAIL
+        # An error page has a heading too, so the title proves nothing.
+        return any(rule and scope.has(rule) for rule in (detail.price, detail.description))
+
+    def _cards(
+        self, page: Page, scope: Scope, reading: Reading[Advert], learned: Learned
+    ) -> Iterator[Advert]:
+        search = self._profile.search
+        found = {url_key(a.url): a for a in reading.items if reading.kind is PageKind.SEARCH}
+        if search.cards is None:
+            elements = _elements_of(page, set(found)) if search.rules or search.attributes else {}
+            for key, advert in found.items():
+                yield overridden(advert, search, Scope(elements.get(key)), page)
+            return
+        for item in scope.select(search.cards):
+            if isinstance(item, HtmlElement):
+                card, guess = Scope(item), read_card(page, item, learned)
+            elif isinstance(item, dict):
+                card = Scope(record=item)
+                named = {"url": link(search.url, card, page)} if search.url else {}
+                guess = read_record(page, item | named, learned)
+            else:
+                continue
+            url = link(search.url, card, page) if search.url else guess and guess.url
+            if url:
+                url = without_tracking(url)
+                if guess is None or url_key(guess.url) != url_key(url):
+                    guess = replace(guess or Advert(url=url), url=url, external_id=id_in_url(url))
+                yield overridden(found.get(url_key(url), guess), search, card, page)
+
+    def _next_url(self, page: Page, scope: Scope, reading: Reading[Advert]) -> str | None:
+        search = self._profile.search
+        if search.next:
+            return link(search.next, scope, page)
+        if search.page_parameter:
+            # The crawl notices the end: a page that is empty, missing or a repeat.
+            number = url_query_parameter(page.url, search.page_parameter) or "1"
+            return self.page_url(page.url, int(number) + 1) if number.isdecimal() else None
+        return reading.next_url or page.link_with_rel("next")
+
+    def _with_currency(self, advert: Advert) -> Advert:
+        if advert.price is None or advert.currency or not self._profile.currency:
+            return advert
+        return replace(advert, currency=self._profile.currency.upper())
+
+
+def _elements_of(page: Page, keys: set[str]) -> dict[str, HtmlElement]:
+    """For each advert, the largest element that links to it and to none of the others."""
+    inside: dict[HtmlElement, set[str]] = {}
+    for anchor in page.tree.iter("a"):
+        if (url := page.absolute(anchor.get("href"))) and (key := url_key(url)) in keys:
+            for element in (anchor, *anchor.iterancestors()):
+                inside.setdefault(element, set()).add(key)
+    alone = sorted((e for e in inside if len(inside[e]) == 1), key=lambda e: len(e.text_content()))
+    return {next(iter(inside[element])): element for element in alone}

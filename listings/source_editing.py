@@ -1,0 +1,72 @@
+"""Adding a source to sources.yaml, leaving every other byte of it as it is."""
+
+import shutil
+from pathlib import Path
+
+import yaml
+
+from listings.errors import UserError
+from listings.sources import Source, SourcesFile
+
+
+def append_source(path: Path, source: Source) -> None:
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.new")
+    entry = source.model_dump(mode="json", exclude_unset=True)
+    try:
+        before = SourcesFile(path).sources if path.exists() else ()
+        text = path.read_bytes().decode() if path.exists() else ""
+        draft.write_bytes(_with_entry(text, entry).encode())
+        if SourcesFile(draft).sources != (*before, source):
+            raise UserError("the result differs")
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    except (OSError, UnicodeError, UserError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "its layout is unusual"
+        raise UserError(
+            f"{path} was left alone: {cause}. Add this under `sources:`\n{_block(entry, 2)}"
+        ) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _with_entry(text: str, entry: dict[str, object]) -> str:
+    newline = "\r\n" if "\r\n" in text else "\n"
+    text += newline if text.strip("\ufeff") and not text.endswith("\n") else ""
+    root = yaml.compose(text, yaml.SafeLoader)
+    pairs = root.value if isinstance(root, yaml.MappingNode) else []
+    node = next((value for key, value in pairs if key.value.lower() == "sources"), None)
+    if node is None:
+        return text + f"sources:\n{_block(entry, 2)}".replace("\n", newline)
+    start, end = node.start_mark.index, _last_value(node).end_mark.index
+    if not node.value:
+        # `sources:` or `sources: []`
+        text, end, indent = text[:start].rstrip(" ") + text[end:], start - 1, 2
+    elif node.flow_style:
+        return f"{text[:end]}, {_dump(entry, flow=True).strip()}{text[end:]}"
+    else:
+        indent = node.start_mark.column
+    line_end = text.index("\n", max(end - 1, 0)) + 1
+    return text[:line_end] + _block(entry, indent).replace("\n", newline) + text[line_end:]
+
+
+def _last_value(node: yaml.Node) -> yaml.Node:
+    """A block's own end lies past the comments that follow it."""
+    if isinstance(node, yaml.SequenceNode) and node.value:
+        last = node.value[-1]
+        return last if node.flow_style else _last_value(last)
+    if isinstance(node, yaml.MappingNode) and node.value and not node.flow_style:
+        value = node.value[-1][1]
+        return value if getattr(value, "flow_style", False) else _last_value(value)
+    return node
+
+
+def _block(entry: dict[str, object], indent: int) -> str:
+    return "".join(" " * indent + line for line in _dump([entry], flow=False).splitlines(True))
+
+
+def _dump(data: object, *, flow: bool) -> str:
+    return yaml.safe_dump(
+        data, allow_unicode=True, sort_keys=False, width=10**6, default_flow_style=flow
+    )
