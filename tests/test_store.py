@@ -1,7 +1,10 @@
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
+from peewee import SqliteDatabase
+from playhouse.migrations import Runner
 from playhouse.schema_diff import diff_models
 
 from listings.errors import UserError
@@ -38,3 +41,20 @@ def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
         open_database(path)
 
     assert path.read_bytes() == b"my notes " * 100
+
+
+def test_an_older_schema_is_migrated_with_its_rows(tmp_path):
+    path = tmp_path / "listings.db"
+    old = SqliteDatabase(path)
+    Runner(old, str(Path(models.__file__).with_name("migrations"))).up("0001_listings")
+    counts = "requests, processed_pages, unchanged_pages, new_listings, updated_listings"
+    old.execute_sql(
+        f"insert into run (run_type, source, site, status, started_at, {counts}, listings_checked,"
+        " listings_marked_inactive)"
+        " values ('sweep', 'a', 'b', 'finished', '2027-01-01', 7,0,0,0,0,0,0)"
+    )
+    old.close()
+
+    open_database(path)
+
+    assert [(run.requests, run.llm_calls) for run in models.Run.select()] == [(7, 0)]

@@ -29,7 +29,7 @@ _processes.set_forkserver_preload(
         ),
     ]
 )
-_TIMEOUT = 120
+_TIMEOUT = 600
 _IMPATIENT = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False}
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from peewee import (
+from peewee import SQL, (
     AutoField,
     BooleanField,
     Database,
@@ -96,8 +96,9 @@ def up(migrator: Any, db: Database) -> None:
     db.bind(tables)
     db.create_tables(tables)
     event = ForeignKeyField(Event, field=Event.id, null=True)
+    count = IntegerField(constraints=[SQL("DEFAULT 0")])
     migrator.migrate(
-        *(migrator.add_column("run", name, IntegerField(default=0)) for name in _RUN_COUNTS),
+        *(migrator.add_column("run", name, count, allow_not_null=True) for name in _RUN_COUNTS),
         migrator.add_column("change", "event_id", event),
         migrator.add_column("source_state", "walked_at", TextField(null=True)),
     )
