@@ -23,10 +23,12 @@ def examples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", text(page), re.DOTALL)
 
 
-@pytest.mark.parametrize("name", cli.main.commands)
+@pytest.mark.parametrize("name", cli.COMMANDS)
 def test_every_command_and_option_is_in_the_reference(name):
     rows = " ".join(re.findall(rf"^\| `listings {name}\b.*", text("reference.md"), re.MULTILINE))
-    options = [p.opts[0] for p in cli.main.commands[name].params if p.opts[0].startswith("--")]
+    options = [
+        p.opts[0] for p in cli.main.get_command(None, name).params if p.opts[0].startswith("--")
+    ]
 
     assert rows
     assert [option for option in options if option not in rows] == []

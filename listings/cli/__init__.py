@@ -1,12 +1,15 @@
 """The `listings` command."""
 
+from importlib import import_module
 from typing import Any
 
 import click
 
-from listings.cli import add, demo, export, init, read, run, status
 from listings.cli.settings import settings_option
 from listings.errors import UserError
+
+# Each is a function of its name in a module of its name, imported only when it is called.
+COMMANDS = ("add", "demo", "export", "init", "read", "run", "status")
 
 
 class _WrongCall(click.ClickException):
@@ -14,6 +17,15 @@ class _WrongCall(click.ClickException):
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in COMMANDS and cmd_name not in self.commands:
+            module = import_module(f"{__name__}.{cmd_name}")
+            self.add_command(settings_option(getattr(module, cmd_name)))
+        return self.commands.get(cmd_name)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -26,7 +38,3 @@ class _Commands(click.Group):
 @settings_option
 def main() -> None:
     """Watch listing sites for what is new, cheaper, closing soon or gone."""
-
-
-for _command in (add.add, demo.demo, export.export, init.init, read.read, run.run, status.status):
-    main.add_command(settings_option(_command))

@@ -21,7 +21,7 @@ import yaml
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(
     [
-        *(__name__, "listings.cli", "extruct", "scrapy.extensions.feedexport"),
+        *(__name__, "listings.cli.run", "extruct", "scrapy.extensions.feedexport"),
         *(
             "scrapy.core.downloader.handlers.http11",
             "scrapy.http",

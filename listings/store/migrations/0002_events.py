@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from peewee import SQL, (
+from peewee import (
+    SQL,
     AutoField,
     BooleanField,
     Database,
