@@ -7,8 +7,10 @@ from datetime import timedelta
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Self
+from zoneinfo import ZoneInfo
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -21,6 +23,7 @@ from pydantic import (
 
 from listings.errors import UserError
 from listings.urls import absolute_url
+from listings.zones import known_zone
 
 _PREFIX = "LISTINGS_"
 
@@ -73,6 +76,9 @@ class Config(BaseModel):
     render_wait_seconds: Duration = 10
     proxies: Annotated[tuple[SecretStr, ...], BeforeValidator(_proxy_list)] = ()
     proxy_rest_seconds: Duration = 300
+    timezone: Annotated[str, AfterValidator(known_zone)] | None = None
+    digest_from: PositiveInt = 5
+    password: SecretStr | None = None
 
     @classmethod
     def from_settings(cls, settings: Mapping[Any, Any]) -> Self:
@@ -87,6 +93,8 @@ class Config(BaseModel):
             config = cls.model_validate(given)
         except ValidationError as error:
             first = error.errors()[0]
+            if first["type"] == "value_error":
+                raise UserError(f"{first['loc'][0]} {first['ctx']['error']}") from None
             rule = first["msg"].replace("Input should", "it must")
             raise UserError(f"{first['loc'][0]} is {first['input']!r}: {rule}.") from None
         paths = {name: from_project(getattr(config, name)) for name in ("sources", "data_dir")}
@@ -101,6 +109,11 @@ class Config(BaseModel):
             # The value is left out, since it may hold a password.
             raise UserError("LISTINGS_DATABASE_URL must look like sqlite:///data/listings.db.")
         return from_project(Path(path))
+
+    @property
+    def user_zone(self) -> ZoneInfo | None:
+        """None stands for this machine's, as it does for `datetime.astimezone`."""
+        return ZoneInfo(self.timezone) if self.timezone else None
 
     @property
     def stale_after(self) -> timedelta:

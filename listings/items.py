@@ -13,6 +13,8 @@ Moment: TypeAlias = datetime | date
 # What a reader found out about a site, as JSON. It is kept and handed back with later pages.
 Learned: TypeAlias = Mapping[str, Any]
 
+JOBS = ("discovery", "sweep", "verification")
+
 
 class PageKind(StrEnum):
     SEARCH = "search"
@@ -102,6 +104,8 @@ class Advert:
     attributes: Mapping[str, Any] = field(default_factory=dict)
     # A paid card, placed outside the order of the results.
     promoted: bool = False
+    # An old advert that its seller has pushed back to the top.
+    bumped: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -1,17 +1,16 @@
 """sources.yaml: what to watch."""
 
 import re
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
-from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo, field_validator
 
 from listings.errors import UserError
 from listings.urls import absolute_url
 from listings.yaml_file import Section, YamlFile
+from listings.zones import known_zone
 
 DEFAULT_TIMEZONE = "Asia/Tokyo"
 
@@ -32,16 +31,6 @@ def _source_id(name: str) -> str:
 
 def _lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
-
-
-def known_zone(name: str) -> str:
-    """The zone's name as the time zone database spells it."""
-    zones = {zone.lower(): zone for zone in available_timezones()}
-    if name.lower() in zones:
-        return zones[name.lower()]
-    close = get_close_matches(name.lower(), zones, n=1)
-    fix = f"Did you mean {zones[close[0]]!r}?" if close else "Use a name such as Asia/Tokyo."
-    raise ValueError(f"is not a time zone: {name!r}. {fix}")
 
 
 def _keywords(value: object) -> object:

@@ -106,6 +106,10 @@ class YamlFile:
         fix = "Check the indentation, and put values with `: ` or `#` in quotes."
         if "\\t" in str(error.problem):
             fix = "Use spaces, not tabs."
+        elif "`" in str(error.problem):
+            fix = "Remove the ``` lines that came with the pasted text."
+        elif "\N{NO-BREAK SPACE}".encode() in self.path.read_bytes():
+            fix = "The file has no-break spaces, as pasted text often does. Use plain ones."
         return f"{self.path}, line {mark.line + 1 if mark else 1}: {error.problem}. {fix}"
 
     def _plain(self, node: yaml.Node, location: Location) -> Any:

@@ -9,7 +9,7 @@ from listings.cli.tables import print_table
 from listings.crawl.plan import make_plan
 from listings.crawl.process import crawl_in_turn
 from listings.crawl.wording import describe_tally
-from listings.spiders import JOBS
+from listings.items import JOBS
 from listings.spiders.base import JobSpider, succeeded
 
 

@@ -7,12 +7,10 @@ import click
 from listings.cli.settings import current_config
 from listings.cli.tables import print_table
 from listings.crawl.wording import counted, describe_tally
-from listings.items import RunStatus
 from listings.sources import Source, SourcesFile
-from listings.spiders import JOBS
-from listings.store import progress, reports, runs
+from listings.store import alerts, health, progress, reports, runs
 from listings.store.database import open_database
-from listings.store.models import Run
+from listings.store.health import Health
 
 
 @click.command()
@@ -26,27 +24,26 @@ def status() -> None:
     if not sources:
         click.echo(f"There are no sources in {config.sources} yet.")
     for source in sources:
-        latest = [run for job in JOBS if has_database and (run := runs.latest(source.id, job))]
-        click.echo(f"{click.style(source.id, bold=True)}: {_health(source, latest)}")
-        if latest:
-            _print_details(source, latest)
+        found = health.of_source(source.id) if has_database else Health("never run", [])
+        click.echo(f"{click.style(source.id, bold=True)}: {_headline(source, found)}")
+        if found.latest:
+            _print_details(source, found)
         click.echo()
+    if has_database and (waiting := alerts.count_waiting()):
+        click.echo(f"{counted(waiting, 'alert')} not sent yet. Try `listings alerts send`.")
 
 
-def _health(source: Source, latest: list[Run]) -> str:
+def _headline(source: Source, found: Health) -> str:
     if not source.enabled:
         return "disabled"
-    if not latest:
-        return "never run. Start with `listings run`."
-    failing = [run for run in latest if RunStatus(run.status).is_failure]
-    if not failing:
-        return click.style("ok", fg="green")
-    word = "blocked" if any(run.status == RunStatus.BLOCKED for run in failing) else "broken"
-    since = min(map(runs.failing_since, failing))
-    return click.style(f"{word} since {_when(since)}", fg="red")
+    if found.since:
+        return click.style(f"{found.state} since {_when(found.since)}", fg="red")
+    return (
+        click.style("ok", fg="green") if found.latest else "never run. Start with `listings run`."
+    )
 
 
-def _print_details(source: Source, latest: list[Run]) -> None:
+def _print_details(source: Source, found: Health) -> None:
     if source.kind == "event":
         active, ended = reports.event_counts(source.id)
         facts = [counted(active, "active event"), f"{ended:,} ended"]
@@ -63,10 +60,10 @@ def _print_details(source: Source, latest: list[Run]) -> None:
         ("Job", "Started", "Status", "Result"),
         (
             (r.run_type, _when(r.started_at), r.status, describe_tally(runs.tally(r)))
-            for r in latest
+            for r in found.latest
         ),
     )
-    for message in dict.fromkeys(run.message for run in latest if run.message):
+    for message in found.messages:
         click.echo(f"! {message}")
 
 

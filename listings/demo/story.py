@@ -15,7 +15,7 @@ from listings.demo.artist import ArtistSite, Concert, Round
 from listings.demo.market import Market
 from listings.demo.portal import Portal
 from listings.demo.server import Server
-from listings.spiders import JOBS
+from listings.items import JOBS
 from listings.spiders.base import succeeded
 
 DAYS = 5

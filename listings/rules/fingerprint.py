@@ -33,7 +33,7 @@ def content_hash(advert: Advert) -> str:
 
 def card_hash(card: Advert) -> str:
     """Covers what a card says of the property, not where it stands or how it links."""
-    return digest(replace(card, url="", promoted=False))
+    return digest(replace(card, url="", promoted=False, bumped=False))
 
 
 def _as_json(value: object) -> object:

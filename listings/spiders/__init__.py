@@ -1,3 +1,1 @@
 """The three jobs."""
-
-JOBS = ("discovery", "sweep", "verification")

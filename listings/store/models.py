@@ -65,6 +65,7 @@ class SourceState(Table):
     sweep_checkpoint = IntegerField(default=0)
     # When an event source's list was last followed to its end.
     walked_at = TimeField[datetime | None](null=True)
+    is_summarised = BooleanField(default=False)
 
 
 class SiteState(Table):
@@ -295,3 +296,36 @@ class PageEntry(Table):
     listing_id: int
     position = IntegerField()
     promoted = BooleanField()
+
+
+class SourceHealth(Table):
+    """Which jobs count as broken, so that breaking and recovering are each told once."""
+
+    source = TextField(primary_key=True)
+    broken_jobs = JsonField[list[str]]()
+
+
+class Alert(Table):
+    """A message for one channel. It is kept after it is sent, so that it is never queued twice."""
+
+    id = AutoField()
+    # A hash of the channel's address as written, which may hold a secret.
+    channel = TextField()
+    # Where that address stood in sources.yaml.
+    position = TextField()
+    key = TextField()
+    state = TextField()
+    title = TextField()
+    body = TextField()
+    # For a reminder: what it counts down to.
+    moment = TimeField[datetime | None](null=True)
+    created_at = TimeField[datetime]()
+    sent_at = TimeField[datetime | None](null=True)
+    attempts = IntegerField(default=0)
+    # While it is held for a listing's own page: the filters, one of which has yet to be passed.
+    filters = JsonField[list[dict[str, Any]] | None](null=True)
+    listing = ForeignKeyField(Listing, null=True, index=False)
+    run = ForeignKeyField(Run, null=True, index=False)
+
+    class Meta:
+        indexes = ((("channel", "key"), True), (("state", "channel"), False))

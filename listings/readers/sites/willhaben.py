@@ -213,6 +213,7 @@ def _card(page: Page, row: dict[str, Any]) -> Advert:
         district=district,
         published_at=None if is_bumped else listed_at,
         modified_at=listed_at,
+        bumped=is_bumped,
         promoted="RESULT_LIST_TOPAD" in attributes.values,
     )
 

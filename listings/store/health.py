@@ -1,0 +1,43 @@
+"""How each source is doing, as its runs tell."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from listings.items import JOBS, RunStatus
+from listings.store import runs
+from listings.store.models import Run, SourceHealth
+
+
+@dataclass(frozen=True)
+class Health:
+    state: Literal["never run", "ok", "broken", "blocked"]
+    # The last run of each job.
+    latest: list[Run]
+    since: datetime | None = None
+
+    @property
+    def messages(self) -> list[str]:
+        return list(dict.fromkeys(run.message for run in self.latest if run.message))
+
+
+def of_source(source: str) -> Health:
+    latest = [run for job in JOBS if (run := runs.latest(source, job))]
+    failing = [run for run in latest if RunStatus(run.status).is_failure]
+    if not failing:
+        return Health("ok" if latest else "never run", latest)
+    is_blocked = any(run.status == RunStatus.BLOCKED for run in failing)
+    return Health(
+        "blocked" if is_blocked else "broken", latest, min(map(runs.failing_since, failing))
+    )
+
+
+def broken_jobs(source: str) -> set[str]:
+    row = SourceHealth.get_or_none(SourceHealth.source == source)
+    return set(row.broken_jobs) if row else set()
+
+
+def save_broken_jobs(source: str, jobs: set[str]) -> None:
+    SourceHealth.insert(source=source, broken_jobs=sorted(jobs)).on_conflict(
+        conflict_target=[SourceHealth.source], preserve=[SourceHealth.broken_jobs]
+    ).execute()
