@@ -16,8 +16,10 @@ _NO_EVENT = any_of(
     r"|artists?|word"
     r"|search|login|signup|mypage|cart|contact|privacy|terms|faq|help|about|profile|company"
     r"|sitemap)(/|\.\w+$|$)",
+    r"/(news|blog|goods|shop|store|access|fanclub|bio(graphy)?|disco(graphy)?|links?|gallery)"
+    r"(/|\.html?)?$",
     r"/(archives?|past|list|month|week|day|today|upcoming|calendar|all|ical)/?$",
-    r"/(20[1-3]\d([/-]\d\d?|-\d\d-\d\d|/)|date/[\d/]+)/?$",
+    r"/(20[1-3]\d([/-]\d\d?|/)|date/[\d/]+)/?$",
     r"\.(pdf|jpe?g|png|gif|webp|svg|ics|zip|mp[34]|xml|docx?|xlsx?)$",
 )
 _FILTER_KEY = any_of(
@@ -68,17 +70,24 @@ def may_be_event(url: str, list_url: str) -> bool:
     return not _NO_EVENT.search(rest) or bool(rest[:7] == "/artist" and _EVENT_WORD.search(rest))
 
 
+def is_numbered(url: str) -> bool:
+    parts = urlsplit(url)
+    return bool(parts.query or re.search(r"\d", parts.path))
+
+
 def _keys(url: str) -> list[str]:
     return sorted(key for key, _ in parse_qsl(urlsplit(url).query))
 
 
+def lies_under(url: str, list_url: str) -> bool:
+    folder = folder_of(list_url)
+    return bool(folder) and urlsplit(url).path.startswith(f"{folder}/")
+
+
 def suggests_event(url: str, list_url: str) -> bool:
-    folder, parts = folder_of(list_url), urlsplit(url)
-    if folder and parts.path.startswith(f"{folder}/"):
-        return True
-    return bool(_EVENT_WORD.search(parts.path) or "detail" in parts.path) and not suggests_news(
-        url, list_url
-    )
+    path = urlsplit(url).path
+    is_named = bool(_EVENT_WORD.search(path) or "detail" in path)
+    return lies_under(url, list_url) or (is_named and not suggests_news(url, list_url))
 
 
 def suggests_news(url: str, list_url: str) -> bool:

@@ -18,6 +18,7 @@ _TITLE_CLASS = any_of(r"title|ttl|name|summary")
 _LIST_TAGS = frozenset({"ul", "ol", "table", "tbody", "main", "body", "html"})
 _BUTTON_TEXT = any_of(
     r"^\W*(詳細|詳しく|くわしく|こちら|続き).{0,10}$",
+    r"^\W*(チケット\W?(詳細|購入)|((buy|get) )?tickets?( (&|and) (info|details))?)\W*$",
     r"^\W*((read |view |learn |see |find out )?(more|details?)|(more )?info|mehr( \w+)?)\W*$",
 )
 _BADGE = any_of(r"^(先着|抽選|new!?) ")
@@ -41,14 +42,53 @@ class Card:
 def cards_of(survey: Survey, links: list[tuple[Anchor, str]]) -> list[Card]:
     """For links that stand alike in the page, in page order."""
     starts = [anchor.box.start for anchor, _ in links]
-    cards = []
+    placed = []
     for number, (anchor, url) in enumerate(links):
         first, last = max(number - 8, 0), number + 9
         rivals = [starts[n] for n in range(first, min(last, len(links))) if links[n][1] != url]
         box = _card_box(survey, anchor, rivals)
-        rows = _with_neighbours(survey, box, rivals)
-        cards.append(_card(survey, anchor, url, box, rows))
+        placed.append((box, _with_neighbours(survey, box, rivals), anchor.box.start in rivals))
+    before, after = _lines_of_dates(survey, [rows for _, rows, _ in placed])
+    cards = []
+    for (anchor, url), (box, own_rows, shares_line) in zip(links, placed, strict=True):
+        rows = range(own_rows.start - before, own_rows.stop + after)
+        shown = survey.layout.rows[rows.start : rows.stop]
+        if any(len(row.anchors) > _MOST_LINKS_ON_LINE for row in shown):
+            shown = [Row(anchor.text, anchor.box)]
+        elif len(shown) == 1 and shares_line:
+            shown = [Row(_part_of_line(shown[0], anchor), anchor.box)]
+        cards.append(_card(survey, anchor, url, box, rows, shown))
     return cards
+
+
+def _lines_of_dates(survey: Survey, extents: list[range]) -> tuple[int, int]:
+    """How many lines before and after belong to links that alternate with their dates."""
+    rows = survey.layout.rows
+
+    def is_date(at: int) -> bool:
+        if not 0 <= at < len(rows) or rows[at].anchors:
+            return False
+        return bool(spans_in(fold(rows[at].text), survey.order))
+
+    are_bare = all(len(extent) == 1 and rows[extent.start].is_all_link for extent in extents)
+    if not are_bare or not (len(extents) > 1 or survey.has_list_title):
+        return 0, 0
+    if all(is_date(extent.stop) for extent in extents):
+        return 0, 1
+    return int(all(is_date(extent.start - 1) for extent in extents)), 0
+
+
+def _part_of_line(row: Row, anchor: Anchor) -> str:
+    """Where events share a line, each has the text after its link, or else that before it."""
+    gaps, rest = [], row.text
+    for each in row.anchors:
+        gap, _, rest = rest.partition(each.text) if each.text else ("", "", rest)
+        gaps.append(gap)
+    if anchor not in row.anchors:
+        return anchor.text
+    at = row.anchors.index(anchor)
+    text = gaps[at] + anchor.text if gaps[0] else anchor.text + [*gaps, rest][at + 1]
+    return text.strip(" |/")
 
 
 def _card_box(survey: Survey, anchor: Anchor, rivals: list[int]) -> Box:
@@ -89,10 +129,9 @@ def _with_neighbours(survey: Survey, box: Box, rivals: list[int]) -> range:
     return range(start, end)
 
 
-def _card(survey: Survey, anchor: Anchor, url: str, box: Box, extent: range) -> Card:
-    rows = survey.layout.rows[extent.start : extent.stop]
-    if any(len(row.anchors) > _MOST_LINKS_ON_LINE for row in rows):
-        rows = [Row(anchor.text, anchor.box)]
+def _card(
+    survey: Survey, anchor: Anchor, url: str, box: Box, extent: range, rows: list[Row]
+) -> Card:
     texts = [text for row in rows if (text := steady(row.text))]
     alts = [alt for image in box.element.iter("img") if (alt := image.get("alt", "").strip())]
     undated = [text for text in texts if not spans_in(fold(text), survey.order)]

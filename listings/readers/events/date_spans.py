@@ -7,13 +7,18 @@ from listings.readers.events.date_tokens import Clock, DateOrder, Day, Token, to
 from listings.readers.events.showtimes import SHOWTIME_LABEL, showtimes_in, with_shared_pm
 from listings.readers.events.spelling import any_of
 
-_ASIDE = r"(?:\s|頃|ごろ|予定|開始|発売|受付|販売|[()]){0,8}"
-_TO = r"(?:[~→⇒ー-]{1,2}|から|より|to|until|through|thru|till|bis(?: zum)?)"
-_RANGE = any_of(rf"{_ASIDE}{_TO}[\s~→、,]{{0,4}}(?:翌日?\s?)?")
+_ASIDE = (
+    r"(?:\s|頃|ごろ|予定|開始|発売|受付|販売|スタート|より|(?:ライブ|公演)?終[演了]後"
+    r"|[()】\]]){0,8}"
+)
+_TO = r"(?:[~→⇒▶>ー-]{1,2}|から|より|to|until|through|thru|till|bis(?: zum)?)"
+_RANGE = any_of(rf"{_ASIDE}{_TO}[\s~→、,]{{0,4}}(?:(?:[翌同来][年月日]?|')\s?)?")
+_BETWEEN = any_of(r"\bbetween $")
 _OPEN_ENDED = any_of(rf"{_ASIDE}(?:~|から|より|以降|-(?!\s?\w)|onwards?)")
 _UNTIL_BEFORE = any_of(r"(?:~|\b(?:until|till|through|by|before|bis(?: zum)?))[\s:]{0,3}$")
 _UNTIL_AFTER = any_of(r"[\s)]{0,2}(?:まで|迄|必着|締め?切|〆切?)")
-_AT = any_of(r"(?:[\s,、@|/・(T]|の|at|um|ab|von|from|各日|両日|日本時間|- |時間:?){0,5}")
+_AT = any_of(r"(?:[\s,、@|/・·•(\[【T]|の|at|um|ab|von|from|各日|両日|日本時間|- |時間:?){0,5}")
+_BY = any_of(r",? (?:by|before) ")
 _ON = any_of(r",? (?:on |am )?")
 _AND = any_of(r"\s?(?:[・,、/&+]|and|und|と|および|及び)?\s?")
 _SHOWTIME_GAP = any_of(
@@ -80,7 +85,9 @@ class _Parser:
         text = self._text
         if shown := self._labelled_showtime(first):
             return [Span(shown, None, start, self._position, is_listed=is_listed)]
-        if self._gap_is(_RANGE) and (period := self._period(first, start)):
+        is_between = _BETWEEN.search(text, max(floor, start - 8), start) and self._gap_is(_AND)
+        is_range = self._gap_is(_RANGE) or is_between or self._gap_is(_BY)
+        if is_range and (period := self._period(first, start)):
             return [replace(period, is_listed=is_listed)]
         if not first.clock and (spans := self._with_bare_day(first, start, floor)):
             return spans
@@ -161,7 +168,7 @@ class _Parser:
             return None
         if not _ON.fullmatch(self._text, clock.end, rest[0].start):
             return None
-        if not re.search("[a-z]{3}", self._text[clock.end : rest[0].end], re.IGNORECASE):
+        if not re.search("[a-z]{2}", self._text[clock.end : rest[0].end], re.IGNORECASE):
             return None
         has_own = len(rest) > 1 and _AT.fullmatch(self._text, rest[0].end, rest[1].start)
         return None if has_own and isinstance(rest[1].value, Clock) else rest[0].value

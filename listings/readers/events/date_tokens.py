@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from zoneinfo import ZoneInfo
 
+from listings.readers.events.spelling import number_of
+
 
 class DateOrder(Enum):
     """How a region writes a date in digits alone."""
@@ -73,15 +75,23 @@ _WEEKDAYS = {
 _ERA_BEGAN = {"令和": 2018, "r": 2018, "平成": 1988}
 _ZONE_HOURS = {
     **{"z": 0, "utc": 0, "gmt": 0, "jst": 9, "日本時間": 9, "kst": 9, "cet": 1, "cest": 2},
-    **{"est": -5, "edt": -4, "pst": -8, "pdt": -7},
+    **{"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7},
+    **{"bst": 1, "aest": 10, "aedt": 11},
 }
+# These give no one offset, and are taken for the source's own zone.
+_LOCAL_ZONES = "et|ct|mt|pt|cst|local time|現地時間"
 
 _MONTH = rf"(?<![a-z])(?P<name>{'|'.join(_MONTHS)})(?![a-z])\.?"
 _NAMED_WEEKDAY = rf"(?:{'|'.join(_WEEKDAY_NAMES)})(?![a-z])"
 _YEAR = r"(?:19|20|21)\d\d"
 _NO_MORE = r"(?![\d]|:\d|時)"
 _ORDINAL = r"(?:st|nd|rd|th)?"
+_KANJI = "[〇一二三四五六七八九十]"
 _DAY_FORMS = (
+    rf"(?:(?:(?P<era>令和|平成)(?P<reign>{_KANJI}{{1,3}}|元)|(?P<y>{_KANJI}{{4}}))年 ?)?"
+    rf"(?P<m>{_KANJI}{{1,2}})月(?P<d>{_KANJI}{{1,3}})日",
+    rf"(?:(?P<y>{_YEAR})년 ?)?(?P<m>\d\d?)월 ?(?P<d>\d\d?)일",
+    rf"(?P<d>\d\d?)[-/]{_MONTH}[-/](?P<y>{_YEAR})(?!\d)",
     rf"(?:(?:(?P<era>令和|平成|R) ?(?P<reign>\d\d?|元)|(?P<y>{_YEAR}|\d\d))"
     r" ?(?:\([^()]{2,6}\))?年 ?(?:\([^()]{2,6}\) ?)?)?"
     r"(?P<m>\d\d?) ?月 ?(?P<d>\d\d?)(?: ?日|(?= ?[(・,、~]))",
@@ -95,26 +105,32 @@ _DAY_FORMS = (
     rf"(?P<a>\d\d?) ?(?P<mark>/) ?(?P<b>\d\d?){_NO_MORE}(?![/,]\d\d\d|[円枚名人])日?",
     rf"(?P<m>\d\d?)\.(?P<d>\d\d?)(?=[ .]?[(\[]? ?(?:{_NAMED_WEEKDAY}|[月火水木金土日][)\]・祝]))",
     r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?!\d)",
+    r"(?<![.-])(?P<a>\d\d?)[.-](?P<b>\d\d?)(?= \d\d?:\d\d)",
+    r"(?P<ends_period>)(?P<a>\d\d?)\.(?P<b>\d\d?)(?=$|[ ()])",
     r"(?P<d>\d\d?)(?: ?日(?![間目前後以])|(?=\([月火水木金土日]))",
 )
 _CLOCK_FORMS = (
-    r"(?:(?P<half>午前|午後|深夜|昼|夜|朝|夕方|(?<![a-z])[ap]m) ?)?(?P<h>\d\d?)"
-    r"(?: ?: ?(?P<min>\d\d)(?::\d\d(?:\.\d{1,6})?)?(?!\d)"
-    r"|時(?!間)(?: ?(?P<kanji>\d\d?)分|(?P<thirty>半))?"
-    r"|(?:\.(?P<dotted>\d\d))?(?= ?(?:[ap]\.?m(?![a-z])|uhr)))"
-    r"(?: ?(?P<after>[ap])\.?m(?![a-z]| ?\d\d?:)\.?| ?uhr)?",
+    r"(?:(?P<half>午前|午後|正午|深夜|お?昼|夜|朝|夕方|(?<![a-z])[ap]m) ?)?"
+    rf"(?P<h>\d\d?|(?!一時[^ 半~かまよ〇一二三四五十]){_KANJI}{{1,3}}(?=時))"
+    r"(?:(?: ?: ?|[;h])(?P<min>\d\d)(?::\d\d(?:\.\d{1,6})?)?(?!\d)"
+    rf"|時(?!間)(?:(?P<kanji>(?: ?\d\d?|{_KANJI}{{1,3}})(?=分)|\d\d(?![\d/月時:]))分?"
+    r"|(?P<thirty>半))?"
+    r"|(?:\.(?P<dotted>\d\d))?(?=(?: ?(?:-|to) ?\d\d?(?::\d\d)?)? ?(?:[ap]\.?m(?![a-z])|uhr)))"
+    r"(?: ?(?P<after>[ap])\.?m(?![a-z]|\d\d?:)\.?| ?uhr| ?\(正午\)| noon)?",
     r"(?P<noon>正午|(?:12 )?(?<![a-z])noon(?![a-z]))|(?<![a-z])(?P<midnight>midnight)",
 )
 _FORMS = [re.compile(form, re.IGNORECASE) for form in (*_CLOCK_FORMS, *_DAY_FORMS)]
 _POSSIBLE_START = re.compile(
-    r"(?P<address>https?://[!-~]+)|(?<!\d)\d|令和|平成|午[前後]|正午|深夜|[昼夜朝夕]"
+    r"(?P<address>https?://[!-~]+)|(?<!\d)\d|令和|平成|午[前後]|正午|深夜|お昼|[昼夜朝夕]"
+    rf"|(?<!{_KANJI}){_KANJI}(?={_KANJI}{{0,3}}[年月時])"
     r"|(?<![a-z])(?:r\d|[ap]m|noon|midnight|j[aäu]|feb|m[aär]|apr|aug|sep|o[ck]t|nov|de[cz])",
     re.IGNORECASE,
 )
 _WEEKDAY_AFTER = re.compile(
     rf" ?[(\[【<] ?(?:祝・?)?(?P<a>[月火水木金土日]|{_NAMED_WEEKDAY})?"
-    r"(?:曜日?|[ ・/,.、]|[祝休]日?|振替?休日?|hol(?:iday)?){0,4}[)\]】>]"
-    rf"| ?(?P<b>[㈪-㈰]|[月火水木金土日](?=曜| |$))(?:曜日?)?|[ .]?(?P<c>{_NAMED_WEEKDAY})\.?",
+    r"(?:曜日?|[ ・/,.、]|[祝休]日?|振替?休日?|hol(?:iday)?|\w{1,5}の日){0,4}[)\]】>](?:\(祝\))?"
+    rf"| ?(?P<b>[㈪-㈰]|[月火水木金土日](?=曜| |$|\d\d?:))(?:曜日?)?"
+    rf"|[ .]?(?P<c>{_NAMED_WEEKDAY})\.?",
     re.IGNORECASE,
 )
 _WEEKDAY_BEFORE = re.compile(
@@ -122,8 +138,11 @@ _WEEKDAY_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _ZONE = re.compile(
-    rf" ?\(?(?P<name>{'|'.join(_ZONE_HOURS)})(?![a-z])(?P<hours>[+-]\d\d?(?!\d))?\)?", re.IGNORECASE
+    rf" ?\(?(?:(?P<name>{'|'.join(_ZONE_HOURS)})|{_LOCAL_ZONES})(?![a-z])"
+    r"(?P<hours>[+-]\d\d?(?![\d/.月]))?\)?",
+    re.IGNORECASE,
 )
+_DASH = re.compile(" ?[~-] ?")
 _ISO_OFFSET = re.compile(r"(?P<sign>[+-])(?P<hours>[01]\d):?(?P<minutes>[0-5]\d)")
 
 
@@ -143,6 +162,11 @@ def _token_at(text: str, start: int, previous_end: int, order: DateOrder) -> Tok
             continue
         if "h" in form.groupindex or "noon" in form.groupindex:
             return _clock_token(match)
+        # "3.17" is a number, unless it ends a period.
+        if "ends_period" in form.groupindex and not (
+            previous_end and _DASH.fullmatch(text, previous_end, start)
+        ):
+            continue
         day = _day(match.groupdict(), order, text[match.end() : match.end() + 3])
         if day.exists or ("d" in form.groupindex and len(form.groupindex) == 1):
             return _day_token(day, match, previous_end)
@@ -152,14 +176,19 @@ def _token_at(text: str, start: int, previous_end: int, order: DateOrder) -> Tok
     return None
 
 
+def _numbers(parts: dict[str, str | None]) -> dict[str, int]:
+    values = ((key, number_of(value.strip())) for key, value in parts.items() if value)
+    return {key: value for key, value in values if value is not None}
+
+
 def _day(parts: dict[str, str | None], order: DateOrder, following: str) -> Day:
-    number = {key: int(value) for key, value in parts.items() if value and value.isdecimal()}
+    number = _numbers(parts)
     year = number.get("y") or number.get("late")
     if era := parts.get("era"):
         year = _ERA_BEGAN.get(era.lower(), 0) + number.get("reign", 1)
     if "a" not in number:
         month = number.get("m") or _MONTHS.get((parts.get("name") or "").lower(), 0)
-        return Day(year + 2000 if year and year < 100 else year, month, number["d"])
+        return Day(year + 2000 if year and year < 100 else year, month, number.get("d", 0))
     if re.search("[月火水木金土日]", following):
         order = DateOrder.YEAR_FIRST
     first, second = number["a"], number["b"]
@@ -167,7 +196,7 @@ def _day(parts: dict[str, str | None], order: DateOrder, following: str) -> Day:
         if order is DateOrder.YEAR_FIRST:
             return Day(2000 + first, second, number["c"])
         year = 2000 + number["c"]
-    day_first = order is DateOrder.DAY_FIRST or parts["mark"] == "."
+    day_first = order is DateOrder.DAY_FIRST or parts.get("mark") == "."
     if (day_first and second <= 12) or (first > 12 and year):
         return Day(year, second, first)
     return Day(year, first, second)
@@ -189,9 +218,10 @@ def _clock_token(match: re.Match[str]) -> Token | None:
     if "noon" in parts:
         hour, minute = (12 if parts["noon"] else 24), 0
     else:
-        hour = _hour(int(parts["h"]), (parts["half"] or parts["after"] or "").lower())
-        written = parts["min"] or parts["kanji"] or parts["dotted"]
-        minute = 30 if parts["thirty"] else int(written or 0)
+        number = _numbers(parts)
+        hour = _hour(number.get("h", 99), (parts["half"] or parts["after"] or "").lower())
+        written = number.get("min") or number.get("kanji") or number.get("dotted", 0)
+        minute = 30 if parts["thirty"] else written
     if hour > 30 or minute > 59:
         return None
     text, (start, end) = match.string, match.span()
@@ -201,7 +231,7 @@ def _clock_token(match: re.Match[str]) -> Token | None:
         offset = (int(iso["hours"]) * 60 + int(iso["minutes"])) * int(f"{iso['sign']}1")
         end = iso.end()
     elif zone := _ZONE.match(text, end):
-        hours = int(zone["hours"] or _ZONE_HOURS.get(zone["name"].lower(), 0))
+        hours = int(zone["hours"] or _ZONE_HOURS.get((zone["name"] or "").lower(), 99))
         offset, end = (hours * 60 if abs(hours) < 15 else None), zone.end()
     return Token(Clock(hour * 60 + minute, offset), start, end)
 
@@ -209,7 +239,7 @@ def _clock_token(match: re.Match[str]) -> Token | None:
 def _hour(hour: int, half: str) -> int:
     if half == "深夜" or (half == "夜" and hour in (0, 12)):
         return hour + 24 if hour < 6 else hour + 12 if hour <= 12 else hour
-    if half in ("午後", "夜", "夕方", "pm", "p") or (half == "昼" and hour < 6):
+    if half in ("午後", "夜", "夕方", "pm", "p") or (half.endswith("昼") and hour < 6):
         return hour + 12 if hour < 12 else hour
     # Japanese pages write both 午前12時 and "AM12:00" for noon; English ones mean midnight.
     return 0 if half == "a" and hour == 12 else hour

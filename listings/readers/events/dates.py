@@ -1,5 +1,7 @@
 """Reading one date or period, and checking that a text shows a moment."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import lru_cache
@@ -7,16 +9,20 @@ from zoneinfo import ZoneInfo
 
 from listings.items import Moment
 from listings.readers.events.date_spans import Span, Stamp, spans_in
-from listings.readers.events.date_tokens import DateOrder
+from listings.readers.events.date_tokens import Clock, DateOrder, tokens_in
+from listings.readers.events.showtimes import SHOWTIME_LABEL
 from listings.readers.events.spelling import fold
 from listings.readers.events.years import Period, day_of, moment_of, period_of, year_around
 
 __all__ = ["Period", "is_shown", "parse_period"]
 
+_FARTHEST_AFTER = 30
+_FARTHEST_BEFORE = 6
+
 
 def parse_period(text: str, today: date, timezone: ZoneInfo) -> Period:
     """The first date or period in the text. A list of days runs from its first to its last."""
-    spans = _spans(text, DateOrder.usual_in(timezone))
+    spans = spans_in(_one_line(text), DateOrder.usual_in(timezone))
     if not spans:
         return Period()
     period = period_of(spans[0], year_around(today), timezone)
@@ -32,8 +38,8 @@ def is_shown(moment: Moment, text: str, timezone: ZoneInfo) -> bool:
     if isinstance(moment, datetime):
         moment = moment.astimezone(timezone) if moment.tzinfo else moment.replace(tzinfo=timezone)
         moment = moment.replace(second=0, microsecond=0)
-    spans = _spans(text, DateOrder.usual_in(timezone))
-    return any(_shows(stamp, moment, timezone) for span in spans for stamp in span.stamps)
+    stamps = _stamps(text, DateOrder.usual_in(timezone))
+    return any(_shows(stamp, moment, timezone) for stamp in stamps)
 
 
 def _shows(stamp: Stamp, moment: Moment, timezone: ZoneInfo) -> bool:
@@ -52,5 +58,26 @@ def _shows(stamp: Stamp, moment: Moment, timezone: ZoneInfo) -> bool:
 
 # Every deadline of a page is checked against the same text.
 @lru_cache(maxsize=4)
-def _spans(text: str, order: DateOrder) -> list[Span]:
-    return spans_in(" ".join(fold(text).split()), order)
+def _stamps(text: str, order: DateOrder) -> set[Stamp]:
+    line = _one_line(text)
+    spans = spans_in(line, order)
+    return {*(stamp for span in spans for stamp in span.stamps), *_parted(line, spans, order)}
+
+
+def _parted(text: str, spans: list[Span], order: DateOrder) -> Iterator[Stamp]:
+    """Times that a few words part from their day, as in "3月17日（最終日は23:59まで）"."""
+    for token in tokens_in(text, order):
+        at = bisect_right(spans, token.start, key=lambda span: span.start)
+        if not isinstance(token.value, Clock) or (at and token.start < spans[at - 1].end):
+            continue
+        if at and token.start - spans[at - 1].end <= _FARTHEST_AFTER:
+            words = text[max(spans[at - 1].end, token.start - 8) : token.start]
+            if not any(label.lastgroup != "end" for label in SHOWTIME_LABEL.finditer(words)):
+                yield Stamp(spans[at - 1].stamps[-1].day, token.value)
+        if at < len(spans) and spans[at].start - token.end <= _FARTHEST_BEFORE:
+            first = spans[at].stamps[0]
+            yield Stamp(first.day, first.clock or token.value)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(fold(text).split())

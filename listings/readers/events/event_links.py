@@ -5,19 +5,33 @@ from collections.abc import Iterable
 
 from listings.items import EventLink
 from listings.readers.events import addresses
+from listings.readers.events import vocabulary as words
 from listings.readers.events.cards import Card, cards_of
 from listings.readers.events.layout import Anchor
 from listings.readers.events.lines import steady_url
+from listings.readers.events.mentions import Role
 from listings.readers.events.spelling import any_of, fold
 from listings.readers.events.survey import Survey
 from listings.urls import url_key
 
 _NAVIGATION = any_of(
     r"^\W*(\d{1,3}|(20\d\d年)?\d\d?月|20\d\d年?|[次前](へ|の\w{1,4})|first|last)\W*$",
-    r"^\W*(next|prev(ious)?|older|newer)( (page|events|month|posts|entries))?\W*$",
+    r"^\W*(next|prev(ious)?|older|newer)( (page|events|day|month|posts|entries))?\W*$",
+    r"^\W*(page \d+|\d+ ?ページ目?)\W*$",
+    r"^\W*(\d+ events?\b.{0,6}|today|day|今日|本日)\W*$",
     r"^\W*(もっと見る|すべて|全て|all|top|home|トップ(ページ)?へ?|ホーム)\W*$",
     r"^\W*((view|see) all.{0,12}|back( to (the )?(top|list|events))?|past \w+)\W*$",
     r"(一覧|戻る|過去の\w{1,6})(へ|を見る|はこちら)?\W*$|^\W+$",
+)
+_MENU_ENTRY = any_of(
+    r"^\W*(news|about( us)?|(our )?story|mailing list|imprint|impressum"
+    r"|bio(graphy)?|profile|members?|disco(graphy)?|music|releases?|videos?"
+    r"|movies?|media|photos?|gallery|blog|goods|merch|shop|store|access|contact( us)?|fan ?club"
+    r"|links?|press|faq|log ?in|sign (in|up)|newsletter|privacy.*|terms.*|english|日本語"
+    r"|live|events?|schedule|shows|tour"
+    r"|ニュース|お知らせ|プロフィール|バイオグラフィー?|ディスコグラフィー?|メンバー|動画|写真"
+    r"|ブログ|グッズ|ショップ|通販|アクセス|お?問い?合わ?せ|ファンクラブ|リンク|ログイン|会社概要"
+    r"|利用規約|プライバシー.*|(ライブ|イベント)(情報)?|スケジュール)\W*$"
 )
 _EVENT_FACT = any_of(r"開催日|公演日|日程|会場|開演")
 
@@ -41,7 +55,7 @@ def event_cards(survey: Survey) -> list[Card]:
         for anchor, row in placed
         if content.is_news[row] and anchor.url and addresses.suggests_event(anchor.url, url)
     )
-    return _chosen(survey, own) or _chosen(survey, as_news)
+    return _chosen(survey, own) or _chosen(survey, as_news) or _bare_links(survey, own)
 
 
 def event_links(survey: Survey, cards: list[Card]) -> list[EventLink]:
@@ -101,20 +115,40 @@ def _chosen(survey: Survey, anchors: Iterable[Anchor]) -> list[Card]:
     return [chosen[anchor] for anchor in survey.layout.anchors if anchor in chosen]
 
 
+def _bare_links(survey: Survey, anchors: list[Anchor]) -> list[Card]:
+    """Where nothing marks any link as an event's, those under the page's heading are."""
+    here = survey.page.url
+    tells_of_event = survey.says(words.UNANNOUNCED) or any(
+        mention.role is not Role.OTHER for mention in survey.mentions
+    )
+    top = next((line.row_index for line in survey.lines if line.rank), 0)
+    below = [anchor for anchor in anchors if anchor.box.start >= top and anchor.text]
+    groups = [cards_of(survey, links) for links in _alike(survey, below)]
+    found = {card.anchor: card for cards in groups if not _are_news(cards, here) for card in cards}
+    cards = [found[anchor] for anchor in below if anchor in found]
+    numbered = [card for card in cards if addresses.is_numbered(card.url)]
+    shapes = Counter(addresses.shape_of(card.url) for card in numbered or cards)
+    if not shapes or survey.says(words.NO_EVENTS):
+        return []
+    shape, count = shapes.most_common(1)[0]
+    if tells_of_event and not survey.has_list_title and not (numbered and count > 1):
+        return []
+    return [card for card in cards if addresses.shape_of(card.url) == shape]
+
+
 def _alike(survey: Survey, anchors: Iterable[Anchor]) -> list[list[tuple[Anchor, str]]]:
     """The links that may lead to events, grouped by the place they have in a card."""
     groups: dict[object, list[tuple[Anchor, str]]] = defaultdict(list)
-    on_line: Counter[int] = Counter()
+    first_on_line: dict[int, object] = {}
     for anchor in anchors:
         if url := _candidate(anchor, survey.page.url):
-            box = anchor.box
-            # A second link on a line is of another kind, as a category is beside a title.
+            box, shape = anchor.box, addresses.shape_of(url)
+            # A line may hold links of two kinds, as where a category stands beside a title.
             is_inline = box.end - box.start == 1 and box.element.find("img") is None
-            is_second = is_inline and on_line[box.start] == 1
-            on_line[box.start] += is_inline
+            is_second = is_inline and first_on_line.setdefault(box.start, shape) != shape
             path = tuple(outer.tag for outer in box.outwards())
             cell = next((outer.element for outer in box.outwards() if outer.tag == "td"), None)
-            column = addresses.shape_of(url) if cell is not None else None
+            column = shape if cell is not None else None
             style = "".join(box.element.get("class", "").split()[:1]).rstrip("0123456789")
             groups[path, style, is_second, column].append((anchor, url))
     return list(groups.values())
@@ -126,8 +160,18 @@ def _candidate(anchor: Anchor, here: str) -> str | None:
         return None
     url = steady_url(anchor.url)
     is_tag = {"tag", "category"} & set(element.get("rel", "").split())
+    if _is_menu_entry(anchor.text, url, here):
+        return None
     is_other_page = url_key(url) != url_key(here) and addresses.may_be_event(url, here)
     return url if is_other_page and not is_tag else None
+
+
+def _is_menu_entry(text: str, url: str, here: str) -> bool:
+    """A card's link may read "LIVE" too, but its address is an event's."""
+    if not _MENU_ENTRY.search(fold(text[:60])) or addresses.is_numbered(url):
+        return False
+    name = url.rstrip("/").rpartition("/")[2].partition(".")[0]
+    return bool(_MENU_ENTRY.search(name)) or not addresses.lies_under(url, here)
 
 
 def _share(cards: list[Card], here: str) -> float:

@@ -23,6 +23,10 @@ _APPLYING = any_of(
     r"[おご]?(受付け?|受け付け|申し?込み?|応募|エントリー|販売|発売|予約|購入|募集){1,2}$",
     r"\b(applications?|apply|entry|(on.?)?sales?)$",
 )
+_STATUS_SUBJECT = any_of(
+    r"^(本|この|こちらの|チケットは?)|^(受付)?(状況|ステータス|status) ?: ?",
+    r"^(受付|申込|販売)期間[: ]{1,2}",
+)
 _LONGEST_LABEL = 24
 
 
@@ -73,6 +77,17 @@ def name_in(text: str) -> str:
     return bare(re.sub(r"について$|のお知らせ$|のご案内$", "", bare(without(words.STATUS, text))))
 
 
+def status_in(line: str) -> str | None:
+    """The status that a folded line states, if its first sentence says nothing else."""
+    text = _STATUS_SUBJECT.sub("", bare(line).partition("。")[0])
+    return text if words.STATUS.fullmatch(text) else None
+
+
+def is_mere_applying(name: str) -> bool:
+    """Whether it is "お申込み" or the like, which names no round."""
+    return bool(_APPLYING.fullmatch(fold(name)))
+
+
 @lru_cache(maxsize=2048)
 def label_of(text: str) -> Label | None:
     """What the text is a label for, going by how it ends."""
@@ -113,9 +128,9 @@ def selectors_in(text: str) -> list[str]:
 
 def subject_of(label: str) -> str:
     """What a label of dates speaks of: "一般発売" for "一般発売日", and nothing for "受付期間"."""
-    stem = bare(without(_WHEN, label.rstrip("】]＞>")))
-    subject = bare(without(_APPLYING, stem))
-    if subject in ("", "チケットの") or label_of(subject) in (Label.FIELD, Label.PERFORMANCE):
+    stem = bare(without(_WHEN, label.rstrip("】]＞>は")))
+    subject = bare(without(_APPLYING, stem)).removesuffix("の")
+    if not subject or label_of(subject) in (Label.FIELD, Label.PERFORMANCE):
         return ""
     if stem == label:
         return label

@@ -22,7 +22,7 @@ _DATE_LIKE = re.compile(r"\d\s?[/.月-]\s?\d|\d:\d\d")
 _TICKING = any_of(
     r"count-?down|(?<![a-z])(timer|(page-?|post-?)?views?[-_]?count(er)?|(post|page)-?views)"
     r"(?![a-z])"
-    r"|(access|visitor|hit|like|share|comment)s?[-_]?count|current[-_]?time|time-?ago"
+    r"|(access|visitor|hit|like|share|comment)s?[-_]?count|^counter$|current[-_]?time|time-?ago"
 )
 _BADGE = any_of(r"label|badge|tag|status|icon")
 # Authors lay out fields with runs of wide spaces where they mean a new line.
@@ -106,13 +106,15 @@ def _is_left_out(element: HtmlElement) -> bool:
         # A closed tab or accordion is one click from being seen. A hidden notice is not.
         is_panel = element.tag == "dialog" or _PANEL.search(_names(element))
         return not (is_panel and _DATE_LIKE.search(element.text_content()))
-    if element.tag in ("s", "del", "strike"):
+    if element.tag in ("s", "del", "strike") or "line-through" in element.get("style", ""):
         return _is_replaced(element)
     return bool(_TICKING.search(_names(element))) and len(element.text_content().split()) < 20
 
 
 def _is_replaced(struck: HtmlElement) -> bool:
-    """Whether a new date follows the one that is struck out."""
+    """Whether a new date follows the one that is struck out. A whole round is merely over."""
+    if struck.find(".//br") is not None or not _DATE_LIKE.search(struck.text_content()):
+        return False
     following = struck.getnext()
     text = struck.tail or ""
     if following is not None:

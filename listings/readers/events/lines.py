@@ -24,10 +24,16 @@ _VOLATILE = any_of(
     r"\bvor \d+ (?:sekunde|minute|stunde|tag)e?n?",
     r"(?:あと|残り(?:時間)?|(?:ends|closes|starts|opens) in):? ?"
     rf"(?:{_LENGTH}(?:{_TICKER})?|{_TICKER})",
-    rf"{_LENGTH}(?:left|remaining|to go)\b",
+    rf"{_LENGTH}(?:left|remaining|to go|until the)\b",
+    rf"(?<=まで)[: ]{{0,2}}(?:{_COUNT}(?:日|時間|分|秒) ?){{1,4}}$",
+    rf"{_COUNT}(?:人|番)目の(?:訪問|お客|来訪)|\bvisitor (?:#|number |no\. ?){_COUNT}",
+    rf"^(?:本日|今日|昨日|累計|総)?の?(?:アクセス|カウンター?|hits|visits) ?:? ?{_COUNT}[回人件]?$",
+    r"\b(?:(?:request|trace|session|ray|build)[ _-]?id|(?:csrf[ _-]?)?token|nonce) ?[:=] ?[!-~]+",
+    r"(?:\bpage (?:generated|rendered|served)|(?:生成|表示)(?:時刻|日時))"
+    r" ?:? ?\d[\d年月日T/. :+-]+",
     rf"{_COUNT}(?:(?:view|like|comment|share)s?\b|PV\b|aufrufe|回(?:閲覧|表示)|いいね)",
     rf"{_COUNT}人が.{{0,12}}(?:閲覧|見て|チェック|お気に入り|興味)",
-    rf"{_COUNT}(?:people|users) (?:are )?(?:view|interest|going)",
+    rf"{_COUNT}(?:people|users) (?:are )?(?:view|look|watch|interest|going)\w*",
     r"(?:閲覧(?:回?数)?|アクセス数|訪問者数?|いいね|お気に入り数|\b(?:views|visitors|aufrufe))"
     rf" ?:? ?{_COUNT}[回人件]?",
     r"(?:現在(?:の?時刻|日時)|(?:current|server) time|(?:generated|rendered) (?:at|on|in)).{0,40}",

@@ -13,6 +13,7 @@ _NEXT = any_of(
     r"^[>›→]$",
 )
 _NEXT_CLASS = any_of(r"(?<![a-z])next(postslink)?(?![a-z0-9])")
+_PAGE_WORD = any_of(r"^page | ?ページ目?$")
 _MORE = any_of(r"^\W*(もっと見る|さらに表示|(load |view |show )?more( events)?)\W*$|^(»|>>|≫)$")
 
 
@@ -42,7 +43,7 @@ def _says_next(anchor: Anchor) -> bool:
 
 
 def _is_page(anchor: Anchor, number: int, here: str) -> bool:
-    url, text = anchor.url or "", fold(anchor.text[:60])
+    url, text = anchor.url or "", _PAGE_WORD.sub("", fold(anchor.text[:60]))
     if addresses.folder_of(url) != addresses.folder_of(here):
         return False
     if addresses.page_number(url) == number:

@@ -10,6 +10,7 @@ from listings.readers.events import vocabulary as words
 from listings.readers.events.labels import (
     BULLETS,
     Label,
+    is_mere_applying,
     is_selector,
     name_in,
     selectors_in,
@@ -76,6 +77,11 @@ class Place:
             names_round |= heading.topic is Topic.ROUND and not re.search("販売|整理券|入場", name)
         return False
 
+    @property
+    def is_about_refunds(self) -> bool:
+        named = [h for h in self.headings if h.topic is Topic.ROUND or words.REFUND.search(h.name)]
+        return bool(named) and named[-1].topic is not Topic.ROUND
+
 
 @lru_cache(maxsize=2048)
 def topic_of(name: str) -> Topic:
@@ -134,7 +140,9 @@ def _heading_name(line: Line, label: Label | None, value: str) -> str:
     if label in (Label.ROUND, Label.CLOSING) and not value:
         subject = subject_of(name)
         return "" if MERE_KIND.fullmatch(subject) else subject
-    return name if label is None else ""
+    if words.REFUND.search(name) and not value:
+        return name
+    return name if label is None and (line.rank or not is_mere_applying(name)) else ""
 
 
 def _is_body_text(line: Line, name: str) -> bool:
@@ -181,13 +189,13 @@ def _plain_style(line: Line, topic: Topic) -> str | None:
     if topic is Topic.OFFER and (line.row.is_all_link or re.search("[:、]", name)):
         return None
     if topic is Topic.SELECTOR:
-        return (
-            "day"
-            if words.DAY_NAME.search(name)
-            else "part"
-            if words.PART_NAME.search(name)
-            else "place"
-        )
+        if words.DAY_NAME.search(name):
+            return "day"
+        # A lone "OSAKA" closes a card as often as it heads one.
+        box = line.row.box
+        if box.tag == "li" and box.end == line.row_index + 1 > box.start + 1:
+            return None
+        return "part" if words.PART_NAME.search(name) else "place"
     return "vendor" if topic is Topic.VENDOR else "plain"
 
 
@@ -229,6 +237,7 @@ def _limit(lines: Lines, index: int, dated: list[int]) -> int:
     for box in lines[index].row.box.outwards():
         end = lines.extent(box).stop
         is_whole = box.tag in ("section", "article", "li", "tr") and end > index + 1
+        is_whole |= box.tag == "li" and ":" in lines[index].folded
         if is_whole or end - index > 3 or dated[max(end, index + 1)] > dated[index + 1]:
             return end
     return len(lines)

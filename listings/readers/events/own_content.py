@@ -32,15 +32,22 @@ _ELSEWHERE_HEADING = any_of(
     r"^(おすすめ|オススメ|PR|広告|.{0,8}ランキング|あなたへの.{1,10}"
     r"|この.{1,12}(見た|チェックした)人.{0,20})$",
     r"^(read more|you (may|might) also like|ranking|recommended.{0,12}|advertisement|sponsored)$",
+    r"^(pick ?up|ピックアップ)$",
     r"^(related|similar|other|more|popular|recent|ähnliche|weitere) \w+$",
 )
 _NEWS_HEADING = any_of(
-    r"^((最新|新着)(ニュース|情報|記事|のお知らせ)|ニュース|お知らせ|(latest )?news|topics)$"
+    r"^((最新|新着)(ニュース|情報|記事|のお知らせ)|ニュース|お知らせ|(latest )?news|topics)$",
+    r"^(その他の|関連)情報$",
 )
 _DATE_LIKE = any_of(r"\d ?[/.月-] ?\d|\d:\d\d|[a-z]{3} \d\d?\b")
 _FACT = any_of(
     words.ROUND_NAME.pattern,
     r"(受付|申込|販売|開催|公演)(期間|日)|発売|締切|開演|日時|^(date|when|deadline)\b|on sale",
+)
+_NOTICE = any_of(
+    r"^\W?(本|この)(公演|イベント)は",
+    r"^.{0,12}受付は終了(いた)?しました",
+    r"^this (event|show|concert) (is|has)",
 )
 
 
@@ -86,6 +93,7 @@ class _Judge:
         self._linked = self._counter(lambda row: bool(row.anchors))
         self._dates = self._counter(lambda row: _says(row, _DATE_LIKE.search))
         self._facts = self._counter(lambda row: _says(row, _FACT.search))
+        self._notices = self._counter(lambda row: not row.anchors and _says(row, _NOTICE.search))
 
     def foreign_part(self, box: Box) -> tuple[int, bool]:
         """Where the foreign lines that begin with this box end, and whether they are news."""
@@ -96,7 +104,7 @@ class _Judge:
             return start, False
         if _ELSEWHERE.search(names) and end - start < len(self._rows):
             return end, False
-        if _is_frame(box) and not (self._dates(start, end) and self._facts(start, end)):
+        if _is_frame(box) and not self._has_facts(start, end):
             return (end if end - start < len(self._rows) else start), False
         if _NEWS.search(names) and self._is_teasers(start, end):
             return end, True
@@ -119,8 +127,11 @@ class _Judge:
         return end, is_news
 
     def _is_teasers(self, start: int, end: int) -> bool:
-        has_own_facts = self._facts(start, end) and self._dates(start, end)
-        return self._linked(start, end) * 3 >= end - start > 0 and not has_own_facts
+        return self._linked(start, end) * 3 >= end - start > 0 and not self._has_facts(start, end)
+
+    def _has_facts(self, start: int, end: int) -> bool:
+        is_dated = self._facts(start, end) and self._dates(start, end)
+        return bool(is_dated or self._notices(start, end))
 
     def _counter(self, test: Callable[[Row], bool]) -> Callable[[int, int], int]:
         totals = [0, *accumulate(map(test, self._rows))]

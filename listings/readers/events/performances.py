@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from listings.items import EventType, Moment
 from listings.readers.events import vocabulary as words
@@ -18,6 +18,8 @@ from listings.readers.events.years import date_of, day_of, moment_of, period_of,
 
 _YEAR_IN_TITLE = re.compile(r"(?<!\d)20[1-9]\d(?!\d)")
 _MONTH = timedelta(days=30)
+_PUT_OFF = re.compile(r"[ (【※](公演|開催)?延期[)】]?$")
+_LEAST_OPENING_MINUTES = 5 * 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +49,13 @@ class Performance:
 
 def text_performances(survey: Survey, role: Role, today: date) -> list[Performance]:
     mentions = [m for m in survey.mentions if m.role is role and m.span.opens]
-    mentions = [m for m in mentions if not _is_on_the_side(survey, m)] or mentions
+    mentions = _of_the_event(survey, mentions, role)
     venues = Venues(survey, [mention.index for mention in mentions])
-    ends = {m.index: m for m in survey.mentions if m.role is Role.END}
+    ends = {
+        begin: end
+        for begin, end in pairwise(survey.mentions)
+        if end.role is Role.END and end.index - begin.index <= 2
+    }
     earliest = _earliest(survey, today)
     found: list[Performance] = []
     for index, group in groupby(mentions, key=lambda mention: mention.index):
@@ -62,7 +68,7 @@ def text_performances(survey: Survey, role: Role, today: date) -> list[Performan
             day = day_of(start)
             # A tour's dates run on, into the next year if need be.
             earliest = day - 4 * _MONTH
-            if ending := ends.get(index + 1) or ends.get(index + 2):
+            if ending := ends.get(mention):
                 end = period_of(ending.span, day, survey.timezone).start
             venue = venues.of(mention, number, len(on_line))
             plain = Performance(start, end, _names(survey, mention), venue, index)
@@ -75,6 +81,30 @@ def text_performances(survey: Survey, role: Role, today: date) -> list[Performan
                 on_line[-1] if is_listed else mention,
             )
     return merged(found)
+
+
+def _of_the_event(survey: Survey, mentions: list[Mention], role: Role) -> list[Mention]:
+    """Without the dates of what accompanies the event, or of the announcement itself."""
+    mentions = [
+        m for m in mentions if not (_is_on_the_side(survey, m) or _is_put_off(m))
+    ] or mentions
+    if role is Role.PROBABLY_PERFORMANCE:
+        # Where the shows have their weekdays, a date without one is the day of posting.
+        lines = {m.index for m in mentions if m.span.stamps[0].day.weekday is not None}
+        return [m for m in mentions if m.index in lines or m.after.strip()] if lines else mentions
+    staged = {m for m in mentions if "開演" in " ".join(time_lines(survey.lines, m))}
+    return [m for m in mentions if not staged or m in staged or not _is_opening_hours(m)]
+
+
+def _is_put_off(mention: Mention) -> bool:
+    return bool(_PUT_OFF.search(fold(mention.after)))
+
+
+def _is_opening_hours(mention: Mention) -> bool:
+    opens, closes = mention.span.opens, mention.span.closes
+    if not (opens and closes and opens.clock and closes.clock and opens.day == closes.day):
+        return False
+    return closes.clock.minutes - opens.clock.minutes >= _LEAST_OPENING_MINUTES
 
 
 def _is_on_the_side(survey: Survey, mention: Mention) -> bool:

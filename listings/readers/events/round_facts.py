@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 
 from listings.items import EventType
 from listings.readers.events import vocabulary as words
-from listings.readers.events.labels import bare
+from listings.readers.events.date_spans import spans_in
+from listings.readers.events.labels import bare, status_in
 from listings.readers.events.lines import Line, Link
 from listings.readers.events.outline import Topic
 from listings.readers.events.rounds import Round
@@ -15,8 +16,12 @@ from listings.urls import absolute_url
 
 _FIRST_COME = any_of(r"先着(?!順?(での受付)?では)|first.come")
 _DRAWN = any_of(r"抽選|当落|当選|lotter|ballot")
+_METHOD_NOTE = any_of(
+    r"^\W{0,2}(当落|抽選結果)|^\W{0,2}((本受付|本販売|こちら)は)?(抽選(制|で|と|受付|販売)|先着)"
+)
+_ON_SALE = any_of(r"(受付|販売|発売)中(?!止)|残りわずか|on sale")
 _GENERAL = any_of(r"一般|当日|general|public")
-_ADVANCE = any_of(r"先行|プレ(オーダー|リザーブ|リク)|[\d一二三四五]次受付")
+_ADVANCE = any_of(r"先行|プレ(オーダー|リザーブ|リク|\b)|[\d一二三四五]次受付")
 _REQUIREMENT = any_of(
     r"シリアル|封入|申込券|応募券|会員(限定|の方|様|のみ|登録.{0,8}必要)|入会"
     r"|(ファンクラブ|FC|会員).{0,12}(対象|必要)",
@@ -34,6 +39,7 @@ _SELLER = any_of(
 )
 _HELP = any_of(r"guide|faq|/qa\b|help|about|contact|ガイド|問い?合|とは|方法|規約|注意|登録|履歴")
 _SHARING = any_of(r"(^|\.)(twitter|x|facebook|instagram|line|youtube|google)\.(com|me)$")
+_SENTENCE_BREAK = re.compile(r"(?<=。)|(?<=\w{3}\.) (?=[A-Z])")
 _ADDRESS = re.compile(r"https?://[!#-'*-;=?-~]+")
 _LONGEST_DESCRIPTION = 300
 
@@ -76,7 +82,10 @@ class RoundFacts:
         name = " ".join([self._title, self._own, *(line.folded for line in self._naming)])
         badges = " ".join(line.folded for line in self._body if len(line.text) <= 8)
         body = " ".join(line.folded for line in self._body)
-        for text in (name, badges, "" if _GENERAL.search(self._title) else body):
+        if _GENERAL.search(self._title):
+            # Notes under a general sale often speak of the lotteries before it.
+            body = " ".join(line.folded for line in self._body if _METHOD_NOTE.search(line.folded))
+        for text in (name, badges, body):
             if _FIRST_COME.search(text):
                 return EventType.SALE
             if _DRAWN.search(text):
@@ -97,32 +106,31 @@ class RoundFacts:
         texts += [line.folded for line in [*self._naming, *headings] if not line.spans]
         if any(words.CLOSED.search(text) and not words.CONDITIONAL.search(text) for text in texts):
             return True
-        return any(self._is_closed_notice(index) for index in found.body)
+        # One kind of seat may be sold out while another is on sale.
+        statuses = [status for index in found.body if (status := self._status_at(index))]
+        is_on_sale = any(map(_ON_SALE.search, statuses))
+        return not is_on_sale and any(words.CLOSED.search(f"({status})") for status in statuses)
 
-    def _is_closed_notice(self, index: int) -> bool:
-        line = self._survey.lines[index]
-        text = re.sub(
-            r"^(本|この|こちらの|チケットは?)|^(受付)?(状況|ステータス|status) ?: ?",
-            "",
-            bare(line.folded),
-            flags=re.I,
-        )
+    def _status_at(self, index: int) -> str | None:
         span, following = self._round.span, self._survey.lines[index + 1 : index + 2]
+        # "受付終了" above the closing date is its label.
         is_label = (
             span
             and following
             and any(s.stamps == [span.closes] and not s.is_period for s in following[0].spans)
         )
-        is_status = words.STATUS.fullmatch(text) and words.CLOSED.search(f"({text})")
-        return bool(is_status) and not is_label
+        return None if is_label else status_in(self._survey.lines[index].folded)
 
     def description(self) -> str | None:
+        dated = self._survey.lines[self._round.index]
         sentences = [
             bare(sentence)
             for line in self._body
-            if not (line.rank or (line.spans and line is self._survey.lines[self._round.index]))
-            for sentence in re.split(r"(?<=。)", line.text)
+            if not line.rank
+            for sentence in _SENTENCE_BREAK.split(line.text)
             if _REQUIREMENT.search(fold(sentence)) and fold(bare(sentence)) not in self._title
+            # The round's own dates would make every extension a change of description too.
+            if not (line is dated and spans_in(fold(sentence), self._survey.order))
         ]
         if sentences:
             return " ".join(sentences[:2])[:_LONGEST_DESCRIPTION]

@@ -11,7 +11,7 @@ from listings.readers.events.round_facts import RoundFacts
 from listings.readers.events.round_targets import Targets
 from listings.readers.events.round_titles import Naming, joined, naming_of, unnamed
 from listings.readers.events.rounds import Round, rounds_in
-from listings.readers.events.spelling import comparable
+from listings.readers.events.spelling import any_of, comparable
 from listings.readers.events.survey import Survey
 from listings.readers.events.years import (
     Period,
@@ -24,6 +24,7 @@ from listings.readers.events.years import (
 
 # A stream is sold, and a ticket traded, for a while after the show.
 _SOLD_AFTER = timedelta(days=21)
+_BEGINS = any_of(r"(先行|抽選).{0,8}(スタート|開始)")
 
 
 def round_items(survey: Survey, performances: list[Performance], today: date) -> list[Announcement]:
@@ -83,8 +84,12 @@ def _each_once(
     by_period: dict[object, list[int]] = defaultdict(list)
     explained: set[int] = set()
     dated_titles = {comparable(item.title) for found, item in items if found.span}
+    complete = {item.date for _, item in items if item.date and item.end_date}
     for found, item in sorted(items, key=lambda pair: survey.lines[pair[0].index].in_dialog):
         if not found.span and comparable(item.title) in dated_titles and not item.closed:
+            continue
+        # A sentence at the top says that a round has begun, and the round follows in full.
+        if not item.end_date and item.date in complete and _BEGINS.search(found.after):
             continue
         in_dialog = survey.lines[found.index].in_dialog
         is_unnamed = item.title == unnamed(survey, found)

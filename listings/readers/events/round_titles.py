@@ -15,7 +15,8 @@ _NAMING = (Topic.ROUND, Topic.OFFER)
 _METHOD = any_of(r"^\W?(先着順?|抽選制?)\W?$|^(先着|抽選) (?=\S)")
 _PHRASING = any_of(
     r"(?<=発売)(開始)?日時?$|(?<=[^ ])(を|は|が|の)$|^(なお|また|チケットの)、?",
-    r" (opens?|starts?|begins?|runs?|ends?|closes?|is open)( on| from| at)?$| (from|on)$",
+    r"(^| )(will )?(opens?|starts?|begins?|runs?|ends?|closes?|is open)( on| from| at)?$",
+    r" (from|on|between)$|^(apply for |enter )?the ",
     r"(?<=tickets)( go| are| will be)? (on sale|available)$",
 )
 _NAME_IN_SENTENCE = re.compile(
@@ -23,6 +24,7 @@ _NAME_IN_SENTENCE = re.compile(
     r"(?:抽選|予約|受付|販売){0,2}"
 )
 _NO_NAME = any_of(words.SENTENCE.pattern, words.VENUE_WORD.pattern, r"\d円|[¥※:]")
+_RUNNING_TEXT = any_of(r"[、をが]|本日|必着|(会場|場所):|開演|(で|より|から)$")
 _LONGEST_NAME = 60
 
 
@@ -95,9 +97,7 @@ def _column(survey: Survey, found: Round) -> str:
 
 def _own_name(found: Round) -> str:
     name = _without_label(name_in(found.before))
-    is_sentence = (
-        len(name) > _LONGEST_NAME or re.search("[、をが]", name) or name.startswith("本日")
-    )
+    is_sentence = len(name) > _LONGEST_NAME or _RUNNING_TEXT.search(fold(name))
     if is_sentence or not name:
         sentence = f"{found.before} {found.after if not found.before.strip() else ''}"
         names = _NAME_IN_SENTENCE.findall(without(_METHOD, sentence).partition("※")[0])

@@ -1,23 +1,41 @@
 """The ticket rounds in a page's text: where each one stands, and when it opens and closes."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
 from listings.readers.events import vocabulary as words
-from listings.readers.events.date_spans import Span
-from listings.readers.events.labels import Label, label_of, name_in, subject_of
+from listings.readers.events.date_spans import Span, Stamp
+from listings.readers.events.labels import (
+    Label,
+    is_mere_applying,
+    label_of,
+    name_in,
+    status_in,
+    subject_of,
+)
+from listings.readers.events.lines import Line
 from listings.readers.events.mentions import Mention, Role
 from listings.readers.events.outline import Heading, Topic, topic_of
-from listings.readers.events.spelling import fold
+from listings.readers.events.spelling import comparable, fold
 from listings.readers.events.survey import Survey
 
 _NAMING = (Topic.ROUND, Topic.OFFER)
 _LONGEST_BODY = 30
 _LINES_TO_CLOSING = 4
+_LINES_TO_NOTICE = 8
+_ROUNDS_NEARBY = 20
+_ROUND_LABELS = (Label.ROUND, Label.CLOSING)
 _MOST_BADGES = 3
+_NAME_ENDS = (
+    re.compile(r"[^:】]{1,24}[:】]"),
+    re.compile(r"\S{1,24} "),
+    re.compile(
+        r"[^、。 ]{1,20}?(?=を(実施|予定|行)|の(詳細|日程|受付期間)は|は(後日|近日|追って))"
+    ),
+)
 _BADGE = re.compile(r"\W?(先行|抽選|先着|先着順|一般)\W?")
 
 
@@ -60,7 +78,42 @@ def _dated(survey: Survey, performance_days: set[tuple[int, int]]) -> list[Round
             rounds[-1] = joined
         elif mention.role is not Role.END:
             rounds.append(Round(mention.index, headings, span, mention.before, mention.after))
-    return rounds
+    return _extended(survey, rounds)
+
+
+def _extended(survey: Survey, rounds: list[Round]) -> list[Round]:
+    """A notice of a later end is for the round that it names, or else the one just above it."""
+    indices = [found.index for found in rounds]
+    alone = []
+    for mention in (m for m in survey.mentions if m.role is Role.EXTENSION):
+        closes, at = mention.span.stamps[-1], bisect_right(indices, mention.index) - 1
+        said = comparable(mention.before)
+        named = [
+            (len(name), -abs(number - at), number)
+            for number in range(max(at - _ROUNDS_NEARBY, 0), min(at + _ROUNDS_NEARBY, len(rounds)))
+            for name in _names(rounds[number])
+            if name in said
+        ]
+        if named or (at >= 0 and mention.index - indices[at] <= _LINES_TO_NOTICE):
+            at = max(named)[2] if named else at
+            if (span := rounds[at].span) and (not span.closes or _is_later(closes, span.closes)):
+                rounds[at] = replace(rounds[at], span=replace(span, closes=closes))
+        elif words.ROUND_NAME.search(said) or label_of(mention.before) in _ROUND_LABELS:
+            span = replace(mention.span, opens=None, closes=closes)
+            headings = survey.places[mention.index].headings
+            alone.append(Round(mention.index, headings, span, mention.before, mention.after))
+    return [*rounds, *alone]
+
+
+def _names(found: Round) -> list[str]:
+    names = (name_in(found.before), *(heading.name for heading in found.headings))
+    return [comparable(name) for name in names if topic_of(name) is Topic.ROUND]
+
+
+def _is_later(new: Stamp, old: Stamp) -> bool:
+    """Within half a year, since either may lack its year."""
+    days = (new.day.month - old.day.month) * 31 + new.day.day - old.day.day
+    return days % 372 < 186 and bool(days or new.clock)
 
 
 def _closed_by(
@@ -71,7 +124,7 @@ def _closed_by(
         return None
     name = name_in(mention.before)
     subject = subject_of(name) if label_of(name) else name
-    is_same = subject in last.before
+    is_same = mention.role is Role.END or subject in last.before
     if not is_same or mention.index - last.index > _LINES_TO_CLOSING:
         return None
     return replace(last, span=replace(last.span, closes=span.closes))
@@ -87,18 +140,28 @@ def _undated(survey: Survey, dated: list[Round]) -> Iterator[Round]:
             continue
         if heading and heading.index == index:
             is_free = heading not in used and heading.rank > 1 and not line.spans
-            if is_free and (heading.topic is Topic.ROUND or _has_lottery_status(survey, heading)):
+            if is_free and (_is_round_name(heading.name) or _has_lottery_status(survey, heading)):
                 yield Round(index, place.headings)
-        elif (colon := re.search(r"[:】 ]", line.folded)) and colon.start() < 24:
-            name, rest = line.text[: colon.end()], line.text[colon.end() :]
-            is_round = topic_of(name_in(name)) is Topic.ROUND and line.text[0] != "※"
-            is_status = words.STATUS.fullmatch(fold(rest).strip())
-            if (
-                is_round
-                and place.label is not Label.OTHER_DATE
-                and (is_status or words.UNANNOUNCED.search(rest[:20]))
-            ):
-                yield Round(index, place.headings, before=name, after=rest)
+        elif place.label is not Label.OTHER_DATE and (parts := _announcement(line)):
+            yield Round(index, place.headings, before=parts[0], after=parts[1])
+
+
+def _announcement(line: Line) -> tuple[str, str] | None:
+    """The name and the rest of "一般発売：未定" or "先行抽選を行います。詳細は後日"."""
+    for pattern in _NAME_ENDS:
+        if line.text[0] == "※" or not (match := pattern.match(line.folded)):
+            continue
+        name, rest = line.text[: match.end()], line.text[match.end() :]
+        is_awaited = words.UNANNOUNCED.search(rest[:30]) and not re.search(r"\d[/月]\d", rest)
+        if _is_round_name(name_in(name)) and (is_awaited or status_in(fold(rest))):
+            return name, rest
+    return None
+
+
+def _is_round_name(name: str) -> bool:
+    topic = Topic.UNKNOWN if "、" in name else topic_of(name)
+    is_offer = topic in (Topic.OFFER, Topic.VENDOR) and name.endswith("受付")
+    return topic is Topic.ROUND or (is_offer and not is_mere_applying(name))
 
 
 def _has_lottery_status(survey: Survey, heading: Heading) -> bool:
@@ -121,9 +184,7 @@ def _is_announced(survey: Survey, found: Round) -> bool:
     if words.RESALE.search(lines[0]) and not words.STATUS.search(lines[0]):
         return any(words.UNANNOUNCED.search(line) for line in lines)
     return bool(words.STATUS.search(survey.lines[found.index].folded)) or any(
-        words.UNANNOUNCED.search(line)
-        or words.STATUS.fullmatch(line)
-        or re.search("封入|シリアル", line)
+        words.UNANNOUNCED.search(line) or status_in(line) or re.search("封入|シリアル", line)
         for line in lines[:8]
     )
 

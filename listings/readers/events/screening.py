@@ -1,15 +1,16 @@
 """Whether a page is one event, a list of them, or a notice in the place of either."""
 
-from collections.abc import Callable
+import re
 
 from listings.items import PageKind
 from listings.readers.events import vocabulary as words
 from listings.readers.events.cards import Card
 from listings.readers.events.labels import Label
 from listings.readers.events.mentions import Mention, Role
+from listings.readers.events.outline import Topic, topic_of
 from listings.readers.events.spelling import any_of, comparable, fold
 from listings.readers.events.survey import Survey
-from listings.readers.events.titles import SECTION_NAME, document_title
+from listings.readers.events.titles import document_title
 from listings.readers.notices import gone_headlines, kind_without_content
 from listings.urls import url_key
 
@@ -27,13 +28,13 @@ _EMPTY_MOUNT = (
 _WAITING = any_of(
     r"待合室|順番にご案内|waiting room|you are (now )?in (line|the queue)|server is (too )?busy"
 )
-_SHELL = any_of(r"javascript|^\W*(now )?loading|読み込み中|ロード中")
-_NO_EVENTS = any_of(
-    r"(公演|イベント|ライブ|予定|情報|スケジュール|記事)[はが].{0,8}(ありません|ございません)",
-    r"\bno (upcoming |scheduled |current )?(events|shows|concerts|dates)\b",
-    r"keine (\w+ )?(veranstaltungen|termine)",
+_SHELL = any_of(
+    r"(enable|requires?|needs?|turn on|without).{0,20}javascript",
+    r"javascript.{0,20}(有効|無効|必要|オン|abled|required|aktivier)",
+    r"^\W*(now )?loading|読み込み中|ロード中",
 )
 _BUTTON = any_of(r"チケット|申し?込|購入|受付|予約|アクセス|地図|\b(tickets?|buy|apply|map)\b")
+_DETAILS = any_of(r"詳細|details")
 _STATED = (Role.PERFORMANCE, Role.ROUND, Role.CLOSING)
 _MOST_NOTICE_TEXT = 600
 _MOST_SHELL_TEXT = 60
@@ -53,26 +54,15 @@ def notice_kind(survey: Survey, has_links: bool) -> PageKind | None:
     if (has_dates or has_links) and not (is_broken and is_short):
         return None
     kind = kind_without_content(page)
-    if kind is PageKind.BLOCKED or (is_short and _says(survey, _WAITING.search)):
+    if kind is PageKind.BLOCKED or (is_short and survey.says(_WAITING)):
         return PageKind.BLOCKED
-    if says_no_events(survey) or kind is PageKind.SEARCH:
+    if survey.says(words.NO_EVENTS) or kind is PageKind.SEARCH:
         return None
     if kind is PageKind.GONE and is_short:
         return kind
-    if is_broken or (is_short and _says(survey, _OUT_OF_ORDER.search)) or _is_shell(survey):
+    if is_broken or (is_short and survey.says(_OUT_OF_ORDER)) or _is_shell(survey):
         return PageKind.UNKNOWN
     return None
-
-
-def says_no_events(survey: Survey) -> bool:
-    return _says(survey, _NO_EVENTS.search)
-
-
-def has_list_title(survey: Survey) -> bool:
-    """Whether it is headed "Events" or the like, and by nothing more particular."""
-    firsts = [line.folded for line in survey.lines if line.rank == 1 and not line.row.is_all_link]
-    title = fold(document_title(survey.page)).replace(" - ", "|").split("|")[0].strip()
-    return any(SECTION_NAME.search(text) for text in [*firsts[-1:], title])
 
 
 def describes_event(survey: Survey, cards: list[Card]) -> bool:
@@ -81,17 +71,17 @@ def describes_event(survey: Survey, cards: list[Card]) -> bool:
     here = url_key(survey.page.url)
     linked = {url_key(card.url) for card in cards}
     urls = {url_key(event.url) for event in survey.schema_events if event.url}
-    is_elsewhere = has_list_title(survey) or urls & linked or (urls and len(cards) > 1)
+    is_elsewhere = survey.has_list_title or urls & linked or (urls and len(cards) > 1)
     if len(names) == 1 and (urls == {here} or not is_elsewhere):
         return True
-    if not has_list_title(survey) and not any(card.is_dated for card in cards):
+    if not survey.has_list_title and not any(card.is_dated for card in cards):
         has_day = any(mention.role is Role.PROBABLY_PERFORMANCE for mention in survey.mentions)
         has_label = any(place.label is Label.PERFORMANCE for place in survey.places)
         if (has_day and len(linked) < 4) or (has_label and not cards):
             return True
     stated = [mention for mention in survey.mentions if mention.role in _STATED]
     outside = _outside(survey, [card for card in cards if not _is_part_of_event(card)], stated)
-    if len(linked) > 1 and has_list_title(survey):
+    if len(linked) > 1 and survey.has_list_title:
         return len(outside) > max(len(stated) - len(outside), len(linked))
     return bool(outside) and (len(linked) < 3 or len(outside) * 4 >= len(stated) - len(outside))
 
@@ -100,13 +90,20 @@ def is_clearly_list(survey: Survey, cards: list[Card], link_count: int) -> bool:
     if describes_event(survey, cards):
         return False
     if not link_count:
-        return has_list_title(survey) and says_no_events(survey)
-    if has_list_title(survey) and (link_count > 1 or any(card.is_dated for card in cards)):
+        return survey.has_list_title and survey.says(words.NO_EVENTS)
+    if survey.has_list_title and (link_count > 1 or any(card.is_dated for card in cards)):
         return True
     rows = {row for card in cards for row in card.rows}
     inside = sum(len(line.text) for line in survey.lines if line.row_index in rows)
     is_mostly_cards = inside * 2 > sum(len(line.text) for line in survey.lines)
     dated = sum(card.is_dated for card in cards)
+    has_own_text = any(
+        not (line.rank or line.links or line.row_index in rows) for line in survey.lines
+    )
+    if not has_own_text and not any(map(_is_part_of_event, cards)):
+        return link_count > 1 or dated > 0
+    if survey.says(words.UNANNOUNCED) and link_count < 5 and not dated:
+        return False
     return link_count > 1 and (
         not cards or dated > 4 or (is_mostly_cards and (dated > 1 or link_count > 2))
     )
@@ -118,6 +115,11 @@ def _is_part_of_event(card: Card) -> bool:
     is_button = len(text) <= 16 and _BUTTON.search(text)
     is_venue = any(match.end() == len(text) < 16 for match in words.VENUE_WORD.finditer(text))
     name = words.ROUND_NAME.search(title)
+    has_own_title = (
+        title != text and topic_of(title) is Topic.UNKNOWN and not re.search(r"\d/|\d月", title)
+    )
+    if title and has_own_title and _DETAILS.search(text) and not words.VENUE_WORD.search(title):
+        return False
     return bool(is_button or is_venue or (name and name.start() < 6 and len(title) < 24))
 
 
@@ -132,12 +134,5 @@ def _is_shell(survey: Survey) -> bool:
     length = sum(len(text) for text in texts if not _SHELL.search(text))
     if any(map(_SHELL.search, texts)) or survey.page.tree.xpath(_EMPTY_MOUNT):
         return length < _MOST_SHELL_TEXT
-    return length < _LEAST_TEXT and not any(line.rank for line in survey.lines)
-
-
-def _says(survey: Survey, search: Callable[[str], object]) -> bool:
-    return any(
-        search(line.folded)
-        for line in survey.lines
-        if len(line.text) < 200 and not line.row.is_all_link
-    )
+    has_content = any(line.rank or line.spans for line in survey.lines)
+    return length < _LEAST_TEXT and not (has_content or survey.says(words.UNANNOUNCED))

@@ -4,13 +4,21 @@ import re
 
 _FOLDED = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},
-    **str.maketrans("〜∼〰･\u3000\xa0–—−‐‑―｢｣", "~~~・  ------「」"),
+    **str.maketrans("〜∼〰⁓･\u3000\xa0–—−‐‑―─｢｣", "~~~~・  -------「」"),
 }
+_KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 
 
 def fold(text: str) -> str:
     """Unlike NFKC this keeps the length, so a match's position also holds in the original."""
     return text.translate(_FOLDED)
+
+
+def number_of(numeral: str) -> int | None:
+    """The value of "23", "二三" or "二十三"."""
+    tens, ten, units = numeral.translate(_KANJI_DIGITS).partition("十")
+    digits = f"{tens or 1}{units or 0}" if ten else tens
+    return int(digits) if digits.isdecimal() else None
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:

@@ -1,5 +1,6 @@
 """All that is worked out about a page without knowing today's date, each part only once."""
 
+import re
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
@@ -7,12 +8,13 @@ from listings.readers.events import vocabulary as words
 from listings.readers.events.date_tokens import DateOrder
 from listings.readers.events.layout import Layout, layout_of
 from listings.readers.events.lines import Lines, own_lines
-from listings.readers.events.mentions import Mention, mentions_in
+from listings.readers.events.mentions import Mention
 from listings.readers.events.outline import Place, outline_of
 from listings.readers.events.own_content import OwnContent, own_content
+from listings.readers.events.roles import mentions_in
 from listings.readers.events.schema_events import SchemaEvent, schema_events
 from listings.readers.events.spelling import comparable, fold
-from listings.readers.events.titles import document_title, event_title
+from listings.readers.events.titles import SECTION_NAME, document_title, event_title
 from listings.readers.page import Page
 from listings.urls import url_key
 
@@ -22,6 +24,14 @@ class Survey:
         self.page = page
         self.timezone = timezone
         self.order = DateOrder.usual_in(timezone)
+
+    def says(self, pattern: re.Pattern[str]) -> bool:
+        """Whether a short line of its own, and no mere link, has these words."""
+        return any(
+            pattern.search(line.folded)
+            for line in self.lines
+            if len(line.text) < 200 and not line.row.is_all_link
+        )
 
     @cached_property
     def layout(self) -> Layout:
@@ -67,6 +77,13 @@ class Survey:
             if not is_own
         }
         return own or [event for event in self.all_schema_events if event.url not in teasers]
+
+    @cached_property
+    def has_list_title(self) -> bool:
+        """Whether it is headed "Events" or the like, and by nothing more particular."""
+        firsts = [line.folded for line in self.lines if line.rank == 1 and not line.row.is_all_link]
+        title = fold(document_title(self.page)).replace(" - ", "|").split("|")[0].strip()
+        return any(SECTION_NAME.search(text) for text in [*firsts[-1:], title])
 
     @cached_property
     def title(self) -> str:

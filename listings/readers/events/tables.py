@@ -4,9 +4,10 @@ from collections import defaultdict
 
 from listings.readers.events import vocabulary as words
 from listings.readers.events.layout import Box, Layout
-from listings.readers.events.spelling import fold
+from listings.readers.events.spelling import any_of, fold
 
 _WIDEST = 30
+_DEADLINE = any_of(r"\d:\d\d ?(まで|迄)|~ ?\d+[/月年]")
 _LABELS = (words.ROUND_LABEL, words.PERFORMANCE_LABEL, words.VENUE_LABEL, words.FIELD_LABEL)
 
 
@@ -47,11 +48,13 @@ def _of_table(rows: list[list[Box]], layout: Layout) -> dict[Box, str | None]:
 def _is_heading_row(cells: list[Box], layout: Layout, number: int) -> bool:
     if len(cells) < 2 or any(cell.end - cell.start > 3 for cell in cells):
         return False
+    texts = [fold(_text(cell, layout)) for cell in cells]
+    if any(map(_DEADLINE.search, texts)):
+        return False
     if all(cell.tag == "th" for cell in cells):
         return True
     if any(outer.tag == "thead" for outer in cells[0].outwards()):
         return True
-    texts = [fold(_text(cell, layout)) for cell in cells]
     labels = sum(any(label.search(text) for label in _LABELS) for text in texts)
     return number == 0 and labels >= 2 and not any(map(str.isdigit, "".join(texts)))
 

@@ -20,7 +20,15 @@ _NOT_THE_NAME = any_of(
 )
 _REGION = any_of(r" ?\(.{2,3}[都道府県]\)$| ?\( ?\)| ?\(?(?:google ?)?maps?\)?$")
 _PREFECTURE = any_of(r"\(.{2,3}[都道府県]\) ?$")
+_TICKETING = any_of(rf" \S{{0,12}}(?:{words.ROUND_NAME.pattern}|チケット|受付)")
+_IN_SENTENCE = re.compile(
+    r"[ 、]?(?:より|から|に)?[ 、]?(?P<ja>[^、をはが]{2,30}?)(?:にて|で)(?=.{0,30}(?:開催|行))"
+    r"|,? at (?:the )?(?P<en>[A-Z][\w' ]{2,40})"
+)
+# The prefecture that is put before a venue's name, as in "<大阪>" and "大阪：".
+_PLACE_TAG = any_of(rf"^(?:<(?:{words.PLACE.pattern})>|(?:{words.PLACE.pattern}):) ?(?=\S)")
 _LONGEST = 80
+_MOST_DAYS_AT_VENUE = 4
 
 
 class Venues:
@@ -33,6 +41,8 @@ class Venues:
         self._indices = list(self._named)
         # Pages are consistent about whether the venue comes before its date or after it.
         self._follows = bool(dated and self._named) and self._indices[-1] >= dated[-1]
+        first = self._lines[dated[0] - 1] if dated and dated[0] else None
+        self._precedes = bool(first and first.rank != 1 and self._looks_like_venue(first.text))
 
     def of(self, mention: Mention, number: int, count: int) -> str | None:
         """For the day at position `number` of the `count` days that its line lists."""
@@ -57,7 +67,10 @@ class Venues:
     def _beside(self, mention: Mention) -> str | None:
         text = fold(mention.after)
         if label := re.search(r"@|(?:会場|場所|venue) ?[:】]", text, re.IGNORECASE):
-            return _clean(mention.after[label.end() :])
+            ticketing = _TICKETING.search(text, label.end())
+            return _clean(mention.after[label.end() : ticketing.start() if ticketing else None])
+        if (said := _IN_SENTENCE.match(text)) and words.VENUE_WORD.search(said[0]):
+            return _clean(mention.after[slice(*said.span(said.lastgroup or 0))])
         for side in (mention.after, mention.before):
             name = _clean(side)
             if name and (self._looks_like_venue(name) or _PREFECTURE.search(fold(side))):
@@ -82,8 +95,14 @@ class Venues:
             is_named = heading.rank > 1 and not self._lines[heading.index].spans
             if is_named and self._looks_like_venue(heading.name):
                 return _clean(heading.name)
+        if self._precedes:
+            above = self._lines[max(index - _MOST_DAYS_AT_VENUE, 0) : index]
+            name = next((line.text for line in reversed(above) if not line.spans), "")
+            if self._looks_like_venue(name):
+                return _clean(name)
         for at in range(index + 1, min(index + 4, len(self._lines))):
-            if self._lines[at].spans or self._lines[at].rank:
+            is_same_heading = self._lines[at].row.box is self._lines[index].row.box
+            if self._lines[at].spans or (self._lines[at].rank and not is_same_heading):
                 break
             if marked := re.match(r"(?:@ ?|at )(?=\S)(?!\d)", self._lines[at].folded):
                 return _clean(self._lines[at].text[marked.end() :])
@@ -94,15 +113,16 @@ class Venues:
     @staticmethod
     def _looks_like_venue(name: str) -> bool:
         text = fold(name)
-        if words.SENTENCE.search(text) or re.search(r"^[にので※]|開催|\d円|問い?合", text):
+        if words.SENTENCE.search(text) or re.search(r"^[にので※]|開催|\d円|問い?合|ツアー", text):
             return False
         place = words.PLACE.match(text.lstrip("[【"))
         has_place = place and re.match(
             r"[都府県]?[・ /\]】](?!公演).{2}", text.lstrip("[【")[place.end() :]
         )
-        return bool(words.VENUE_WORD.search(text) or has_place)
+        return bool(words.VENUE_WORD.search(text) or has_place or _PLACE_TAG.match(text))
 
 
 def _clean(text: str) -> str | None:
-    name = bare(without(_REGION, without(_NOT_THE_NAME, text.partition("※")[0])).lstrip(")）~～ "))
+    name = without(_NOT_THE_NAME, without(_PLACE_TAG, text.partition("※")[0]))
+    name = bare(without(_REGION, name).lstrip(")）~～ "))
     return name if 1 < len(name) <= _LONGEST else None

@@ -61,10 +61,11 @@ def period_of(span: Span, earliest: date, timezone: ZoneInfo) -> Period:
     first = date_of(opens.day, earliest) if opens else None
     last = date_of(closes.day, earliest) if closes else None
     if opens and closes and first and last:
-        if closes.day.year:
+        # An end long before the start has a mistyped year.
+        if closes.day.year and not (opens.day.year and first - last > _YEAR / 2):
             first = date_of(replace(opens.day, weekday=None), year_up_to(last))
         else:
-            last = date_of(replace(closes.day, weekday=None), first)
+            last = date_of(replace(closes.day, year=None, weekday=None), first)
     return Period(_moment(opens, first, timezone), _moment(closes, last, timezone))
 
 

@@ -63,6 +63,9 @@ def test_event_pages_are_not_taken_for_notices(reader, page, body):
         '<h2>関連イベント</h2><ul><li><a href="/live/{}">星見 2030/10/{}</a></li></ul>',
         "<div><h3>人気ランキング</h3><ol><li>星見 {}</li></ol></div>",
         '<p><a href="https://tickets.test/buy?token={}">購入</a></p>',
+        "<p>あなたは{}人目の訪問者です</p><p>Visitor #{}</p><span class='counter'>{}</span>",
+        "<p>締切まで {}時間5分</p><p>{} days until the show</p>",
+        "<p>Request ID: ab{}cd</p><p>Page generated 2030-03-01 10:00:{}</p>",
         "<footer>ページ生成 {}ms</footer>",
     ],
 )
@@ -81,6 +84,8 @@ def test_noise_leaves_the_fingerprints_alone(reader, page, noise):
     [
         ("5月12日", "5月13日"),
         ("FC先行", "FC先行（受付終了）"),
+        ("</h1>", "</h1><div class='banner'>本公演は延期します</div>"),
+        ("</h1>", "</h1><h2>その他の情報</h2><p>身分証が必要です。</p>"),
         ("id=1", "id=2"),
         ("</h3>", "</h3><p>身分証が必要です。</p>"),
         ("</h1>", "</h1><aside><p>2次先行：6/1 12:00～6/9 23:59</p></aside>"),
