@@ -13,6 +13,7 @@ from listings.readers.events.performances import (
     says_cancelled,
     text_performances,
 )
+from listings.readers.events.releases import release_on
 from listings.readers.events.round_items import round_items
 from listings.readers.events.schema_dates import SchemaDates
 from listings.readers.events.spelling import any_of, comparable, fold
@@ -50,6 +51,8 @@ def announcements(survey: Survey, today: date) -> list[Announcement]:
     schema = SchemaDates(survey)
     performances = _with_cancellations(survey, _performances(survey, schema, today))
     event_type, artist = _event_type(survey), _artist(survey)
+    if not performances and (release := release_on(survey, today)):
+        return [replace(release, artist=artist)]
     items = [
         Announcement(
             event_type=performance.relay or event_type,
@@ -142,6 +145,8 @@ def _event_type(survey: Survey) -> EventType:
         for event_type, pattern in _TYPES_BY_TITLE:
             if pattern.search(fold(title)):
                 return event_type
+    if any(m.role is Role.PERFORMANCE and "放送" in m.before for m in survey.mentions):
+        return EventType.BROADCAST
     is_staged = any(_STAGED.search(line.folded) for line in survey.lines)
     return EventType.LIVE if is_staged else EventType.OTHER
 

@@ -104,7 +104,11 @@ class _Judge:
             return start, False
         if _ELSEWHERE.search(names) and end - start < len(self._rows):
             return end, False
-        if _is_frame(box) and not self._has_facts(start, end):
+        # A site's header comes before the page's title, or has links.
+        is_own_header = (
+            box.tag == "header" and self._titles(0, start) and not self._linked(start, end)
+        )
+        if _is_frame(box) and not (is_own_header or self._has_facts(start, end)):
             return (end if end - start < len(self._rows) else start), False
         if _NEWS.search(names) and self._is_teasers(start, end):
             return end, True

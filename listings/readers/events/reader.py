@@ -24,7 +24,7 @@ _FINGERPRINT_DAY = date(2028, 1, 1)
 class EventReader:
     name: str = "events"
     # Raise it whenever the same page would now be read differently.
-    version: int = 1
+    version: int = 2
 
     def __init__(self, timezone: ZoneInfo) -> None:
         self.timezone = timezone

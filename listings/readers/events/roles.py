@@ -15,7 +15,6 @@ _OFFER_AFTER = any_of(
     r"(発売|販売|受付|申し?込|応募|エントリー)",
     r"[ 、にのはで]{0,3}.{0,14}(先行|抽選).{0,6}(開始|実施|スタート)",
 )
-_RECORD = any_of(r"single|album|シングル|アルバム|CD|blu-?ray|封入")
 _RELEASE_AFTER = any_of(r" ?[にの]?(発売|リリース|release)(?!開始)(の|予定の|\W*$| ?[「『\w])")
 _OTHER_AFTER = any_of(
     r"[ (にの]{0,3}(更新|掲載|時点|公開|順延|発表|当落|結果|.{0,8}(入会|入金|支払|発券|会員登録))"
@@ -223,7 +222,7 @@ def _is_beside_the_point(mention: Mention, place: Place, label: Label | None) ->
     if mention.span.is_period or mention.span.stamps[0].clock:
         return False
     # The day on which the record that holds the serial code comes out.
-    is_record = bool(_RECORD.search(before + after))
+    is_record = bool(words.RECORD.search(before + after))
     if label is None and _RELEASE_AFTER.match(after):
         return is_record or not words.ROUND_NAME.search(before)
     return is_record and label is Label.ROUND
@@ -234,7 +233,7 @@ def _is_ticket_release(mention: Mention, lines: Lines, place: Place) -> bool:
     if not place.headings or place.headings[-1].topic is not Topic.TICKETS:
         return False
     around = lines[max(mention.index - 1, 0) : mention.index + 3]
-    is_record = any(_RECORD.search(line.folded[:200]) for line in around)
+    is_record = any(words.RECORD.search(line.folded[:200]) for line in around)
     return bool(_ON_SALE_AFTER.match(fold(mention.after))) and not is_record
 
 

@@ -19,9 +19,12 @@ _DRAWN = any_of(r"抽選|当落|当選|lotter|ballot")
 _METHOD_NOTE = any_of(
     r"^\W{0,2}(当落|抽選結果)|^\W{0,2}((本受付|本販売|こちら)は)?(抽選(制|で|と|受付|販売)|先着)"
 )
+_NOT_OF_TICKETS = any_of(
+    r"(特典|入場|グッズ|整理番号|当日券)[^。]{0,12}先着|先着.{0,16}(進呈|配布|プレゼント)"
+)
 _ON_SALE = any_of(r"(受付|販売|発売)中(?!止)|残りわずか|on sale")
 _GENERAL = any_of(r"一般|当日|general|public")
-_ADVANCE = any_of(r"先行|プレ(オーダー|リザーブ|リク|\b)|[\d一二三四五]次受付")
+_ADVANCE = any_of(r"先行|プレ(オーダー|リザーブ|リク|\b)|[\d一二三四五]次(?!販売|発売)")
 _REQUIREMENT = any_of(
     r"シリアル|封入|申込券|応募券|会員(限定|の方|様|のみ|登録.{0,8}必要)|入会"
     r"|(ファンクラブ|FC|会員).{0,12}(対象|必要)",
@@ -81,11 +84,11 @@ class RoundFacts:
             return EventType.STREAMING
         name = " ".join([self._title, self._own, *(line.folded for line in self._naming)])
         badges = " ".join(line.folded for line in self._body if len(line.text) <= 8)
-        body = " ".join(line.folded for line in self._body)
+        notes = [line.folded for line in self._body if not _NOT_OF_TICKETS.search(line.folded)]
         if _GENERAL.search(self._title):
             # Notes under a general sale often speak of the lotteries before it.
-            body = " ".join(line.folded for line in self._body if _METHOD_NOTE.search(line.folded))
-        for text in (name, badges, body):
+            notes = list(filter(_METHOD_NOTE.search, notes))
+        for text in (name, badges, " ".join(notes)):
             if _FIRST_COME.search(text):
                 return EventType.SALE
             if _DRAWN.search(text):

@@ -25,6 +25,7 @@ _NAME_IN_SENTENCE = re.compile(
 )
 _NO_NAME = any_of(words.SENTENCE.pattern, words.VENUE_WORD.pattern, r"\d円|[¥※:]")
 _RUNNING_TEXT = any_of(r"[、をが]|本日|必着|(会場|場所):|開演|(で|より|から)$")
+_ANNOUNCING = any_of(r"(スタート|開始|決定|実施)!*$")
 _LONGEST_NAME = 60
 
 
@@ -53,7 +54,7 @@ def naming_of(survey: Survey, found: Round) -> Naming:
             _is_far(heading, found) or survey.lines[heading.index].spans
         )
         if not is_aside and not _METHOD.fullmatch(fold(heading.name)):
-            parts.insert(0, without(_METHOD, heading.name))
+            parts.insert(0, _without_announcing(without(_METHOD, heading.name)))
             is_named = heading.topic in _NAMING
     outer = [h for h in headings if h.topic in (Topic.SELECTOR, Topic.VENDOR)]
     if not any(relay_in([part]) for part in parts):
@@ -74,6 +75,12 @@ def joined(parts: list[str]) -> str:
         if not any(comparable(part) in comparable(other) for other in kept):
             kept = [other for other in kept if comparable(other) not in comparable(part)] + [part]
     return " ".join(kept or parts)
+
+
+def _without_announcing(heading: str) -> str:
+    """The round of "最速先行の受付がスタート！", which is reworded once it is no longer news."""
+    names = _NAME_IN_SENTENCE.findall(heading) if _ANNOUNCING.search(fold(heading)) else []
+    return bare(re.split("[&＆!！]", names[-1])[-1]) if names else heading
 
 
 def _names_a_round(name: str) -> bool:

@@ -11,7 +11,7 @@ ROUND_NAME = any_of(
     r"|プレ(オーダー|リザーブ|リク)|プリセール|プレ(?=:)",
     r"(一般|追加|前売り?|当日|直前|機材席|見切れ席|開放席?).{0,4}(発売|販売|受付)|当日(引換)?券",
     r"([\d一二三四五]次|最終|FC|会員|オフィシャル|HP)(受付|販売|予約|募集)|リセール|トレード",
-    r"優先(予約|販売|発売|受付)|(会|会員)優先(?!入場|案内)",
+    r"[\d一二三四五]次$|優先(予約|販売|発売|受付)|(会|会員)優先(?!入場|案内)",
     r"\b(lotter(y|ies)|ballot|pre-?sales?|(general|public|advance) (on.?)?(ticket )?sales?)\b",
     r"\b(early.bird|first.come|resale|vorverkauf)",
 )
@@ -135,6 +135,7 @@ SIDE_EVENT = any_of(
     r"お渡し会|特典会|握手会|サイン会|お見送り会|抽選会|パネル展|関連(企画|イベント)"
 )
 REFUND = any_of(r"払い?戻|返金|\brefunds?\b")
+RECORD = any_of(r"single|album|シングル|アルバム|CD|blu-?ray|封入")
 RESALE = any_of(r"リセール|トレード|\bresale\b")
 
 _CLOSED = (

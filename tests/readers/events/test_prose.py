@@ -112,3 +112,28 @@ def test_one_sold_out_seat_does_not_close_a_sale(read):
     seats = "<h4>前方</h4><p>予定枚数終了</p><h4>後方</h4><p>販売中</p>"
     _, sale = read(f"{SHOW}<section><h3>一般発売</h3><p>販売期間：4/1～7/19</p>{seats}</section>")
     assert not sale.closed
+
+
+@pytest.mark.parametrize(
+    ("heading", "note", "title"),
+    [
+        ("オフィシャル2次", "", "オフィシャル2次"),
+        ("FC先行", "※入場は先着順です。", "FC先行"),
+        ("FC先行の受付がスタート！", "", "FC先行"),
+    ],
+)
+def test_the_name_and_kind_of_a_round(read, heading, note, title):
+    _, lottery = read(f"{SHOW}<h2>{heading}</h2><p>受付期間：3/5～3/17</p><p>{note}</p>")
+    assert (lottery.event_type, lottery.title) == ("lottery", title)
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "kind"),
+    [
+        ("3rd Single「月」", "<dl><dt>発売日</dt><dd>2030年7月20日</dd></dl>", "release"),
+        ("1stアルバム「月」", "<p>2030年7月20日(土)発売</p>", "release"),
+        ("月灯り特番", "<p>放送日：2030年7月20日</p>", "broadcast"),
+    ],
+)
+def test_what_is_no_concert(read, brief, title, body, kind):
+    assert list(map(brief, read(body, title))) == [f"{kind} | {title} | 2030-07-20 | -"]

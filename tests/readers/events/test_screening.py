@@ -87,6 +87,7 @@ def test_noise_leaves_the_fingerprints_alone(reader, page, noise):
         ("</h1>", "</h1><div class='banner'>本公演は延期します</div>"),
         ("</h1>", "</h1><h2>その他の情報</h2><p>身分証が必要です。</p>"),
         ("id=1", "id=2"),
+        ("</h1>", "</h1><header><p>シリアルが必要です。</p></header>"),
         ("</h3>", "</h3><p>身分証が必要です。</p>"),
         ("</h1>", "</h1><aside><p>2次先行：6/1 12:00～6/9 23:59</p></aside>"),
     ],
