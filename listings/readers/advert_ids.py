@@ -11,18 +11,40 @@ UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _LONG_ID = re.compile(r"(?=[a-f]*\d)[0-9a-f]{16,}|[a-z]{0,3}\d{6,}", re.IGNORECASE)
 # Slugs are in lower case or capitalised, so a last word with capitals inside it is a code.
 _RANDOM_CODE = re.compile(r"(?:^|[/_-])((?=\w*\d)(?=\w*[a-z])(?=\w+[A-Z])[^\W_]{7,24})$", re.ASCII)
+# Codes that announce themselves: "-IDx7Kq2", "_M12345-67890" and "/AB-1234567".
+_MARKED_CODE = re.compile(
+    r"[/_-](ID(?![A-Z]+$)[A-Za-z\d]{4,10}|[A-Z]\d{5,}-\d{5,}|(?<=/)[A-Z]{1,4}-\d{6,})$", re.ASCII
+)
+_SHORT_HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{8,15}")
+# What sites call an advert's page, in its address.
+ADVERT_WORD = re.compile(
+    r"(?:ad|advert|listing|propert(?:y|ie)|detail|expose|offer|obje[ck]t|item|flat|apartment|home"
+    r"|house|estate|view|show|anzeige|inserat|immobilie|wohnung|annonce|anuncio|annunci)[sno]?",
+    re.IGNORECASE,
+)
 _ENDING = re.compile(r"(/index)?\.(s?html?|php|aspx?|jsp|cfm|do|json)$|;.*$", re.IGNORECASE)
 
 
 def id_in_url(url: str) -> str | None:
     """None where unsure: an id that two adverts share would merge them."""
-    for name, value in parse_qsl(urlsplit(url).query):
+    query, segments = parse_qsl(urlsplit(url).query), path_segments(url)
+    for name, value in query:
         if _ID_PARAMETER.fullmatch(name):
             return value
-    segments = path_segments(url)
+    if in_path := _id_in_path(segments):
+        return in_path
+    # Whatever a site calls it, the one long number that "ad.html" is given is the advert's.
+    numbers = [value for _, value in query if value.isdecimal() and len(value) >= 7]
+    is_adverts = len(numbers) == 1 and segments and ADVERT_WORD.fullmatch(segments[-1])
+    return numbers[0] if is_adverts and "." in urlsplit(url).path else None
+
+
+def _id_in_path(segments: list[str]) -> str | None:
     path = "/".join(segments)
     if uuid := UUID.search(path):
         return uuid[0]
+    if code := _MARKED_CODE.search(path):
+        return without_id_prefix(code[1])
     words = [word for word in re.split(r"[\W_]+", path) if _LONG_ID.fullmatch(word)]
     if segments and segments[-1].isdecimal() and (not words or segments[-1] in words):
         return segments[-1]
@@ -31,7 +53,7 @@ def id_in_url(url: str) -> str | None:
     if words:
         return without_id_prefix(words[0]) if len(set(words)) == 1 else None
     code = _RANDOM_CODE.search(path)
-    return code[1] if code else None
+    return code[1] if code else next(filter(_SHORT_HASH.fullmatch, segments), None)
 
 
 def path_segments(url: str) -> list[str]:

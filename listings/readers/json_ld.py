@@ -1,6 +1,7 @@
 """A page's JSON-LD, as a graph whose references can be followed."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -10,11 +11,29 @@ from listings.readers.page import Page
 
 Node: TypeAlias = dict[str, Any]
 
+# Tokens, the server's clock and counters, under keys that no reader gives a meaning.
+_NOISE = re.compile(
+    r'"(?=[\w-]{3,22}"\s?:)(?:(?:csrf|xsrf|auth|access|session)?[_-]?[tT]oken|csrf|nonce'
+    r"|(?:build|request|session|trace|correlation|search|visitor)_?[iI]d"
+    r"|timestamp|(?:server|render)_?[tT]ime|(?:generated|rendered)_?[aA]t"
+    r"|views|views?_?[cC]ount|userInteractionCount)"
+    r'"\s?:\s?(?:"[^"\\]*+"|\d[\d.]*+)'
+)
+
+
+def without_noise(json_text: str) -> str:
+    """For comparing two loads of a page. What is left need not be JSON."""
+    return _NOISE.sub("", json_text)
+
+
+def json_ld_scripts(page: Page) -> list[HtmlElement]:
+    return [script for script in page.tree.iter("script") if "ld+json" in script.get("type", "")]
+
 
 def json_ld_blocks(page: Page) -> list[Any]:
     """Every JSON-LD value on the page. A broken block costs only itself."""
     blocks = []
-    for script in page.tree.xpath('//script[contains(@type, "ld+json")]'):
+    for script in json_ld_scripts(page):
         try:
             blocks += _values_in(script)
         except (ValueError, RecursionError):

@@ -17,6 +17,8 @@ BLOCK_TAGS = frozenset(
 )
 _UNSEEN_TAGS = frozenset({"head", "noscript", "script", "select", "style", "svg", "template"})
 _HIDING_CLASSES = frozenset({"hidden", "is-hidden", "d-none", "hide"})
+# Icon fonts draw a picture in place of a word such as "location_on".
+_ICON_FONT = re.compile(r"(?<!\S)material-(?:icons|symbols)")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 # Utility classes such as "hidden md:block" or "d-none d-md-flex" hide on small screens only.
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inl)")
@@ -51,6 +53,8 @@ def is_hidden(element: HtmlElement) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_hiding(classes: str) -> bool:
+    if _ICON_FONT.search(classes):
+        return True
     return not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes)
 
 

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
+
+from lxml.html import HtmlElement
 
 from listings.items import PageKind
 from listings.readers.markup import is_hidden, one_line, visible_text
@@ -26,12 +29,14 @@ _CHALLENGE_WORDS = _any_of(
     r"enable js and disable|enable javascript and cookies|(solve|complete) the (captcha|security)",
     r"kein roboter|ein mensch (sind|bist)|zugriff verweigert|sicherheits(abfrage|überprüfung)",
     r"pas un robot|accès refusé|no (eres|soy) un robot|acceso denegado|non (sei|sono) un robot",
+    r"(down|closed) for maintenance|(site|service) (is )?(temporarily unavailable|under mainten)",
     r"geen robot|не сте робот|вы не робот|nie jesteś robotem",
     r"混雑のお知らせ|混み合(い|って)|アクセスが集中|アクセスが拒否|ロボットではありません",
 )
-_CHALLENGE_MARKS = _any_of(
-    r"captcha-delivery\.com|px-captcha|_cf_chl_opt|_Incapsula_Resource|gokuProps",
-    r"AwsWafIntegration\.(checkForceRefresh|saveReferrer)|validate\.perfdrive\.com",
+_CHALLENGE_MARKS = (
+    *("captcha-delivery.com", "px-captcha", "_cf_chl_opt", "_Incapsula_Resource", "gokuProps"),
+    *("AwsWafIntegration.checkForceRefresh", "AwsWafIntegration.saveReferrer"),
+    "validate.perfdrive.com",
 )
 _GONE_WORDS = _any_of(
     r"^(error )?(404|410)( error)?\W*($|[|–-] |.{0,20}(found|gone|gefunden))|^not found\b",
@@ -39,7 +44,10 @@ _GONE_WORDS = _any_of(
     r"\b(page|listing|advert(isement)?|ad|property|offer|posting|event|home|flat|apartment|item)"
     r"( you.{0,30}?)? (is |was |has been |has |have |could )?"
     r"(not (be )?found|no longer (available|active|exists|listed|online|on the market)"
-    r"|(been )?(removed|deleted)|expired|does not exist|doesn't exist|cannot be found)",
+    r"|(been )?(removed|deleted|withdrawn|deactivated|taken (down|off))"
+    r"|expired|does not exist|doesn't exist|cannot be found)",
+    r"\bthis (listing|property|home|house|flat|apartment) (has( now| already)? been|is already)"
+    r" (sold|let|rented)\W*$|^gone\W*$",
     r"(can(no|')t|could(n't| not)) find (the|that|this) (page|listing|property)",
     r"\b(seite|anzeige|inserat|angebot|objekt|immobilie|exposé|wohnung|veranstaltung)\b.{0,30}?"
     r"(nicht (mehr )?(gefunden|verfügbar|aktiv|online|vorhanden)|existiert nicht"
@@ -61,6 +69,12 @@ _GONE_WORDS = _any_of(
     r"(ページ|情報|物件|公演|イベント)[がは].{0,12}(見つかりません|存在しません|削除され)",
     r"掲載[がはを]?終了(しま|いた|して)",
 )
+# Live pages hold messages ready for their buttons, and ask to be told if the advert is gone.
+_NOT_A_STATEMENT = _any_of(
+    r"favou?rit|favori|preferit|shortlist|watchlist|wishlist|saved|merk(liste|zettel)|compar",
+    r"\b(if|when|wenn|falls|sobald|si|jeśli)\b[^.!]*\b(no longer|nicht mehr|plus|ya no|removed)",
+    r"^[^.!]*\?$",
+)
 _NO_RESULTS_WORDS = _any_of(
     r"\b(no|0) (more |matching )?(results|listings|properties|homes|adverts|matches)\b",
     r"\b(keine|0) (passenden |weiteren )?(ergebnisse|treffer|anzeigen|immobilien|angebote)\b",
@@ -73,12 +87,7 @@ _NO_RESULTS_WORDS = _any_of(
     r"(could(n't| not)|did(n't| not)) find any|nothing (found|match)|nichts gefunden",
     r"(該当|一致)する(物件|情報|公演)[がは](ありません|見つかりません|ございません)",
 )
-_HEADLINES = (
-    "//title[not(ancestor::svg)] | //h1 | //*[@role='alert']"
-    " | //h2[not(preceding::h1)] | //p[not(preceding::h1) and following::h1]"
-    " | //*[contains(@class, 'alert') or contains(@class, 'notice')"
-    " or contains(@class, 'banner') or contains(@class, 'expired')]"
-)
+NOTICE_BOX = re.compile("alert|notice|banner|expired")
 
 
 def is_challenge(page: Page) -> bool:
@@ -88,12 +97,21 @@ def is_challenge(page: Page) -> bool:
         return False
     if any(_CHALLENGE_WORDS.search(line) for line in _notices(page)):
         return True
-    return len(text) <= _MOST_TEXT_BESIDE_VENDOR_MARK and bool(_CHALLENGE_MARKS.search(page.text))
+    return len(text) <= _MOST_TEXT_BESIDE_VENDOR_MARK and has_challenge_mark(page)
+
+
+def has_challenge_mark(page: Page) -> bool:
+    return any(mark in page.text for mark in _CHALLENGE_MARKS)
 
 
 def gone_headlines(page: Page) -> list[str]:
     """Prominent lines that say "gone". They count even on a page that still shows content."""
-    return [line for line in _headlines(page) if _GONE_WORDS.search(line)]
+    return [line for line in _headlines(page) if says_removed(line)]
+
+
+def says_removed(line: str) -> bool:
+    is_said = len(line) <= _LONGEST_NOTICE and _GONE_WORDS.search(line)
+    return bool(is_said) and not _NOT_A_STATEMENT.search(line)
 
 
 def says_no_results(line: str) -> bool:
@@ -105,7 +123,7 @@ def kind_without_content(page: Page) -> PageKind:
     if is_challenge(page):
         return PageKind.BLOCKED
     notices = list(_notices(page))
-    if any(map(_GONE_WORDS.search, notices)):
+    if any(map(says_removed, notices)):
         return PageKind.GONE
     if any(map(says_no_results, notices)):
         return PageKind.SEARCH
@@ -118,8 +136,21 @@ def _notices(page: Page) -> Iterator[str]:
     return (line for line in [title, *lines] if line and len(line) <= _LONGEST_NOTICE)
 
 
+def _prominent(tree: HtmlElement) -> Iterator[HtmlElement]:
+    """The title, the headlines and what stands above the first of them, and alert boxes."""
+    has_headline = tree.find(".//h1") is not None
+    for element in takewhile(lambda element: element.tag != "h1", tree.iter("h1", "h2", "p")):
+        if has_headline or element.tag == "h2":
+            yield element
+    yield from tree.iter("h1")
+    yield from (t for t in tree.iter("title") if next(t.iterancestors("svg"), None) is None)
+    for element in tree.iter():
+        if element.get("role") == "alert" or NOTICE_BOX.search(element.get("class", "")):
+            yield element
+
+
 def _headlines(page: Page) -> Iterator[str]:
-    for element in page.tree.xpath(_HEADLINES):
+    for element in _prominent(page.tree):
         around = [element, *element.iterancestors()]
         if element.tag != "title" and any(is_hidden(e) or e.tag in _CONTROLS for e in around):
             continue

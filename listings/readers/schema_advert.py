@@ -1,6 +1,7 @@
 """One advert from schema.org nodes, whose values may be spread over several levels."""
 
 import html
+import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -202,8 +203,13 @@ def _word(value: object) -> str | None:
 
 
 def _address_line(address: Node) -> str | None:
-    town = " ".join(
-        filter(None, (_word(address.get(k)) for k in ("postalCode", "addressLocality")))
-    )
-    pieces = (_word(address.get("streetAddress")), town or _word(address.get("addressRegion")))
-    return html.unescape(", ".join(filter(None, pieces))) or None
+    """In the order that its country writes it."""
+    keys = ("streetAddress", "addressLocality", "addressRegion", "postalCode")
+    street, town, region, code = (_word(address.get(key)) or "" for key in keys)
+    if town and street[:1].isdecimal() and re.fullmatch("[A-Z]{2,3}", region):
+        place = f"{town}{'' if len(code) == 4 else ','} {region} {code}"
+    elif town and re.match(r"[A-Z]{1,2}\d[A-Z\d]?\b", code):
+        place = f"{town}, {code}"
+    else:
+        place = f"{code} {town}".strip() or region
+    return html.unescape(", ".join(filter(None, (street, place.strip())))) or None

@@ -6,7 +6,15 @@ from urllib.parse import urlsplit
 
 from listings.items import Advert, Learned, PageKind, Reading
 from listings.readers.base import Reader
-from listings.readers.json_ld import Graph, Node, as_list, json_ld_blocks, types_of
+from listings.readers.json_ld import (
+    Graph,
+    Node,
+    as_list,
+    json_ld_blocks,
+    json_ld_scripts,
+    types_of,
+    without_noise,
+)
 from listings.readers.notices import gone_headlines, kind_without_content
 from listings.readers.page import Page
 from listings.readers.schema_advert import ADVERT_TYPES, SchemaAdvert
@@ -35,6 +43,18 @@ class SchemaOrgReader(Reader):
         reading = read_graph(page, Graph(json_ld_blocks(page)))
         return Reading(kind_without_content(page)) if reading.kind is PageKind.UNKNOWN else reading
 
+    def quick_fingerprint(self, page: Page, learned: Learned) -> object:
+        """What it reads, not yet made into adverts. Without any, the whole page decides."""
+        scripts = [without_noise(script.text or "") for script in json_ld_scripts(page)]
+        content = _content(page, Graph(json_ld_blocks(page)))
+        is_nameless = content.kind is PageKind.DETAIL and not _has_substance(
+            content.entries[0].advert(page, page.url)
+        )
+        if content.kind is PageKind.UNKNOWN or is_nameless:
+            return None
+        links = [page.link_with_rel(rel) for rel in ("canonical", "next")]
+        return page.url, page.base_url, links, gone_headlines(page), scripts
+
 
 def read_graph(page: Page, graph: Graph) -> Reading[Advert]:
     """What the nodes say that the page is. UNKNOWN if they describe no advert and no list."""
@@ -58,9 +78,13 @@ def _detail(page: Page, entry: SchemaAdvert) -> Reading[Advert]:
     advert = entry.advert(page, url)
     if entry.is_withdrawn or says_gone(page, advert):
         return Reading(PageKind.GONE)
-    if not (advert.title or advert.price or advert.description):
-        return Reading(PageKind.UNKNOWN)
-    return Reading(PageKind.DETAIL, (advert,))
+    return (
+        Reading(PageKind.DETAIL, (advert,)) if _has_substance(advert) else Reading(PageKind.UNKNOWN)
+    )
+
+
+def _has_substance(advert: Advert) -> bool:
+    return bool(advert.title or advert.price or advert.description)
 
 
 def says_gone(page: Page, *adverts: Advert) -> bool:

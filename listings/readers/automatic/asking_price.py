@@ -13,11 +13,11 @@ from listings.readers.automatic.locales import Locale
 from listings.readers.automatic.outline import HEADINGS, Outline
 from listings.readers.automatic.statements import Statement
 from listings.readers.values.prices import Price, find_prices, parse_price, says_on_request
+from listings.readers.values.sizes import parse_area
 
 _CLAUSE_END = re.compile(r"[|·•;,!(]\s?|\.\s(?=[A-Z]\w\w)")
 _SHARE = re.compile(r" ?(?:\| )?\(?[-−]?\d\d?(?:[.,]\d)? ?%")
 _STATE = re.compile(r"\b(?:has|with|no) \w+")
-_BARE_AMOUNT = re.compile(r"\d[\d .,'’]{2,15}[-–]?")
 _LEVA_IN_EURO = Decimal("1.95583")
 _PROSE = 160
 _LONGEST_LABEL = 45
@@ -95,6 +95,8 @@ def _quotes_in(outline: Outline, statement: Statement, locale: Locale) -> Iterat
             label = f"{statement.label} {label}"
         if words.DIFFERENCE.search(before[-3:]):
             continue
+        if index and words.RANGE_DASH.match(before) and _ends_range(prices[index - 1][0], price):
+            continue
         if _is_other_amount(label, after, is_last and not before.strip()):
             continue
         owners = line.owners(start, end)
@@ -103,6 +105,7 @@ def _quotes_in(outline: Outline, statement: Statement, locale: Locale) -> Iterat
             continue
         merit = _merit(label, names) + _isolation(outline, text, start, end, owners)
         merit -= 2 * ("heading" in names and len(text) > 40)
+        merit -= 2 * (not label.strip() and _names_other_amount(statement.lead))
         # "€250,000 (£215,000)", and a former price with the share that was taken off it
         merit -= 3 * bool(index and (before.rstrip().endswith("(") or _SHARE.match(after)))
         yield Quote(
@@ -112,6 +115,10 @@ def _quotes_in(outline: Outline, statement: Statement, locale: Locale) -> Iterat
             bool(words.PER_PERIOD.match(after)),
             bool(words.PRICE.search(label) or words.BASE_PRICE.search(label)),
         )
+
+
+def _ends_range(low: Price, high: Price) -> bool:
+    return low.currency == high.currency and 1 < (high.amount or 0) / (low.amount or 1) < 20
 
 
 def _isolation(outline: Outline, text: str, start: int, end: int, owners: list[HtmlElement]) -> int:
@@ -139,22 +146,26 @@ def _quote_without_currency(outline: Outline, statement: Statement) -> Iterator[
         if (is_price or is_alone) and not words.OTHER_AMOUNT.search(text):
             merit = 2 + _merit(text, names) if is_price else 0
             yield Quote(Price(on_request=True), merit, statement.line.position)
-    elif statement.line.has_digit and _is_called_price(outline, statement):
-        price = parse_price(statement.line.folded)
+    elif statement.line.has_digit and (amount := _called_a_price(outline, statement)):
+        price = parse_price(amount)
         if (price.amount or 0) >= 100 and not words.OTHER_AMOUNT.search(statement.label):
             sign = next(find_prices(f"1 {statement.label.rpartition(' ')[2].strip('()')}"), None)
             currency = sign[0].currency if sign else None
             yield Quote(replace(price, currency=currency), 1, statement.line.position)
 
 
-def _is_called_price(outline: Outline, statement: Statement) -> bool:
+def _called_a_price(outline: Outline, statement: Statement) -> str | None:
     """The currency may stand in the label, or be added by a style sheet."""
-    if not _BARE_AMOUNT.fullmatch(statement.line.folded):
-        return False
-    names = _names_around(outline, statement.line.owner)
-    own_names = hints(statement.line.owner)
-    is_named = words.PRICE.search(statement.label) or words.PRICE_HINT.search(own_names)
-    return bool(is_named) and not _is_marked(names)
+    line = statement.line
+    parts = [(line.folded, line.owner, statement.label)]
+    if not parse_area(line.folded):
+        parts += [(piece.text.strip(), piece.owner, "") for piece in line.pieces[1:]]
+    for text, owner, label in parts:
+        if words.BARE_AMOUNT.fullmatch(text):
+            is_named = words.PRICE.search(label) or words.PRICE_HINT.search(hints(owner))
+            if is_named and not _is_marked(_names_around(outline, owner)):
+                return text
+    return None
 
 
 def _is_other_amount(label: str, after: str, may_be_labelled_after: bool) -> bool:
@@ -195,5 +206,5 @@ def _names_around(outline: Outline, owner: HtmlElement) -> str:
 
 def _merit(label: str, names: str) -> int:
     named = 2 if words.BASE_PRICE.search(label) else bool(words.PRICE.search(label))
-    named -= 2 * bool(words.TOTAL_PRICE.search(label))
+    named -= 2 * bool(words.SECOND_PRICE.search(label))
     return named + 2 * bool(words.PRICE_HINT.search(names))

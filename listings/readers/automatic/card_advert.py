@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from lxml.html import HtmlElement
 
 from listings.items import Advert, Moment
 from listings.readers.automatic.addresses import address_among
 from listings.readers.automatic.asking_price import asking_price, quotes
-from listings.readers.automatic.card_bounds import Card
+from listings.readers.automatic.card_bounds import ROW_TAGS, Card
 from listings.readers.automatic.document import Document
-from listings.readers.automatic.facts import read_facts
+from listings.readers.automatic.facts import read_facts, spoken_facts
 from listings.readers.automatic.findings import Finding
-from listings.readers.automatic.hints import any_of, hints
+from listings.readers.automatic.hints import any_of, hints, lineage
 from listings.readers.automatic.images import photos
-from listings.readers.automatic.outline import Line
+from listings.readers.automatic.outline import Line, Outline
+from listings.readers.automatic.regions import is_one_of_many
 from listings.readers.automatic.statements import statements
 from listings.readers.automatic.titles import card_title
 from listings.readers.values.moments import iso_moment
@@ -36,11 +38,11 @@ def read_card_markup(document: Document, card: Card) -> Finding:
     outline = document.outline
     lines = outline.lines(outline.span(*card.elements))
     found = statements(lines)
-    inner = [e for row in card.elements for e in row.iter() if e in outline.spans]
-    title = card_title(document, card, lines)
+    inner, above = outline.within(card.elements), _shared_by_rows(outline, card)
+    title = card_title(document, card, lines, above)
     candidates = quotes(outline, found, document.locale)
     price = asking_price(candidates)
-    facts = read_facts(found, title, document.locale)
+    facts = read_facts(found, title, document.locale, spoken_facts(outline, inner))
     advert = Advert(
         url=card.address.url,
         title=title,
@@ -51,13 +53,31 @@ def read_card_markup(document: Document, card: Card) -> Finding:
         rooms_count=facts.rooms,
         bedrooms=facts.bedrooms,
         floor_number=facts.floor,
-        address=address_among(outline, inner[1:], found),
+        address=address_among(outline, inner[1:], found, title)
+        or address_among(outline, above, statements(outline.lines(_positions(outline, above)))),
         image_urls=photos(document, (e for e in inner if e.tag == "img")),
         published_at=_published(inner),
         promoted=_is_promoted(card, lines),
     )
     text = "\n".join(line.text for line in lines)
     return Finding(advert, _declared_ids(inner), text, tuple(quote.price for quote in candidates))
+
+
+def _shared_by_rows(outline: Outline, card: Card) -> list[HtmlElement]:
+    """Where each building has a table of its flats: what stands above that table."""
+    table = next(card.root.iterancestors("table"), None) if card.root.tag in ROW_TAGS else None
+    for branch in lineage(table, 3) if table is not None else ():
+        before = outline.within(reversed(list(islice(branch.itersiblings(preceding=True), 4))))
+        if 0 < len(_positions(outline, before)) <= 30:
+            is_of_page = any(element.tag in ("h1", "table", "form", "nav") for element in before)
+            has_others = any(map(is_one_of_many, islice(branch.iterancestors(), 3)))
+            return before if has_others and not is_of_page else []
+    return []
+
+
+def _positions(outline: Outline, elements: Sequence[HtmlElement]) -> range:
+    spans = [outline.spans[element] for element in elements]
+    return range(spans[0].start, max(span.stop for span in spans)) if spans else range(0)
 
 
 def _declared_ids(inner: Sequence[HtmlElement]) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """How far each card reaches, given the links that lead to adverts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
@@ -11,6 +11,7 @@ from listings.readers.automatic.hints import lineage
 from listings.readers.automatic.links import Address, Link
 from listings.readers.automatic.outline import Outline
 
+ROW_TAGS = ("tr", "tbody")
 _PAGE_TAGS = ("html", "body", "main")
 _LIST_TAGS = ("ul", "ol", "table", "tbody")
 _MOST_LEVELS = 14
@@ -57,7 +58,21 @@ def cards_around(
         _root(outline, link.element, owners, has_values): best[link.address.identity]
         for link in links
     }
-    return _with_neighbouring_rows(outline, _joined(roots), has_values)
+    cards = [_to_line_break(card, roots) for card in _joined(roots)]
+    return _with_neighbouring_rows(outline, cards, has_values)
+
+
+def _to_line_break(card: Card, roots: Container[HtmlElement]) -> Card:
+    """In a list that is only lines of text, a card is a link and the rest of its line."""
+    if card.root.tag == "a" and (card.elements[-1].tail or "").strip():
+        rest = []
+        for sibling in islice(card.elements[-1].itersiblings(), _MOST_ROWS):
+            if sibling in roots:
+                break
+            rest.append(sibling)
+            if sibling.tag in ("br", "hr"):
+                return replace(card, elements=(*card.elements, *rest))
+    return card
 
 
 def _root(

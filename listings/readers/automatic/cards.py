@@ -1,18 +1,20 @@
 """Finds the cards of a result list: links of one kind, each with a price or a size beside it."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from listings.readers.automatic.card_bounds import Card, cards_around, signature_of
+from listings.readers.automatic.card_bounds import ROW_TAGS, Card, cards_around, signature_of
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.evidence import Evidence
-from listings.readers.automatic.hints import lineage
-from listings.readers.automatic.links import Link, links_among, links_within
+from listings.readers.automatic.hints import hints, lineage
+from listings.readers.automatic.links import Link, links_among, links_within, names_an_advert
 from listings.readers.automatic.outline import HEADINGS
 from listings.readers.automatic.page_numbers import page_number
 from listings.readers.automatic.regions import Margins
@@ -21,7 +23,12 @@ from listings.urls import site_of
 _SELLER_PATH = re.compile(
     r"/(?:[\w-]*agen(?:t|c[eiy]|z)\w*|\w*makler|brokers?|anbieter|users?|profile?s?|pro)/[^/]+/?$"
 )
+_ITEM_HINT = re.compile(r"\b(?:card|listing|result|item|ad|advert|property|offer)\b")
+_RESULTS_HINT = re.compile(r"\b(?:results?|ergebnis\w*|treffer|resulta\w+|risultati)\b")
+_TEASER_HINT = re.compile(r"\b(?:teasers?|promos?|banners?|carousel|slider|spotlight|sponsored)\b")
 _FAMILIARITY = 15
+# How much more a card counts for each sign that it is a result and no teaser.
+_STANDING = 3
 
 
 def find_cards(document: Document, known_signatures: Sequence[str]) -> list[Card]:
@@ -31,6 +38,20 @@ def find_cards(document: Document, known_signatures: Sequence[str]) -> list[Card
         if cards := _Finder(document, scope, known_signatures).find():
             return cards
     return []
+
+
+def cards_in_margins(document: Document, shape: tuple[str, ...]) -> list[Card]:
+    """Other adverts in a side column. The advert's own price may stand there too."""
+    margins, outline = Margins(), document.outline
+    links = links_within(document, document.page.tree)
+    links = [link for link in links if link.address.shape == shape and margins.hold(link.element)]
+    cards = cards_around(outline, links, Evidence(outline).has_values)
+    pictured = [card for card in cards if card.root.find(".//img") is not None]
+    return pictured if len(pictured) > 1 else []
+
+
+def is_teaser(card: Card) -> bool:
+    return any(_TEASER_HINT.search(hints(outer)) for outer in lineage(card.root, 2))
 
 
 def _familiar_part(root: HtmlElement, signatures: Sequence[str]) -> Iterator[HtmlElement]:
@@ -52,6 +73,8 @@ class _Finder:
         self._outline = document.outline
         self._known = known
         self._site = site_of(document.page.url)
+        headline = document.headline
+        self._top = 0 if headline is None else self._outline.spans[headline].start
         self._margins = Margins()
         self._evidence = Evidence(self._outline)
         self._links = [
@@ -81,17 +104,27 @@ class _Finder:
         shapes = {link.address.shape for link in inside if link.address.has_id}
         known = {link.element for link in links}
         identities = {card.address.identity for card in cards}
+        paths = {place.path for place in places}
+        twins = {(card.root.getparent(), card.signature) for card in cards if card.root.classes}
+
+        def is_another(link: Link) -> bool:
+            around, place = list(lineage(link.element, 15)), _place(link)
+            if not roots.isdisjoint(around):
+                return False
+            if place in places or link.address.shape in shapes:
+                return True
+            # It may lead to a sister site, or have a code that happens to hold no digit.
+            return place.path in paths and any(
+                (outer.getparent(), signature_of(outer)) in twins
+                and all(self._evidence.within(self._outline.spans[outer]))
+                for outer in around
+            )
+
         more = {
             link.element
             for link in self._links
             if link.element not in known
-            and (
-                link.address.identity in identities
-                or (
-                    (_place(link) in places or link.address.shape in shapes)
-                    and roots.isdisjoint(lineage(link.element, 15))
-                )
-            )
+            and (link.address.identity in identities or is_another(link))
         }
         if not more:
             return cards
@@ -107,7 +140,7 @@ class _Finder:
         for card in cards:
             span = self._outline.span(*card.elements)
             # A last page may hold fewer results than teasers.
-            weight = sum(self._evidence.within(span)) * self._familiarity(card)
+            weight = sum(self._evidence.within(span)) * self._standing(card)
             weights[card.signature, card.root.getparent()] += weight
         if not weights or not max(weights.values()):
             return []
@@ -131,6 +164,10 @@ class _Finder:
         if is_beside or (not classes and card.root.tag == model.tag):
             return True
         # A card alone in its box has grown to the box's size.
+        if model.tag in ROW_TAGS:
+            return any(
+                signature_of(row) == signature_of(model) for row in card.root.iter(model.tag)
+            )
         return any(
             inner.tag == model.tag and 2 * len(classes & set(inner.classes)) >= len(classes) > 0
             for inner in (card.root, *card.root.xpath("* | */* | */*/*"))
@@ -159,11 +196,25 @@ class _Finder:
         if is_alone:
             # With nothing repeated, any link near a price would pass for a card.
             signs = (has_price, has_size, has_image, has_id, is_known, prominence >= 0.3)
+            is_item = card.root.tag in ("li", "article", "tr") or _ITEM_HINT.search(
+                hints(card.root)
+            )
+            is_listed = bool(is_item) and names_an_advert(card.address.url)
             is_elsewhere = card.address.shape[0] != self._site and not is_known
-            if sum(signs) + card.address.is_numbered < 3 or prominence < 0 or is_elsewhere:
+            count = sum(signs) + card.address.is_numbered + is_listed
+            if count < 3 or prominence < 0 or is_elsewhere:
                 return 0
         merit = (2 * has_price + has_size + has_image) * (1.5 if has_id else 1)
-        return merit * self._familiarity(card)
+        return merit * self._standing(card)
+
+    def _standing(self, card: Card) -> int:
+        """Results stand below the headline, and are classed as results and not as teasers."""
+        signs = (
+            self._outline.span(*card.elements).stop > self._top,
+            any(_RESULTS_HINT.search(hints(outer)) for outer in lineage(card.root, 3)),
+            not is_teaser(card),
+        )
+        return self._familiarity(card) * math.prod(_STANDING for sign in signs if sign)
 
     def _familiarity(self, card: Card) -> int:
         """A card alone in its list has grown to the size of the list's box."""
@@ -200,10 +251,17 @@ def _is_content(document: Document, link: Link) -> bool:
     return not (in_menu or is_pager) and not document.is_suggested(link.element)
 
 
-def _place(link: Link) -> tuple[object, ...]:
-    tags = tuple(element.tag for element in lineage(link.element, 12))
+class _Place(NamedTuple):
+    # The tags above a link, and its first class.
+    path: tuple[object, ...]
+    is_numbered: bool
+    site: str
+
+
+def _place(link: Link) -> _Place:
+    tags = (element.tag for element in lineage(link.element, 12))
     first_class = link.element.get("class", "").split()[:1]
-    return tags, *first_class, link.address.is_numbered, link.address.shape[0]
+    return _Place((*tags, *first_class), link.address.is_numbered, link.address.shape[0])
 
 
 def card_at(document: Document, element: HtmlElement) -> Card | None:

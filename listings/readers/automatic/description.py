@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -12,6 +12,7 @@ from listings.readers.automatic.outline import HEADINGS, Line, Outline
 from listings.readers.automatic.regions import is_the_sellers
 from listings.readers.automatic.volatile import is_volatile, steady_text
 from listings.readers.markup import BLOCK_TAGS, visible_text
+from listings.readers.values.prices import has_price, says_on_request
 
 _HINT = re.compile(r"\bdesc\b|descri|beschreibung|[bo][em]s[ck]h?ri[jv]|\bopis|\bpopis")
 _HEADING = any_of(
@@ -30,6 +31,8 @@ _CONTROL = any_of(
 )
 _SMALL_PRINT = re.compile(r"cookie|consent|disclaimer|legal|newsletter|privacy|\bseo\b|modal")
 _SHOWN_BREAK = re.compile(r"(?: ?<br ?/?>\s?)+")
+# A fact may end in the full stop of a unit: "1,450 sq.ft."
+_VALUE = re.compile(r"^[^.]{0,30}\d\W{0,2}(?:\w{1,4}\.){1,2}$")
 _SHORTEST_PROSE = 60
 _SHORTEST_TEXT = 15
 
@@ -43,10 +46,11 @@ def description_among(
         *islice(_named(outline, elements), 20),
         *islice(_headed(outline, lines, _HEADING), 5),
     ]
-    for spans in (announced, _prose(outline, lines)):
+    attempts = ((announced, _SHORTEST_TEXT), (_prose(outline, lines), _SHORTEST_TEXT))
+    for spans, shortest in (*attempts, (announced, 1), (_remarks(outline, lines), 1)):
         texts = {span: _text_of(outline, span, allowed) for span in spans}
         longest = max(map(len, texts.values()), default=0)
-        if longest >= _SHORTEST_TEXT:
+        if longest >= shortest:
             # A wrapper adds little to the text but controls and small print.
             best = min((s for s in texts if len(texts[s]) >= 0.9 * longest), key=len)
             more = [s for s in _headed(outline, lines, _FURTHER_HEADING) if s.start > best.stop]
@@ -75,10 +79,15 @@ def _with_folded_text(outline: Outline, span: range, shown: str) -> str:
 
 def _text_of(outline: Outline, span: range, allowed: set[int]) -> str:
     kept = [p for p in span if p in allowed and not _is_control_or_counter(outline, p)]
-    texts = (line.text for line in outline.lines(kept))
+    texts = (line.text for line in outline.lines(kept) if not _is_caption(line))
     own = (t for t in texts if len(t) > 40 or not (_HEADING.fullmatch(t) or _CONTROL.fullmatch(t)))
     # Sites that escape a seller's markup twice show its line breaks as text.
     return steady_text(_SHOWN_BREAK.sub("\n", "\n".join(own))) or ""
+
+
+def _is_caption(line: Line) -> bool:
+    """Such as "Description of the flat in Mill Lane"."""
+    return line.owner.tag in HEADINGS and bool(_HEADING.fullmatch(line.text.partition(" ")[0]))
 
 
 def _is_control_or_counter(outline: Outline, position: int) -> bool:
@@ -120,7 +129,8 @@ def _prose(outline: Outline, lines: Sequence[Line]) -> Iterator[range]:
     sizes: Counter[HtmlElement] = Counter()
     blocks: dict[HtmlElement, list[HtmlElement]] = {}
     for line in lines:
-        if len(line.text) < _SHORTEST_PROSE and not line.text.endswith(("。", ".", "!")):
+        is_sentence = line.text.endswith(("。", ".", "!")) and not _VALUE.search(line.text)
+        if len(line.text) < _SHORTEST_PROSE and not is_sentence:
             continue
         block = next((e for e in lineage(line.owner, 6) if e.tag in BLOCK_TAGS), line.owner)
         if block.tag in HEADINGS or line.owner.tag in ("a", "label") or _is_aside(outline, block):
@@ -131,7 +141,38 @@ def _prose(outline: Outline, lines: Sequence[Line]) -> Iterator[range]:
         blocks.setdefault(holder, []).append(block)
     for holder, _ in sizes.most_common(1):
         if holder.find(".//h1") is None or blocks[holder][0] is not holder:
-            yield outline.span(*blocks[holder])
+            first, last = blocks[holder][0], blocks[holder][-1]
+            before, after = _run(first, preceding=True), _run(last, preceding=False)
+            yield outline.span(*before[-1:], *blocks[holder], *after[-1:])
+
+
+def _run(paragraph: HtmlElement, *, preceding: bool) -> list[HtmlElement]:
+    """The short paragraphs, such as "No pets", that open or close a text."""
+
+    def is_part(other: HtmlElement) -> bool:
+        is_alike = other.tag == "p" and other.get("class") == paragraph.get("class")
+        return is_alike and not len(other) and _is_remark(other.text or "")
+
+    siblings = islice(paragraph.itersiblings(preceding=preceding), 20)
+    return list(takewhile(is_part, siblings)) if paragraph.tag == "p" else []
+
+
+def _remarks(outline: Outline, lines: Sequence[Line]) -> Iterator[range]:
+    """On a page with no prose at all, a few words in a paragraph of their own."""
+    for line in lines:
+        owner, words = line.owner, len(line.text.split())
+        is_phrase = owner.tag == "p" and (words > 2 or line.text.endswith((".", "!")))
+        is_text = is_phrase or (owner.tag == "div" and words > 4)
+        if is_text and not len(owner) and _is_remark(line.text) and not _is_aside(outline, owner):
+            yield outline.spans[owner]
+
+
+def _is_remark(text: str) -> bool:
+    """Words that are no fact, price or name of a place."""
+    is_name = "," in text and text.istitle()
+    numbers = len(re.findall(r"\d+", text))
+    is_fact = ":" in text or 5 * numbers > len(text.split()) or has_price(text)
+    return not (is_name or is_fact or says_on_request(text))
 
 
 def _is_aside(outline: Outline, element: HtmlElement) -> bool:

@@ -6,11 +6,10 @@ from decimal import Decimal
 from functools import cached_property
 
 from listings.items import Advert
-from listings.readers.automatic.addresses import (
-    address_among,
-)
+from listings.readers.automatic.addresses import address_among
 from listings.readers.automatic.asking_price import Quote, asking_price, quotes
 from listings.readers.automatic.card_bounds import Card
+from listings.readers.automatic.cards import cards_in_margins
 from listings.readers.automatic.description import description_among
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.facts import read_facts
@@ -67,10 +66,11 @@ class DetailMarkup:
     @cached_property
     def _neighbours(self) -> list[Card]:
         """On an advert's page, a "card" whose link is unlike an advert's is the page's own text."""
-        if not self._has_id:
-            return list(self._cards)
         shape, is_list = address_of(self._url).shape, len(self._cards) > 1
-        return [
+        beside = cards_in_margins(self._document, shape)
+        if not self._has_id:
+            return [*self._cards, *beside]
+        return beside + [
             card
             for card in self._cards
             if card.address.shape == shape
@@ -87,7 +87,8 @@ class DetailMarkup:
         own = address_of(self._url).identity
         for card in self._neighbours:
             span = self._outline.span(*card.elements)
-            if card.address.identity != own and self._top not in span:
+            holds_headline = self._document.headline is not None and self._top in span
+            if card.address.identity != own and not holds_headline:
                 excluded.update(span)
         above = [p for p in range(self._top) if p not in excluded]
         below = [p for p in range(self._top, len(self._outline.pieces)) if p not in excluded]
@@ -147,7 +148,7 @@ class DetailMarkup:
             bedrooms=facts.bedrooms,
             floor_number=facts.floor,
             description=description,
-            address=address_among(outline, elements, self._statements),
+            address=address_among(outline, elements, self._statements, title),
             image_urls=self._gallery(),
         )
 

@@ -2,25 +2,34 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
 import chompjs
+from lxml.html import HtmlElement
 
+from listings.readers.automatic.state_functions import with_arguments_filled_in
 from listings.readers.page import Page
 
 _DECODER = json.JSONDecoder(strict=False)
 _ASSIGNMENT = re.compile(
-    r"=\s{0,9}(?:(JSON\.parse\(\s{0,9}(?:decodeURIComponent\()?)(?=[\"'])|(?=[{\[]))"
+    r"=\s{0,9}(?:(JSON\.parse\(\s{0,9}(?:decodeURIComponent\()?)(?=[\"'])|(?=[{\[])"
+    r'|()(?="\{\\"))'
 )
 _OPENS_DATA = re.compile(r"\[?\s{0,99}\{\s{0,99}[\"']?[\w$@-]{1,60}[\"']?\s?:")
 _SINGLE_QUOTED = re.compile(r"'((?:[^'\\]|\\.)*+)'", re.DOTALL)
 _STREAM_CHUNK = re.compile(r"__next_f\.push\(\[1,\s?(?=\")")
 _STREAM_ROW = re.compile(r"(?<![0-9a-f])[0-9a-f]{1,4}:(?=[\[{])")
-_MENTIONS_PRICE = re.compile(r"(?i:pri[cjsx]|preis|pre[czç]|cena|rent|miete|loyer|hinta)")
-_STATE_ATTRIBUTES = "//@data-page | //@data-props | //@data-react-props | //@data-state"
+_PRICE_WORDS = (
+    *("pric", "prij", "pris", "prix", "preis", "precio", "prezzo", "preco", "cena"),
+    *("miete", "loyer", "hinta"),
+)
+# Not "current" or "parent", which are in every script.
+_RENT = re.compile(r"Rent|RENT|rent(?<![a-zA-Z]rent)")
+_JSON_ATTRIBUTES = """//@*[starts-with(., '{"') or starts-with(., '[{')]"""
 _REFERENCE_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef", "Date")
 # Each failed attempt may scan the rest of its script.
 _MOST_FAILURES = 8
@@ -39,22 +48,42 @@ def markup_in_reply(reply: Any) -> Iterator[str]:
             yield value
 
 
+def holds_state(script: HtmlElement) -> bool:
+    """Whether the script is looked into. Most are code, and say nothing of prices."""
+    text = script.text or ""
+    if "ld+json" in script.get("type", ""):
+        return False
+    return bool(_STREAM_CHUNK.search(text.lstrip(), 0, 200)) or _mentions_price(text)
+
+
+def _mentions_price(text: str) -> bool:
+    lowered = text.lower()
+    return any(word in lowered for word in _PRICE_WORDS) or bool(_RENT.search(text))
+
+
 def embedded_values(page: Page) -> list[Any]:
     values: list[Any] = []
     stream: list[str] = []
-    for script in page.tree.iter("script"):
-        text, kind = (script.text or "").strip(), script.get("type", "")
+    for script in filter(holds_state, page.tree.iter("script")):
+        text = (script.text or "").strip()
         if chunk := _STREAM_CHUNK.search(text, 0, 200):
             stream.append(_decoded(text, chunk.end())[0] or "")
-        elif "ld+json" in kind or not _MENTIONS_PRICE.search(text):
-            continue
-        elif "json" in kind or text.startswith(("{", "[")):
+        elif "json" in script.get("type", "") or text.startswith(("{", "[")):
             values.append(_decoded(text.removeprefix("<!--"))[0])
         else:
-            values += _assigned_values(text)
+            values += _assigned_values(with_arguments_filled_in(text))
     values += _stream_rows("".join(stream))
-    values += [json_reply(str(value)) for value in page.tree.xpath(_STATE_ATTRIBUTES)]
-    return [_unflattened(value) for value in values if isinstance(value, dict | list)]
+    state = [_unflattened(value) for value in values if isinstance(value, dict | list)]
+    return [*state, *_attribute_values(page)]
+
+
+def _attribute_values(page: Page) -> Iterator[dict[str, Any]]:
+    """What components are handed, under the attribute's name. Each card may get its own part."""
+    by_name: dict[str, list[Any]] = defaultdict(list)
+    for text in page.tree.xpath(_JSON_ATTRIBUTES):
+        if _mentions_price(text) and (value := json_reply(str(text))):
+            by_name[text.attrname].append(value)
+    return ({name: found if len(found) > 1 else found[0]} for name, found in by_name.items())
 
 
 def _decoded(text: str, start: int = 0) -> tuple[Any, int]:
@@ -68,9 +97,9 @@ def _assigned_values(script: str) -> Iterator[Any]:
     position = failures = 0
     while failures < _MOST_FAILURES and (match := _ASSIGNMENT.search(script, position)):
         position = match.end()
-        if match[1]:
+        if match[1] or match[2] is not None:
             text, position = _string_at(script, position)
-            yield json_reply(unquote(text) if "decode" in match[1] else text)
+            yield json_reply(unquote(text) if "decode" in match[0] else text)
         elif _OPENS_DATA.match(script, position):
             value, position = _decoded(script, position)
             if value is None:

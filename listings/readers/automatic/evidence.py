@@ -3,7 +3,12 @@
 import re
 from functools import lru_cache
 
+from lxml.html import HtmlElement
+
+from listings.readers.automatic.hints import hints
 from listings.readers.automatic.outline import Outline
+from listings.readers.automatic.price_words import BARE_AMOUNT, PRICE, PRICE_HINT
+from listings.readers.automatic.statements import column_heading
 from listings.readers.values.numbers import fold
 from listings.readers.values.prices import CURRENCY_SIGN, says_on_request
 from listings.readers.values.rooms import parse_bedrooms, parse_rooms
@@ -39,9 +44,17 @@ class Evidence:
                 before = texts[index - 1][-9:] if index else ""
                 has_price = has_price or _mentions_price(text)
                 has_size = has_size or _mentions_size(f"{before} {text}")
+                has_price = has_price or _is_bare_price(text, self._pieces[span[index]].owner)
             elif len(text) < 60:
                 has_price = has_price or says_on_request(text)
         return has_price, has_size
+
+
+def _is_bare_price(text: str, owner: HtmlElement) -> bool:
+    """The currency may stand at the top of the column, or be added by a style sheet."""
+    if not BARE_AMOUNT.fullmatch(text):
+        return False
+    return bool(PRICE_HINT.search(hints(owner)) or PRICE.search(column_heading(owner)))
 
 
 @lru_cache(maxsize=4096)

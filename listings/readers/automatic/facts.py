@@ -1,7 +1,7 @@
 """Area, rooms, bedrooms and floor, from the statements on a card or page."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import TypeVar
@@ -10,10 +10,17 @@ from lxml.html import HtmlElement
 
 from listings.readers.automatic.hints import any_of, hints, words_of
 from listings.readers.automatic.locales import Locale
+from listings.readers.automatic.outline import Outline
 from listings.readers.automatic.statements import Statement
 from listings.readers.values.numbers import display_number, fold, positive
 from listings.readers.values.rooms import parse_bedrooms, parse_rooms
-from listings.readers.values.sizes import find_areas, floor_in_text, parse_floor
+from listings.readers.values.sizes import (
+    AREA_UNIT,
+    find_areas,
+    floor_in_text,
+    parse_area,
+    parse_floor,
+)
 
 T = TypeVar("T")
 
@@ -46,6 +53,8 @@ _ICONS = {
     "rooms": re.compile(r"(?<!bath )(?<!bed )\b(?:rooms?|zimmer|pieces|pièces|locali|kamers)\b"),
 }
 _SMALL_COUNT = re.compile(r"\s*\d{1,2}(?:[.,]5)?\s*")
+_UNIT = any_of(AREA_UNIT)
+_BARE_AREA = re.compile(r"[1-3]?\d\d(?:[.,]\d\d?)?")
 _LONGEST_FACT = 140
 
 
@@ -59,12 +68,14 @@ class Facts:
     floor: int | None
 
 
-def read_facts(found: Sequence[Statement], title: str | None, locale: Locale) -> Facts:
+def read_facts(
+    found: Sequence[Statement], title: str | None, locale: Locale, spoken: Sequence[str] = ()
+) -> Facts:
     """Labelled values come first, then short lines, then the title. Prose is not consulted."""
     name = fold(title or "")
     short = [s for s in found if len(s.line.folded) <= _LONGEST_FACT and s.line.text != title]
     numeric = [s for s in short if s.line.has_digit]
-    texts = [*(s.text for s in numeric if len(s.line.folded) <= 40), name]
+    texts = [*(s.text for s in numeric if len(s.line.folded) <= 40), *spoken, name]
     texts += [s.text for s in numeric if len(s.line.folded) > 40]
     openings = [opening for s in found if (opening := _opening_facts(s.line.folded))]
     texts += openings
@@ -77,13 +88,19 @@ def read_facts(found: Sequence[Statement], title: str | None, locale: Locale) ->
     if floor is None:
         brief = [s.text for s in short if len(s.text) <= 60]
         pieces = [p.text.strip() for s in numeric for p in s.line.pieces[1:] if len(p.text) <= 40]
-        floor = _first([*brief, *pieces, *openings, name], floor_in_text)
+        floor = _first([*brief, *spoken, *pieces, *openings, name], floor_in_text)
     ranked = (entry for text in texts for entry in _ranked_areas(text))
     rank, area = max(ranked, key=lambda entry: entry[0], default=(0, None))
     is_plot_of_home = rank < 0 and bool(rooms or bedrooms)
     return Facts(
         None if is_plot_of_home else area, area if rank > 0 else None, rooms, bedrooms, floor
     )
+
+
+def spoken_facts(outline: Outline, elements: Iterable[HtmlElement]) -> list[str]:
+    """Values that an icon holds for screen readers, and that only a style sheet shows."""
+    labels = (e.get("aria-label", "") for e in elements if not outline.spans[e])
+    return [fold(label) for label in labels if 0 < len(label) <= 25]
 
 
 def _opening_facts(text: str) -> str:
@@ -119,10 +136,19 @@ def _ranked_areas(text: str) -> Iterator[tuple[int, float]]:
             yield -1, area
         elif not _OTHER_AREA.search(label):
             yield int(bool(_AREA.match(label))), area
-    label, _, value = text.partition(": ")
-    is_area = "m2" in label and (_LIVING_AREA.search(label) or _AREA.match(label))
-    if not areas and is_area and (size := positive(display_number(value))):
+    if not areas and (size := _area_with_unit_in_label(text)):
         yield 1, size
+
+
+def _area_with_unit_in_label(text: str) -> float | None:
+    """ "Area (m²): 54", "Sq Ft: 1200", or "Area: 54" with a number too small to count feet."""
+    label, _, value = text.partition(": ")
+    is_area = _LIVING_AREA.search(label) or _AREA.match(label)
+    unit = _UNIT.search(label)
+    if unit and (is_area or unit[0] == label.partition(" (")[0].rstrip(".")):
+        return parse_area(f"{value} {unit[0]}")
+    is_bare = is_area and not _OTHER_AREA.search(label) and _BARE_AREA.fullmatch(value)
+    return positive(display_number(value)) if is_bare else None
 
 
 def _own_words(before: str, after: str) -> str:

@@ -35,8 +35,18 @@ def merged(adverts: Iterable[Advert]) -> Advert:
     if priced.price and not priced.currency:
         agreeing = (view.currency for view in views if view.price == priced.price)
         values["currency"] = next(filter(None, agreeing), None)
+    if _are_bedrooms_called_rooms(views):
+        values["rooms_count"] = None
     values["promoted"] = any(view.promoted for view in views)
     return replace(first, **values)
+
+
+def _are_bedrooms_called_rooms(views: list[Advert]) -> bool:
+    """Where homes are measured in bedrooms, sites put those in their data's "numberOfRooms"."""
+    rooms = {view.rooms_count for view in views if view.rooms_count}
+    with_bedrooms = [view for view in views if view.bedrooms]
+    is_same_count = bool(rooms) and rooms == {view.bedrooms for view in with_bedrooms}
+    return is_same_count and not any(view.rooms_count for view in with_bedrooms)
 
 
 def steadied(advert: Advert) -> Advert:

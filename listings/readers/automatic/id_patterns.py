@@ -14,6 +14,7 @@ _WORD_BREAK = re.compile(r"[-_.,~+=]+")
 _MEASURES = re.compile(r"room|bed|zimmer|zi$|piece|local|kamer|pok|hab|m2?$|qm|sq|eur|ldk|staen")
 _PAGING_OR_PLACE = re.compile(r"page|pos|rank|index|idx|^[pin]$", re.IGNORECASE)
 _LONG = 6
+_MOST = 0.7
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,11 +68,15 @@ def infer_pattern(samples: Sequence[Sample]) -> IdPattern | None:
         for slot in _slots(sample.url):
             if value := _value_at(sample.url, slot):
                 columns[slot].append((sample, value))
+    # Part of an id, or a postcode, may differ from card to card as well.
+    known = {id_in_url(sample.url) for sample in samples} - {None}
+    are_known = len(known) >= _MOST * len(samples)
     ranked = []
     for slot, column in columns.items():
         column = [(s, value) for s, value in column if _looks_coded(value) or value in s.declared]
         is_distinct = len({value for _, value in column}) == len(column)
-        if is_distinct and len(column) >= 0.7 * len(samples) and (merit := _merit(slot, column)):
+        merit = _merit(slot, column) if is_distinct and len(column) >= _MOST * len(samples) else 0
+        if merit > are_known:
             ranked.append(((merit, len(column), min(len(v) for _, v in column)), slot, column))
     if not ranked:
         return None

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import parse_qsl, urlsplit
 
 from lxml.html import HtmlElement
 
-from listings.readers.advert_ids import id_in_url, path_segments
+from listings.readers.advert_ids import ADVERT_WORD, id_in_url, path_segments
 from listings.readers.automatic.document import Document
 from listings.urls import site_of
 
@@ -21,6 +22,7 @@ _ACTION = re.compile(
 _SCRIPTED_LINK = re.compile(r"(?:location(?:\.href)?\s?=|open\()\s?['\"]([^'\"]{2,500})['\"]")
 _LINK_ATTRIBUTES = ("data-href", "data-url", "data-link")
 _LEADING_ATTRIBUTES = frozenset({*_LINK_ATTRIBUTES, "onclick"})
+_STARTS_WITH_ID = re.compile(r"(?!p(?:age)?-?\d)[a-z]{0,3}-?\d+(?:$|[-_])", re.IGNORECASE)
 _VIEW_PARAMETER = re.compile(r"ref\w*|from|source|src|pos\w*|rank|index|tab|photo|image|view|page")
 
 
@@ -57,6 +59,17 @@ def address_of(url: str) -> Address:
     form = "id" if has_id else str(len(segments))
     keys = () if has_id or len(segments) > 1 else sorted({name for name, _ in query})
     return Address(url, identity, (site, stem, form, *keys), has_id, any(map(str.isdigit, tail)))
+
+
+def names_an_advert(url: str) -> bool:
+    """Whether it has the plain form of "/ad/7", "/listing/7-flat" or "/view?id=7"."""
+    segments = path_segments(url)
+    if urlsplit(url).query and segments and ADVERT_WORD.fullmatch(segments[-1]):
+        return id_in_url(url) is not None
+    return any(
+        ADVERT_WORD.fullmatch(word) and _STARTS_WITH_ID.match(following)
+        for word, following in pairwise(segments[-3:])
+    )
 
 
 def links_among(document: Document, elements: Iterable[HtmlElement]) -> Iterator[Link]:

@@ -28,6 +28,9 @@ class Locale:
             return next(filter(None, map(_DOLLARS.get, self.countries)), code)
         return code
 
+    def measures_in_feet(self, currency: str | None) -> bool:
+        return self.language == "en" and currency in ("USD", "CAD", "GBP", "AED", "INR")
+
 
 def locale_of(page: Page) -> Locale:
     tag = page.tree.get("lang", "").lower()

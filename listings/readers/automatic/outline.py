@@ -126,6 +126,10 @@ class Outline:
         spans = [self.spans[element] for element in elements if element in self.spans]
         return range(spans[0].start, spans[-1].stop) if spans else range(0)
 
+    def within(self, rows: Iterable[HtmlElement]) -> list[HtmlElement]:
+        """These elements and the visible ones inside them."""
+        return [element for row in rows for element in row.iter() if element in self.spans]
+
     def lines(self, positions: Iterable[int]) -> list[Line]:
         groups: list[tuple[int, list[Piece]]] = []
         expected = -1

@@ -1,7 +1,7 @@
 """The number of a result page, as its address holds it."""
 
 import re
-from urllib.parse import parse_qsl, urlencode, urlsplit, urlunsplit
+from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
 from listings.readers.automatic.hints import any_of
 
@@ -10,9 +10,10 @@ _PAGE_PARAMETER = any_of(
     r"|pagina|strona|strana|sida|side|sivu)\]?"
 )
 _PAGE_IN_PATH = re.compile(
-    r"(?:^|[/_,.-])(?:p|pg|pn|page|seite|pagina|strona|strana|sida)[/:_=-]?(\d{1,4})(?:[/.]|$)",
+    r"(?:^|[/_,.-])(?:p|pg|pn|pag|page|seite|pagina|strona|strana|sida)[/:_=-]?(\d{1,4})(?:[/.]|$)",
     re.I,
 )
+_OFFSET = re.compile(r"([?&](?:offset|start|from|index|skip|first)=)(\d{1,7})(?![^&#])")
 
 
 def page_number(url: str) -> int | None:
@@ -25,8 +26,37 @@ def page_number(url: str) -> int | None:
 
 
 def with_page_number(url: str, number: int) -> str | None:
-    parts = urlsplit(url)
-    pairs = parse_qsl(parts.query, keep_blank_values=True)
-    name = next((name for name, _ in pairs if _PAGE_PARAMETER.fullmatch(name)), "page")
-    query = urlencode([*(pair for pair in pairs if pair[0] != name), (name, number)])
-    return urlunsplit(parts._replace(query=query)) if 0 < number < 10**5 else None
+    """An address that holds no number gets the commonest parameter."""
+    if not 0 < number < 10**5:
+        return None
+    parts = urlsplit(url)._replace(fragment="")
+    pairs = parts.query.split("&") if parts.query else []
+    for index, pair in enumerate(pairs):
+        name, _, value = pair.partition("=")
+        if _PAGE_PARAMETER.fullmatch(unquote(name)) and value.isdecimal():
+            pairs[index] = f"{name}={number}"
+            break
+    else:
+        if match := _PAGE_IN_PATH.search(parts.path):
+            path = f"{parts.path[: match.start(1)]}{number}{parts.path[match.end(1) :]}"
+            return urlunsplit(parts._replace(path=path))
+        pairs.append(f"page={number}")
+    return urlunsplit(parts._replace(query="&".join(pairs)))
+
+
+def following_page(url: str, page_size: int | None = None) -> str | None:
+    """An address that counts results, and not pages, needs the size of a page."""
+    here = page_number(url)
+    offset = offset_in(url) if here is None else None
+    if offset is None:
+        return with_page_number(url, 2 if here is None else here + 1)
+    return with_offset(url, offset + page_size) if page_size else None
+
+
+def offset_in(url: str) -> int | None:
+    match = _OFFSET.search(url)
+    return int(match[2]) if match else None
+
+
+def with_offset(url: str, offset: int) -> str:
+    return _OFFSET.sub(rf"\g<1>{offset}", url, count=1)

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.hints import any_of, hints, lineage
-from listings.readers.automatic.page_numbers import page_number
+from listings.readers.automatic.page_numbers import following_page, offset_in, page_number
 from listings.readers.automatic.volatile import without_session
 from listings.readers.markup import one_line
 from listings.urls import site_of, url_key
@@ -17,10 +17,10 @@ from listings.urls import site_of, url_key
 _NEXT = (
     r"next|nächste[rs]?|weiter|vor(?:wärts)?|suivante?s?|siguientes?|successiv[ao]|avanti|prossima"
     r"|próxim[ao]|seguinte|volgende|następn[ae]|dalej|další|následující|ďalšia|nästa|neste|næste"
-    r"|seuraava|következő|următoa?r\w*|înainte|sljedeća|следващ\w*|напред|следующая|далее|наступна"
-    r"|επόμεν\w+|sonraki|次へ|次の?ページへ?|次の\d+件|次"
+    r"|seuraava|következő|următoa?r\w*|înainte|sljedeća|следващ\w*|напред|следующая|далее|дальше"
+    r"|наступна|επόμεν\w+|sonraki|次へ|次の?ページへ?|次の\d+件|次"
 )
-_PAGE = r"page|seite|página|pagina|stron[ay]|stran\w+|sida|side|sivu|oldal|страница|results"
+_PAGE = r"page|seite|página|pagina|stron[ay]|str[aá]n\w+|sida|side|sivu|oldal|страница|results"
 _NEXT_LABEL = any_of(
     rf"\W*(?:(?:go to|zur|aller à la|ir a la|vai alla) (?:the )?)?(?:(?:{_PAGE}) )?"
     rf"(?:{_NEXT}|nächsten)(?: (?:{_PAGE}|\d+))*\W*",
@@ -38,6 +38,38 @@ def next_page(document: Document, advert_urls: set[str]) -> str | None:
     urls = list(islice((url for url in onward if document.link(url) not in advert_urls), 4))
     filters = _filter_words(document.page.url)
     return next((url for url in urls if filters <= _filter_words(url)), urls[0] if urls else None)
+
+
+def next_behind_button(document: Document) -> str | None:
+    """A pager of buttons shows that there is a next page, and its address has to be guessed."""
+    url = document.page.url
+    following = str((page_number(url) or 1) + 1)
+    for button in document.page.tree.iter("button"):
+        text = _label(button)
+        if (text == following or _says_next(text, button)) and _is_in_pager(button):
+            return following_page(url)
+    return None
+
+
+def _is_in_pager(button: HtmlElement) -> bool:
+    around = list(lineage(button, 4))
+    names = " ".join(f"{hints(e)} {e.get('aria-label', '').lower()}" for e in around)
+    return bool(_PAGER_HINT.search(names)) and not (
+        _is_disabled(button) or _NOT_A_PAGER.search(names)
+    )
+
+
+def may_hold_pager(document: Document, box: HtmlElement) -> bool:
+    """Whether anything in it could be taken for the way to the next page."""
+    for element in box.iter("a", "link", "button"):
+        text = _label(element)
+        if text.isdecimal() or text in _ARROWS or "next" in element.get("rel", "").lower():
+            return True
+        if _says_next(text, element) and (element.tag != "button" or _is_in_pager(element)):
+            return True
+        if page_number(document.link(element.get("href", "")) or "") is not None:
+            return True
+    return False
 
 
 def _onward(document: Document, href: str) -> str | None:
@@ -78,6 +110,22 @@ def _candidates(document: Document) -> Iterator[str]:
         if _is_usable(document, anchor):
             yield anchor.get("href", "")
             break
+    yield from _links_to_following_page(document, labelled)
+
+
+def _links_to_following_page(
+    document: Document, labelled: list[tuple[str, HtmlElement]]
+) -> Iterator[str]:
+    """Whatever its label and language, a link to this search with the next number leads on."""
+    following = (page_number(document.page.url) or 1) + 1
+    filters = _filter_words(document.page.url)
+    for _, anchor in labelled:
+        href = anchor.get("href", "")
+        url = document.link(href) if str(following) in href else None
+        if url and page_number(url) == following and _is_usable(document, anchor):
+            words = _filter_words(url)
+            if filters <= words and len(words - filters) <= 2:
+                yield href
 
 
 def _label(anchor: HtmlElement) -> str:
@@ -132,8 +180,7 @@ def _is_page_link(document: Document, number: int, anchor: HtmlElement) -> bool:
         _PAGER_HINT.search(hints(e)) for e in lineage(anchor, 4)
     ):
         return True
-    is_offset = re.search(r"[?&](?:offset|start|from|index|skip|first)=\d", url)
-    return bool(is_offset) or urlsplit(url).path.rstrip("/").endswith(f"/{number}")
+    return offset_in(url) is not None or urlsplit(url).path.rstrip("/").endswith(f"/{number}")
 
 
 def _current_number(document: Document, pager: list[tuple[int, HtmlElement]]) -> int:

@@ -11,7 +11,11 @@ BASE_PRICE = any_of(
     r"vraagprijs|koopprijs|huurprijs|prisantydning|utgångspris|kontantpris|販売価格|賃料|家賃",
     r"\b(?:now|jetzt|maintenant|ahora)\b",
 )
-TOTAL_PRICE = any_of(r"warmmiete|gesamt(?:miete|belastung|kosten)|total (?:rent|cost|price)")
+# With charges added, or in France without the fees that the advertised price includes.
+SECOND_PRICE = any_of(
+    r"warmmiete|gesamt(?:miete|belastung|kosten)|total (?:rent|cost|price)",
+    r"hors honoraires|honoraires exclus|net vendeur",
+)
 PRICE = any_of(
     r"\b(?:price|rent|prix|loyer|precio|alquiler|prezzo|affitto|canone|preço|renda|aluguel|prijs"
     r"|huur|cena|nájem|pris|hyra|leie|husleje|ár|preț|pret|fiyat|цена|наем|τιμή)\b",
@@ -41,7 +45,7 @@ OTHER_AMOUNT = any_of(
     r"prezzo (?:precedente|iniziale)|poprzednia|původní|стара цена|旧価格",
     # Prices for each unit of area
     rf"(?:\bper|\bpro|\bpar|\bau|\bpor|\bal|\bza|\bна|\bза|\bpr\.?|/) ?(?:{AREA_UNIT})",
-    r"(?:m2|qm|quadratmeter|kvm|kvadratmeter)[ -]?pr[ei]+s",
+    r"(?:m2|qm|quadratmeter|kvm|kvadratmeter)[ -]?pr[ei]+s|^(?:price|preis|cena|цена),? [mм]2\W*$",
 )
 # These count only as a whole label, since "flat with garage 250 000 €" is the flat's price.
 EXTRA = any_of(
@@ -50,6 +54,8 @@ EXTRA = any_of(
 BOUND = any_of(
     r"\b(?:under|below|up to|max\.?|min\.?|unter|bis(?: zu)?|jusqu.à|moins de|hasta|fino a|до) ?$"
 )
+BARE_AMOUNT = re.compile(r"\d[\d .,'’]{2,15}[-–]?")
+RANGE_DASH = any_of(r" ?(?:[-–—~〜]|to|bis|à) ?$")
 DIFFERENCE = any_of(r"(?:^|[ (])[-−]$|^ ?[−+] ?$|[↓▼] ?$")
 PER_AREA = any_of(
     rf" ?(?:/|per|pro|par|au|le|por|el|al|za|на|за|pr\.?|je|a) ?(?:{AREA_UNIT}|坪|m\b|sf\b|ft\b)",

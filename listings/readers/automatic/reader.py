@@ -14,7 +14,9 @@ from listings.readers.automatic.order import names_other_order, sort_option
 from listings.readers.automatic.record_addresses import RecordAddresses
 from listings.readers.automatic.record_advert import Record
 from listings.readers.automatic.results import identified
+from listings.readers.automatic.sketch import sketch
 from listings.readers.automatic.verdict import Verdict
+from listings.readers.automatic.volatile import without_visit
 from listings.readers.base import Reader
 from listings.readers.page import Page
 
@@ -28,14 +30,17 @@ class AutomaticReader(Reader):
     def read(self, page: Page, learned: Learned) -> Reading[Advert]:
         lessons = Lessons.of(learned)
         verdict = self._verdict(page, lessons)
-        if verdict.reading.kind is PageKind.SEARCH and verdict.results.lessons != lessons:
-            return replace(verdict.reading, learned=verdict.results.lessons.as_json())
+        if verdict.reading.kind is PageKind.SEARCH and verdict.lessons != lessons:
+            return replace(verdict.reading, learned=verdict.lessons.as_json())
         return verdict.reading
 
     def fingerprint(self, page: Page, learned: Learned) -> object:
         """The values themselves: only reading a card tells its price from its view counter."""
         reading = self._verdict(page, Lessons.of(learned)).reading
-        return reading.kind, reading.items, reading.next_url
+        return reading.kind, reading.items, reading.next_url and without_visit(reading.next_url)
+
+    def quick_fingerprint(self, page: Page, learned: Learned) -> object:
+        return page.url, Lessons.of(learned).as_json(), sketch(page)
 
     def _verdict(self, page: Page, lessons: Lessons) -> Verdict:
         """A changed page is fingerprinted and then read, which need not cost twice."""

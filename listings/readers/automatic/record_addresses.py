@@ -3,11 +3,18 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.findings import Finding
 from listings.readers.automatic.links import address_of
 from listings.readers.automatic.record_advert import Record
+
+
+class _Template(NamedTuple):
+    start: str
+    part: str
+    end: str
 
 
 class RecordAddresses:
@@ -18,8 +25,11 @@ class RecordAddresses:
     @cached_property
     def _by_word(self) -> dict[str, str]:
         """The addresses of the page's adverts, or else all its links, by the words in them."""
-        hrefs = (anchor.get("href", "") for anchor in self._document.page.tree.iter("a"))
-        urls = self._advert_urls or filter(None, map(self._document.link, hrefs))
+        document = self._document
+        anchors = (a for a in document.page.tree.iter("a") if not document.is_suggested(a))
+        urls = self._advert_urls or filter(
+            None, (document.link(a.get("href", "")) for a in anchors)
+        )
         by_word: dict[str, str] = {}
         for url in urls:
             path = url.split("/", 3)[-1]
@@ -48,11 +58,9 @@ class RecordAddresses:
         words = [*map(_last_segment, record.links), *(i for i in record.ids[:2] if len(i) >= 4)]
         return next(filter(None, map(self._by_word.get, filter(None, words))), None)
 
-    def _built(self, record: Record, template: tuple[str, bool, str] | None) -> str | None:
-        if template:
-            start, uses_link, end = template
-            if parts := record.links if uses_link else record.ids:
-                return self._document.link(start + parts[0] + end)
+    def _built(self, record: Record, template: _Template | None) -> str | None:
+        if template and (part := _parts(record).get(template.part)):
+            return self._document.link(template.start + part + template.end)
         link = next((link for link in record.links if "/" in link or "?" in link), None)
         if link and not link.startswith(("http", "/", "?", ".")):
             link = f"/{link}"
@@ -63,12 +71,18 @@ def _last_segment(url: str) -> str:
     return "" if "?" in url else url.rstrip("/").rpartition("/")[2]
 
 
-def _template(record: Record, url: str | None) -> tuple[str, bool, str] | None:
-    """How one record's address is made from its link or id, so that the others' can be."""
-    for uses_link, parts in ((True, record.links), (False, record.ids)):
-        if url and parts and parts[0] in url:
-            start, _, end = url.rpartition(parts[0])
+def _parts(record: Record) -> dict[str, str]:
+    """What its address may be made from. The last of its links is the slug, if it has one."""
+    parts = {"link": record.links[:1], "slug": record.links[-1:], "id": record.ids[:1]}
+    return {name: values[0] for name, values in parts.items() if values}
+
+
+def _template(record: Record, url: str | None) -> _Template | None:
+    """How one record's address is made, so that the others' can be."""
+    for name, part in _parts(record).items():
+        if url and part in url:
+            start, _, end = url.rpartition(part)
             # A slug around the id belongs to this advert alone.
             if len(end) <= 6 and not re.search(r"\w-\w+-$", start):
-                return start, uses_link, end
+                return _Template(start, name, end)
     return None

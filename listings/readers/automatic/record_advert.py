@@ -23,6 +23,8 @@ from listings.readers.values.sizes import from_square_feet, parse_area, parse_fl
 _SQUARE_FEET = re.compile(r"sq\W?f|ft2|square.?f|ftk", re.IGNORECASE)
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif|svg|pdf)\b", re.IGNORECASE)
 _LARGE = re.compile(r"large|full|original|main|big")
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_MOST_UNMARKED_METRES = 400
 _EPOCH_SECONDS = range(10**9, 4 * 10**9)
 
 
@@ -71,7 +73,7 @@ class Record:
             price=price.amount,
             currency=price.currency,
             price_on_request=price.on_request,
-            sqm_total=self._area(),
+            sqm_total=self._area(document.locale.measures_in_feet(price.currency)),
             rooms_count=positive(self._count("rooms")),
             bedrooms=None if bedrooms is None else int(bedrooms),
             floor_number=next(self._floors(), None),
@@ -109,7 +111,7 @@ class Record:
         return by_size[best]
 
     def _count(self, role: str) -> Decimal | None:
-        numbers = (any_number(field.value) for field in self._of(role))
+        numbers = (any_number(_spelled(field.value)) for field in self._of(role))
         return next((n for n in numbers if n is not None and 0 <= n < 100), None)
 
     def _floors(self) -> Iterator[int]:
@@ -140,14 +142,15 @@ class Record:
             return replace(price, currency=document.locale.currency(price.currency, fold(value)))
         return price
 
-    def _area(self) -> float | None:
+    def _area(self, may_be_feet: bool) -> float | None:
         unit = self._text("area unit") or ""
         for field in self._of("area"):
             if isinstance(field.value, str) and (area := parse_area(field.value)):
                 return area
             number = machine_number(field.value)
-            is_metric = re.search(r"\b(?:sqm|m)\b", field.path)
-            in_feet = not is_metric and _SQUARE_FEET.search(f"{field.path} {unit}")
+            is_metric = re.search(r"\b(?:sqm|m|met(?:er|re)s)\b", field.path)
+            is_large = may_be_feet and not unit and (number or 0) > _MOST_UNMARKED_METRES
+            in_feet = not is_metric and (is_large or _SQUARE_FEET.search(f"{field.path} {unit}"))
             if area := from_square_feet(number) if in_feet else positive(number):
                 return area
         return None
@@ -156,6 +159,12 @@ class Record:
         street, town = self._text("street"), self._text("town")
         place = " ".join(filter(None, (town and self._text("postcode", letters=False), town)))
         return ", ".join(filter(None, (street, place))) or None
+
+
+def _spelled(value: object) -> object:
+    """An enumeration may count in words, as "FOUR"."""
+    word = value.lower() if isinstance(value, str) else ""
+    return _NUMBER_WORDS.index(word) + 1 if word in _NUMBER_WORDS else value
 
 
 def _moment(value: object) -> Moment | None:

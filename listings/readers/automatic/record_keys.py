@@ -3,13 +3,16 @@
 import re
 from functools import lru_cache
 
-_OF_ADVERT = r"(?:(?:listing|property|advert|ad|object|offer|estate|item|expose|classified|home) )?"
+_OF_ADVERT = (
+    r"(?:(?:list(?:ing)?|property|advert|ad|object|offer|estate|item|expose|classified|home) )?"
+)
 _PRICE = r"(?:prices?|pricing|preis|prix|precio|prezzo|preco|prijs|cena|pris|hinta)"
 _RENT = r"(?:rent|miete|kaltmiete|kaufpreis|loyer)"
 # Keys that only wrap the value that their parent names.
 _WRAPPER = (
     r"(?: (?:value|values|amount|raw|numeric|number|main|text|label|formatted|display|for display"
-    r"|localized|string|min|from|total|count|cents|in cents|eur|euro|sqm|sq m|sqft|sq ft|m))*"
+    r"|localized|string|min|from|total|count|quantity|cents|in cents|eur|euro"
+    r"|sqm|sq m|sqft|sq ft|m))*"
 )
 _COUNT = r"(?:(?:number|num|no|nb|nr|total) )?(?:of )?"
 
@@ -26,8 +29,8 @@ _ROLES = {
     "area": [
         rf"(?:living (?:area|space|surface|size)|(?:area|size|surface) living|wohnflaeche"
         rf"|surface habitable)(?: in square meters)?{_WRAPPER}",
-        rf"(?:floor (?:area|size|space)|area|size|surface|superficie|flaeche|square (?:met\w+|f\w+)"
-        rf"|sqm|sqft|sq ft)(?: in square meters)?{_WRAPPER}",
+        rf"(?:floor (?:area|size|space)|area|size|surface|superficie|flaeche|sqm|sqft"
+        rf"|square(?: (?:met\w+|f\w+))?|sq ft)(?: in square meters)?{_WRAPPER}",
     ],
     "bedrooms": [rf"{_COUNT}(?:bed ?rooms?|beds|schlafzimmer|chambres|dormitorios){_WRAPPER}"],
     "rooms": [

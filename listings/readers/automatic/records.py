@@ -86,9 +86,16 @@ def own_record(document: Document, own_id: str | None) -> Record | None:
             records.append(Record(node))
             if len(records) == 20:
                 break
-    if isinstance(document.reply, dict) and not records:
+    if isinstance(document.reply, dict) and not records and not _holds_results(document.reply):
         records.append(Record(document.reply))
     return max((r for r in records if r.is_advert), key=lambda r: r.substance, default=None)
+
+
+def _holds_results(reply: dict[str, Any]) -> bool:
+    return any(
+        isinstance(value, list) and len(value) > 1 and _RESULTS.fullmatch(key.lower())
+        for key, value in reply.items()
+    )
 
 
 def _names_page(

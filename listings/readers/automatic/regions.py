@@ -48,12 +48,20 @@ def suggestion_spans(outline: Outline) -> list[range]:
     for element, span in outline.spans.items():
         if not span:
             continue
-        if len(span) > 2 and _hints_at_suggestions(hints(element)):
-            if _is_section(element) and not _is_one_of_many(element):
+        if len(span) > 2 and is_classed_as_suggestions(element):
+            if is_box(element):
                 spans.append(span)
-        elif len(span) <= 3 and _announces_suggestions(outline, element):
+        elif (
+            len(span) <= 3
+            and _is_heading(element)
+            and announces_suggestions(element, outline.text(element))
+        ):
             spans.append(_section_under(outline, element))
     return spans
+
+
+def is_classed_as_suggestions(element: HtmlElement) -> bool:
+    return _hints_at_suggestions(hints(element))
 
 
 @lru_cache(maxsize=4096)
@@ -61,12 +69,19 @@ def _hints_at_suggestions(names: str) -> bool:
     return bool(SUGGESTION_HINT.search(names))
 
 
-def _announces_suggestions(outline: Outline, element: HtmlElement) -> bool:
-    if element.tag not in HEADINGS[1:]:
-        names = element.get("class", "").lower()
-        if element.tag == "h1" or not ("title" in names or "head" in names):
-            return False
-    text = outline.text(element)
+def is_box(element: HtmlElement) -> bool:
+    """Whether it can hold suggestions: it is neither one card nor the whole content."""
+    return _is_section(element) and not is_one_of_many(element)
+
+
+def _is_heading(element: HtmlElement) -> bool:
+    if element.tag in HEADINGS:
+        return element.tag != "h1"
+    names = element.get("class", "").lower()
+    return "title" in names or "head" in names
+
+
+def announces_suggestions(element: HtmlElement, text: str) -> bool:
     if len(text) > _LONGEST_HEADING or not _SUGGESTION_HEADING.search(text):
         return False
     # An advert may call itself "Recommended flat", and a tab may lead to the suggestions.
@@ -86,12 +101,12 @@ def _section_under(outline: Outline, heading: HtmlElement) -> range:
                 following.append(sibling)
         if len(outline.span(*following)) > 1:
             first = following[0]
-            is_whole_list = len(outline.spans[first]) > 3 and not _is_one_of_many(first)
+            is_whole_list = len(outline.spans[first]) > 3 and not is_one_of_many(first)
             return range(start, outline.span(*(following[:1] if is_whole_list else following)).stop)
     return outline.spans[heading]
 
 
-def _is_one_of_many(element: HtmlElement) -> bool:
+def is_one_of_many(element: HtmlElement) -> bool:
     """Whether it is a card among cards, as opposed to a box that holds them."""
     kind = element.get("class", "").split()[:1]
     if element.tag in ("ul", "ol", "table", "section") or not (

@@ -23,6 +23,8 @@ _LOOK_ALIKES = str.maketrans("ABCEHKMOPT", "АВСЕНКМОРТ")
 class Statement:
     line: Line
     label: str = ""
+    # A few words on the line above, which may be its label although no markup says so.
+    lead: str = ""
 
     @property
     def text(self) -> str:
@@ -30,7 +32,8 @@ class Statement:
 
 
 def statements(lines: Sequence[Line]) -> list[Statement]:
-    return [Statement(line, _tidied(_label(lines, index))) for index, line in enumerate(lines)]
+    leads = ["", *(line.folded if _may_be_label(line) else "" for line in lines)]
+    return [Statement(line, _tidied(_label(lines, i)), leads[i]) for i, line in enumerate(lines)]
 
 
 def _tidied(label: str) -> str:
@@ -46,10 +49,10 @@ def _label(lines: Sequence[Line], index: int) -> str:
     before = lines[index - 1] if index and _may_be_label(lines[index - 1]) else None
     if before and (before.folded.endswith(":") or _is_term_for(before, line)):
         return before.folded
+    if heading := column_heading(line.owner):
+        return heading
     if not line.has_digit and not (before and _is_pair(lines, index)):
         return ""
-    if heading := _column_heading(line.owner):
-        return heading
     if before and _is_pair(lines, index):
         return before.folded
     if index + 1 < len(lines) and _may_be_label(lines[index + 1]) and _is_pair(lines, index + 1):
@@ -84,13 +87,29 @@ def _cell(element: HtmlElement) -> HtmlElement | None:
     return next((e for e in lineage(element, 4) if e.tag in ("dt", "dd", "th", "td")), None)
 
 
-def _column_heading(element: HtmlElement) -> str:
+def column_heading(element: HtmlElement) -> str:
     cell = _cell(element)
     row = None if cell is None or cell.tag != "td" else cell.getparent()
     if cell is None or row is None or len(row) > _MOST_COLUMNS:
         return ""
     table = next(row.iterancestors("table"), None)
     top = None if table is None else next(table.iter("tr"), None)
-    if top is None or len(top) != len(row) or any(heading.tag != "th" for heading in top):
+    if top is None or top is row or len(top) > _MOST_COLUMNS:
         return ""
-    return fold(top[row.index(cell)].text_content()).strip()[:_LONGEST_LABEL]
+    headings = [heading for heading in top for _ in range(_width(heading))]
+    if len(headings) != len(row) or not _is_row_of_headings(top):
+        return ""
+    return fold(headings[row.index(cell)].text_content()).strip()[:_LONGEST_LABEL]
+
+
+def _width(cell: HtmlElement) -> int:
+    span = cell.get("colspan", "")
+    return int(span) if span.isdecimal() and len(span) == 1 else 1
+
+
+def _is_row_of_headings(row: HtmlElement) -> bool:
+    """Old tables write their headings as plain cells: several words, and no value among them."""
+    if all(cell.tag == "th" for cell in row):
+        return True
+    is_plain = len(row) > 4 and all(cell.tag == "td" for cell in row)
+    return is_plain and not _DIGIT_OF_A_VALUE.search(fold(row.text_content()[:1000]))

@@ -10,7 +10,7 @@ from listings.readers.automatic.document import Document
 from listings.readers.automatic.hints import any_of, hints
 from listings.readers.automatic.links import links_among
 from listings.readers.automatic.outline import HEADINGS, Line, Outline
-from listings.readers.automatic.regions import SELLER_HINT
+from listings.readers.automatic.regions import SELLER_HINT, is_the_sellers
 from listings.readers.automatic.volatile import is_volatile, steady_line
 from listings.readers.values.numbers import fold
 from listings.readers.values.prices import find_prices, has_price, says_on_request
@@ -21,6 +21,7 @@ _BADGE = any_of(
     r"\W*(?:new|neu|nouveau|nuevo|nuovo|nieuw|nowe|novo|ny|нов[ао]?|新着|top|vip|premium|featured"
     r"|sponsored|reserved|reserviert)\W*"
 )
+_BYLINE = any_of(r"(?:brokered|listed|marketed|offered|presented|provided) by\b|angeboten von")
 _CALL_TO_ACTION = any_of(
     r"\W*(?:(?:view|see|show|read|more|full|mehr|zum|zur|voir|ver|vedi|bekijk|zobacz|виж)\b.{0,16}"
     r"|details?|détails|exposé|weiter|contact\w*|kontakt\w*|save|merken|詳細.{0,5})\W*"
@@ -54,40 +55,67 @@ def _is_badge(owner: HtmlElement, text: str) -> bool:
     if owner.tag == "button" or (len(text.strip()) < 25 and _BADGE_HINT.search(hints(owner))):
         return True
     # A price in the title would turn every change of price into an edit too.
-    if len(text.strip()) < 25 and "price" in hints(owner) and has_price(text):
+    if len(text.strip()) < 25 and has_price(text) and _is_price_tag(owner, text):
         return True
     return owner.tag not in ("a", "mark", "em") and bool(_BADGE.fullmatch(text.strip()[:30]))
 
 
-def card_title(document: Document, card: Card, lines: Sequence[Line]) -> str | None:
-    return next(filter(_is_title, _title_candidates(document, card, lines)), None)
+def _is_price_tag(owner: HtmlElement, text: str) -> bool:
+    return "price" in hints(owner) or not re.search(r"[^\W\d]{4}", text)
+
+
+def card_title(
+    document: Document, card: Card, lines: Sequence[Line], above: Sequence[HtmlElement]
+) -> str | None:
+    """`above` holds what the card shares with others, such as the name of their building."""
+    return next(filter(_is_title, _title_candidates(document, card, lines, above)), None)
 
 
 def _title_candidates(
-    document: Document, card: Card, lines: Sequence[Line]
+    document: Document, card: Card, lines: Sequence[Line], above: Sequence[HtmlElement]
 ) -> Iterator[str | None]:
     outline = document.outline
-    inner = [e for row in card.elements for e in row.iter() if e in outline.spans]
+    inner = outline.within(card.elements)
     anchors = links_among(document, (e for e in inner if e.tag == "a"))
     own = [link.element for link in anchors if link.address.identity == card.address.identity]
-    short = [e for e in inner if 0 < len(outline.spans[e]) <= 6]
+    yield from _announced(outline, inner, own)
+    plain = [a for a in own if len(outline.lines(outline.span(a))) == 1]
+    texts = [heading_text(outline, a) for a in plain if not _holds_price(outline, a)]
+    yield from sorted(filter(None, texts), key=len, reverse=True)
+    # A tooltip that sums up the card would turn every change of price into an edit too.
+    tooltips = (a.get("title") or a.get("aria-label") or "" for a in own)
+    yield from (steady_line(text) for text in tooltips if not has_price(text))
+    yield from _announced(outline, above, ())
+    worded = [
+        line.text
+        for line in lines
+        if len(line.text) <= 150
+        and not (is_volatile(line.text) or _BYLINE.match(line.text))
+        and not (is_the_sellers(outline, line.owner) or _is_row_of_facts(line))
+    ]
+    yield from (text for text in worded if len(text) >= 12 and not has_price(text))
+    yield from (steady_line(e.get("alt")) for e in inner if e.tag == "img")
+    yield from worded
+
+
+def _is_row_of_facts(line: Line) -> bool:
+    return sum(piece.text.strip()[:1].isdecimal() for piece in line.pieces) > 1
+
+
+def _announced(
+    outline: Outline, elements: Sequence[HtmlElement], own_links: Sequence[HtmlElement]
+) -> Iterator[str | None]:
+    """Headings, and then what is classed as a title."""
+    short = [e for e in elements if 0 < len(outline.spans[e]) <= 6]
     for element in short:
-        if element.tag in HEADINGS:
-            linked = [a for a in element.iter("a") if a in own and outline.spans[a]]
+        if element.tag in HEADINGS or element.get("role") == "heading":
+            linked = [a for a in element.iter("a") if a in own_links and outline.spans[a]]
             yield heading_text(outline, linked[0] if len(linked) == 1 else element)
     for element in short:
         names = hints(element)
         is_named = _TITLE_HINT.search(names) and not SELLER_HINT.search(names)
         if is_named and not _holds_price(outline, element) and element.find(".//address") is None:
             yield heading_text(outline, element)
-    plain = [a for a in own if len(outline.lines(outline.span(a))) == 1]
-    texts = [heading_text(outline, a) for a in plain if not _holds_price(outline, a)]
-    yield from sorted(filter(None, texts), key=len, reverse=True)
-    yield from (steady_line(a.get("title") or a.get("aria-label")) for a in own)
-    worded = [line.text for line in lines if not is_volatile(line.text) and len(line.text) <= 150]
-    yield from (text for text in worded if len(text) >= 12 and not has_price(text))
-    yield from (steady_line(e.get("alt")) for e in inner if e.tag == "img")
-    yield from worded
 
 
 def _holds_price(outline: Outline, element: HtmlElement) -> bool:

@@ -6,14 +6,15 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from listings.items import Advert, PageKind, Reading
-from listings.readers.automatic.cards import find_cards
-from listings.readers.automatic.data_paging import next_in_reply, next_in_state
+from listings.readers.automatic.bare_links import linked_adverts
+from listings.readers.automatic.cards import find_cards, is_teaser
+from listings.readers.automatic.data_paging import next_in_data
 from listings.readers.automatic.detail import Detail
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.lessons import Lessons
-from listings.readers.automatic.links import address_of
+from listings.readers.automatic.links import address_of, names_an_advert
 from listings.readers.automatic.page_numbers import page_number
-from listings.readers.automatic.paging import next_page
+from listings.readers.automatic.paging import next_behind_button, next_page
 from listings.readers.automatic.records import has_empty_results
 from listings.readers.automatic.results import Results
 from listings.readers.automatic.structured import structured_readings
@@ -67,7 +68,11 @@ class Verdict:
             is_gone = says_gone(page, advert)
             return Reading(PageKind.GONE) if is_gone else Reading(PageKind.DETAIL, (advert,))
         if not self.results.findings:
-            return Reading(self._kind_without_adverts())
+            kind = self._kind_without_adverts()
+            linked = linked_adverts(self._document) if kind is PageKind.UNKNOWN else ()
+            if len(linked) < (1 if self._lessons.id_patterns else 2):
+                return Reading(kind)
+            self.results = Results(self._document, self._lessons, (), linked)
         adverts = self.results.adverts
         if not self._next_url and says_gone(page, *adverts):
             return Reading(PageKind.GONE)
@@ -76,14 +81,25 @@ class Verdict:
         if not self._next_url and not self._list and self._follows_empty_notice():
             return Reading(PageKind.SEARCH)
         total = self._list.total if self._list else None
-        return Reading(PageKind.SEARCH, adverts, self._next_url, total)
+        return Reading(PageKind.SEARCH, adverts, self._next_url or self._guessed_next_url(), total)
+
+    @property
+    def lessons(self) -> Lessons:
+        """Teasers under "0 results" teach nothing."""
+        return self.results.lessons if self.reading.items else self._lessons
 
     @cached_property
     def _next_url(self) -> str | None:
-        if self._document.reply is not None:
-            return next_in_reply(self._document)
-        linked = next_page(self._document, {f.advert.url for f in self.results.findings})
-        return linked or (next_in_state(self._document) if self.results.has_records else None)
+        """One that the page links to or names. A guess says nothing of what kind of page it is."""
+        document = self._document
+        if document.reply is not None:
+            return next_in_data(document)
+        return next_page(document, {finding.advert.url for finding in self.results.findings})
+
+    def _guessed_next_url(self) -> str | None:
+        document = self._document
+        in_state = next_in_data(document) if self.results.has_records else None
+        return in_state or next_behind_button(document)
 
     def _kind_without_adverts(self) -> PageKind:
         if self._document.reply is not None:
@@ -160,7 +176,9 @@ class Verdict:
             return False
         if address_of(detail.url).has_id or self._has_learned_id():
             return has_price or sizes >= 2 or bool(advert.sqm_total and advert.address)
-        is_described = sizes or (detail.id_in_address and advert.description)
+        is_described = (
+            sizes or names_an_advert(detail.url) or (detail.id_in_address and advert.description)
+        )
         return (
             detail.markup.has_price_near_headline
             and bool(is_described)
@@ -177,7 +195,8 @@ class Verdict:
         outline, cards = self._document.outline, self._cards
         known = self._lessons.cards
         if cards and known and not any(card.signature in known for card in cards):
-            return kind_without_content(self._document.page) is PageKind.SEARCH
+            is_said = kind_without_content(self._document.page) is PageKind.SEARCH
+            return is_said or all(map(is_teaser, cards))
         start = outline.span(*cards[0].elements).start if cards else 0
         return any(
             says_no_results(line.text) and next(line.owner.iterancestors("ul"), None) is None

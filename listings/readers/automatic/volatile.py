@@ -14,6 +14,8 @@ _SPAN = (
     r"|month|monat|mois|maand|сек|мин|час|д[не])\w*\.?"
 )
 _COUNT = r"(?<![\d.,])\d[\d.,]{0,8}"
+# "Sea views 3 bedrooms" is no counter.
+_COUNTS_NOTHING_ELSE = r"(?![\d.,]*[ -]?(?!times|fois|veces|today|пъти|раз)[^\W\d])"
 _COUNTER = any_of(
     rf"{_COUNT} ?x? ?(?:views?|visits|visitors|viewers|aufrufe|besucher|vues|visitas|visite"
     r"|visuali[sz]\w+|bekeken|wyświetle\w+|odsłon|visningar|visninger|zobrazení|просмотр\w*"
@@ -22,7 +24,8 @@ _COUNTER = any_of(
     r"|sehen|ont|regard|consult|han|están)\w*(?: \w+){0,6})\b(?: today| heute)?",
     r"\b(?:viewed|seen|views|visits|aufrufe|besucher|vues?|visitas|visto"
     r"|visualizzazioni|wyświetlenia"
-    rf"|просмотр\w*|преглед\w*|посетена):? {_COUNT}(?: times| fois| veces)?(?: today)?",
+    rf"|просмотр\w*|преглед\w*|посетена)(?:: {_COUNT}| {_COUNT}{_COUNTS_NOTHING_ELSE})"
+    r"(?: times| fois| veces)?(?: today)?",
     r"閲覧数[:：]? ?\d+|\d{1,6}人が\w+",
 )
 _VOLATILE = any_of(
@@ -37,17 +40,36 @@ _VOLATILE = any_of(
     r"\b\d\d:\d\d:\d\d\b|\d{1,3}(?:秒|分|時間|日)前",
     r"\b(?:token|session(?: id)?|request id)[:=] ?[\w-]{6,}",
 )
+_OF_THE_PAGE = any_of(
+    r"updat|posted|added|listed|publi|online|edited|seen|viewed|generat|render|token|session",
+    r"aktualis|eingestellt|veröffentl|inseriert|actuali|mise? à jour|aggiorn",
+    r"\d:\d\d|\bse[ck]|\bmin",
+)
 _LONGEST_STATUS_LINE = 100
 _SESSION_PARAMETER = any_of(
     r"(?:\w*sess(?:ion)?_?(?:id)?|sid|\w*token|csrf\w*|nonce|_|ts|timestamp|rnd|rand|cb"
-    r"|(?:search|request|tracking|impression|click)_?(?:id|uuid))(?:=|$)"
+    r"|(?:search|request|tracking|impression|click)_?(?:id|uuid|identifier))(?:=|$)"
+)
+_VISIT_VALUE = re.compile(
+    r"([?&](?:\w*sess(?:ion)?_?(?:id)?|sid|token|csrf\w*|nonce|_|ts|rnd|cb|utm_\w+"
+    r"|(?:search|request|tracking|impression|click)_?id)=)[^&#]*",
+    re.IGNORECASE,
 )
 
 
 @lru_cache(maxsize=4096)
 def is_volatile(line: str) -> bool:
-    """Prose is spared: "renovated 3 weeks ago" in a paragraph is the seller's own text."""
-    return len(line) <= _LONGEST_STATUS_LINE and bool(_VOLATILE.search(line))
+    """Prose is spared: "renovated 3 weeks ago" in a sentence is the seller's own text."""
+    match = _VOLATILE.search(line) if len(line) <= _LONGEST_STATUS_LINE else None
+    if not match:
+        return False
+    is_sentence = line.endswith((".", "!")) and len(_VOLATILE.sub("", line).split()) >= 2
+    return not is_sentence or bool(_COUNTER.search(line) or _OF_THE_PAGE.search(line))
+
+
+@lru_cache(maxsize=4096)
+def is_only_volatile(text: str) -> bool:
+    return bool(_VOLATILE.fullmatch(text.strip()))
 
 
 def steady_line(text: str | None) -> str | None:
@@ -67,6 +89,11 @@ def _without_closing_counter(line: str) -> str:
     match = _COUNTER.search(line, max(len(line) - _LONGEST_STATUS_LINE, 0))
     is_closing = match and not line[match.end() :].strip(" .)")
     return line[: match.start()].rstrip(" (") if match and is_closing else line
+
+
+def without_visit(url: str) -> str:
+    """For comparing: the values that surely name only the visit are left out. Cursors stay."""
+    return _VISIT_VALUE.sub(r"\1", url)
 
 
 def without_session(url: str) -> str:

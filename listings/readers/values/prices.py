@@ -34,6 +34,8 @@ _SCALES = {
     **dict.fromkeys(("k", "tsd", "tys", "хил", "тыс"), 10**3),
     **dict.fromkeys(("m", "mio", "mln", "mill", "million", "millionen", "millions", "млн"), 10**6),
     **dict.fromkeys(("milj", "millones", "milioni", "milhões"), 10**6),
+    **dict.fromkeys(("lac", "lacs", "lakh", "lakhs"), 10**5),
+    **dict.fromkeys(("cr", "crore", "crores"), 10**7),
     **{"千": 10**3, "万": 10**4, "億": 10**8},
 }
 _LETTER = r"[a-zà-žа-я]"
@@ -52,7 +54,11 @@ def _either(words: dict[str, int] | dict[str, str | None]) -> str:
 # Other signs are words too: "ft" is feet, and "try" and "mad" are English.
 _CASED_SIGNS = {"ft": "Ft", "try": "TRY", "mad": "MAD", "cop": "COP", "ars": "ARS", "ron": "RON"}
 _FIRST_CHARACTERS = re.escape("".join(sorted({sign[0] for sign in _CURRENCIES})))
-CURRENCY_SIGN = re.compile(f"(?=[{_FIRST_CHARACTERS}])(?:{_either(_CURRENCIES)})", re.IGNORECASE)
+# A lone "R" is the rand only before thousands.
+_RAND = r"\b(?-i:R)(?= ?\d{1,3}[ ,]\d{3})"
+CURRENCY_SIGN = re.compile(
+    f"(?=[{_FIRST_CHARACTERS}])(?:{_either(_CURRENCIES)}|{_RAND})", re.IGNORECASE
+)
 _SCALE = rf"(?:{_either(_SCALES)})(?!2\b|\.[a-z]\b)\.?"
 _TERM = re.compile(rf"({NUMBER}) ?({_SCALE})?", re.IGNORECASE)
 _AMOUNT = rf"(?:(?:{NUMBER}[億万千]){{1,3}}(?:{NUMBER})?|{NUMBER}(?: ?{_SCALE}|[.,][-–—]{{1,2}})?)"
@@ -113,6 +119,8 @@ def currency_code(text: object) -> str | None:
     if not isinstance(text, str):
         return None
     sign = fold(text).strip().lower()
+    if sign == "r":
+        return "ZAR"
     return _CURRENCIES.get(sign, sign.upper() if re.fullmatch("[a-z]{3}", sign) else None)
 
 

@@ -11,7 +11,7 @@ _ROOM_WORDS = (
     r"|ambientes|divisões|assoalhadas|стаен|стаи|комн\w*|кімн\w*|δωμάτια|oda"
 )
 _BEDROOM_WORDS = (
-    r"bed(?:room)?s?|bedroomed|bdrms?|bds?|br|schlafzimmer|chambres?|chbres?|ch|dormitorios?|dorms?"
+    r"bed(?:room)?s?|bedroomed|bdrms?|bds?|br|bhk|schlafzimmer|chambres?|chbres?|ch|dormitorios?|dorms?"
     r"|habitaci(?:ón|ones|ons)|habs?|recámaras?|quartos?|dormitórios?|camer[ae] da letto"
     r"|slaapkamers?|sypialni\w*|sovrum|soverom|soveværelser|makuuhuonetta|ložnic\w*|dormitoare"
     r"|спал[ьн]\w+|υπνοδωμάτι\w+|υ/δ"
@@ -19,7 +19,7 @@ _BEDROOM_WORDS = (
 _COUNT = r"(\d{1,2}(?:[.,]\d| ?1⁄2)?)"
 _BEFORE_LABEL = (
     r"(?:(?:anzahl|number of|no\. of|nombre de|n[úu]mero d[ei]|aantal|liczba|antal+|počet|брой"
-    r"|nr\.?|total) )?"
+    r"|quantidade de|nr\.?|total) )?"
 )
 _NUMBER_WORDS = {
     **{"monolocale": 1, "bilocale": 2, "trilocale": 3, "quadrilocale": 4, "kawalerka": 1},

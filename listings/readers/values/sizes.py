@@ -25,7 +25,12 @@ _SQM = (
 )
 _SQFT = r"sq\.? ?f(?:ee|oo)?t\b|ft ?2\b|square f(?:ee|oo)t"
 AREA_UNIT = f"{_SQM}|{_SQFT}"
-_AREA = re.compile(rf"{NUMBER_START}({NUMBER})[ -]?(?:{_SQM}|({_SQFT}))", re.IGNORECASE)
+# In "54+6 m²" the second number is a side area, such as a cellar.
+_AREA = re.compile(
+    rf"{NUMBER_START}({NUMBER})(?:(?<=\d\d|[.,]\d) ?\+ ?{NUMBER})?"
+    rf"[ -]?(?:{_SQM}|({_SQFT}))",
+    re.IGNORECASE,
+)
 _UNIT_FIRST = re.compile(rf"(?:mq|m2)\.?:? ({NUMBER})()$", re.IGNORECASE)
 
 _GROUND = (
