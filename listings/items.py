@@ -1,6 +1,6 @@
 """What readers find on a page, and the words that every layer shares."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
@@ -166,6 +166,28 @@ class Finding:
     baseline: bool = False
     similarity: float | None = None
     significant: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class News:
+    """A finding, with what it is about and the source that made it."""
+
+    finding: Finding
+    source: str
+    title: str | None
+    url: str
+    listing: int | None = None
+    event: int | None = None
+    # None if it is no change, but a known listing or event that has turned up in this source.
+    change_id: int | None = None
+    # It is recorded, and nobody is told.
+    is_silent: bool = False
+
+    def is_for(self, covers: Callable[..., bool], sources: Iterable[str]) -> bool:
+        """Whether it is news to someone who follows some of the sources that show it."""
+        if self.change_id is not None:
+            return covers(self.source, *sources)
+        return covers(self.source) and not covers(*(s for s in sources if s != self.source))
 
 
 @dataclass(slots=True)

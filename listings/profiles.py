@@ -10,9 +10,9 @@ from cssselect import SelectorError
 from jmespath.exceptions import JMESPathError
 from lxml import etree
 from parsel import css2xpath
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
-from listings.yaml_file import Section, YamlFile
+from listings.yaml_file import OneOrMore, Section, YamlFile
 
 
 class Rule(Section):
@@ -114,9 +114,7 @@ class Detail(Fields):
 
 class Gone(Section):
     when: Rule | None = None
-    text: Annotated[
-        tuple[str, ...], BeforeValidator(lambda one: [one] if isinstance(one, str) else one)
-    ] = ()
+    text: Annotated[tuple[str, ...], OneOrMore] = ()
     url_contains: str | None = None
 
 

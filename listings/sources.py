@@ -1,15 +1,15 @@
-"""sources.yaml: what to watch."""
+"""sources.yaml: what to watch, and whom to tell."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, ValidationInfo, field_validator
+from pydantic import AfterValidator, ValidationInfo, field_validator
 
+from listings.alert_rules import AlertRule
 from listings.errors import UserError
 from listings.urls import absolute_url
-from listings.yaml_file import Section, YamlFile
+from listings.yaml_file import Lowercase, OneOrMore, Section, Words, YamlFile
 from listings.zones import known_zone
 
 DEFAULT_TIMEZONE = "Asia/Tokyo"
@@ -29,29 +29,15 @@ def _source_id(name: str) -> str:
     return name
 
 
-def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _keywords(value: object) -> object:
-    """One word needs no brackets. With commas it may be one name or several."""
-    if isinstance(value, str) and re.search("[,、，]", value):
-        raise ValueError(f'is ambiguous. Write [{value}] for several, or ["{value}"] for one.')
-    words = [value] if isinstance(value, str) else value
-    if isinstance(words, list) and any(word is None or not str(word).strip() for word in words):
-        raise ValueError("has an empty keyword. Remove it.")
-    return words
-
-
 class Source(Section):
     id: Annotated[str, AfterValidator(_source_id)]
     url: Annotated[str, AfterValidator(web_address)]
-    kind: Annotated[Literal["property", "event"], BeforeValidator(_lower)] = "property"
+    kind: Annotated[Literal["property", "event"], Lowercase] = "property"
     enabled: bool = True
     site: str | None = None
     render: bool = False
     artist: str | None = None
-    filter_keywords: Annotated[tuple[str, ...], BeforeValidator(_keywords)] = ()
+    filter_keywords: Words = ()
     timezone: Annotated[str, AfterValidator(known_zone)] = DEFAULT_TIMEZONE
 
     @field_validator("artist", "filter_keywords")
@@ -63,9 +49,8 @@ class Source(Section):
 
 
 class _Contents(Section):
-    sources: Annotated[
-        tuple[Source, ...], BeforeValidator(lambda one: [one] if isinstance(one, dict) else one)
-    ] = ()
+    sources: Annotated[tuple[Source, ...], OneOrMore] = ()
+    alerts: Annotated[tuple[AlertRule, ...], OneOrMore] = ()
 
 
 class SourcesFile:
@@ -78,12 +63,18 @@ class SourcesFile:
         self.yaml = YamlFile(path)
         if isinstance(self.yaml.data, list):
             raise self.yaml.mistake((), "must start with a line `sources:` above the list.")
-        self.sources = self.yaml.validate(_Contents).sources
+        contents = self.yaml.validate(_Contents)
+        self.sources, self.alerts = contents.sources, contents.alerts
         ids = [source.id for source in self.sources]
         for index, name in enumerate(ids):
             if name in ids[:index]:
                 problem = "is used by an earlier source. Give each its own id."
                 raise self.yaml.mistake(("sources", index, "id"), problem)
+        for index, rule in enumerate(self.alerts):
+            for name in rule.sources or ():
+                if name not in ids:
+                    problem = f"names {name!r}, which is no source. Use: {', '.join(ids)}."
+                    raise self.yaml.mistake(("alerts", index, "sources"), problem)
 
     def mistake(self, source: Source, key: str, problem: str) -> UserError:
         return self.yaml.mistake(("sources", self.sources.index(source), key), problem)

@@ -1,12 +1,20 @@
 """A hand-written YAML file, checked against a model, with mistakes reported by line."""
 
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from listings.errors import UserError
@@ -20,10 +28,31 @@ _PLAIN_WORDS = {
     "bool_parsing": "must be true or false",
     "bool_type": "must be true or false",
     "string_type": "must be one value, not a list or keys. If it has brackets, put it in quotes",
-    "model_type": "must be keys with values, such as `url: https://…`",
+    "model_type": "must be keys with values, each written as `key: value`",
     "dict_type": "must be keys with values",
+    "too_short": "must not be empty",
     "tuple_type": "must be a list, each entry starting with `- `",
 }
+
+
+def _as_list(value: object) -> Sequence[object]:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _words(value: object) -> object:
+    if isinstance(value, str) and re.search("[,、，]", value):
+        raise ValueError(f'is ambiguous. Write [{value}] for several, or ["{value}"] for one.')
+    if isinstance(value, list) and any(word is None or not str(word).strip() for word in value):
+        raise ValueError("has an empty entry. Remove it.")
+    return _as_list(value)
+
+
+# A single value needs no brackets.
+OneOrMore = BeforeValidator(_as_list)
+Words = Annotated[tuple[str, ...], BeforeValidator(_words)]
+Lowercase = BeforeValidator(
+    lambda value: value.strip().lower() if isinstance(value, str) else value
+)
 
 
 class Section(BaseModel):
@@ -78,16 +107,16 @@ class YamlFile:
         return UserError(f"{self.path}, line {line}: {subject}")
 
     def _describe(self, location: Sequence[str | int]) -> str:
+        names = []
         match location:
             case [str(section), int(index), *keys]:
-                entries = self.data[section]
-                entry = entries[index] if isinstance(entries, list) else entries
+                entry = _as_list(self.data[section])[index]
                 name = entry.get("id") if isinstance(entry, dict) else None
-                label = f"{section.removesuffix('s')} {repr(name) if name else index + 1}"
-                return f"{label}, {self._describe(keys)}" if keys else label
-            case []:
-                return "the file"
-        return f"key {'.'.join(key for key in location if isinstance(key, str))!r}"
+                names.append(f"{section.removesuffix('s')} {repr(name) if name else index + 1}")
+                location = keys
+        if path := ".".join(key for key in location if isinstance(key, str)):
+            names.append(f"key {path!r}")
+        return ", ".join(names) or "the file"
 
     def _explained(self, error: ErrorDetails) -> UserError:
         location, context = error["loc"], error.get("ctx", {})
@@ -98,7 +127,9 @@ class YamlFile:
         if error["type"] == "value_error":
             return self.mistake(location, str(context["error"]))
         rule = _PLAIN_WORDS.get(error["type"], error["msg"].replace("Input should", "must"))
-        given = f", not {error['input']!r}" if isinstance(error["input"], str) else ""
+        # Where keys are expected there may be a bare address, with its token.
+        is_shown = isinstance(error["input"], str) and error["type"] != "model_type"
+        given = f", not {error['input']!r}" if is_shown else ""
         return self.mistake(location, f"{rule}{given}.")
 
     def _syntax_mistake(self, error: yaml.MarkedYAMLError) -> str:

@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from listings.demo.server import Server
+from tests.support.band import Band
 from tests.support.portal import Site
 from tests.support.project import Project
 
@@ -44,3 +45,11 @@ def site(project, portal):
     project.crawl("discovery")
     site.asked()
     return site
+
+
+@pytest.fixture
+def band(project, serve):
+    band = Band()
+    band.server = serve(band)
+    project.watch(band.source(artist="MyBand"))
+    return band

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from listings import cli
+from listings.alert_rules import AlertRule
 from listings.config import Config
 from listings.feeds import records
 from listings.profiles import Detail, Gone, Profile, Search, load_profile
@@ -48,6 +49,7 @@ def test_every_setting_is_in_the_reference_with_its_default():
         ("reference.md", records.LISTING_FIELDS + records.EVENT_FIELDS),
         ("reference.md", records.CHANGE_FIELDS + records.RUN_FIELDS),
         ("sources.md", Source.model_fields),
+        ("alerts.md", AlertRule.model_fields),
         ("site-profiles.md", [n for m in (Profile, Search, Detail, Gone) for n in m.model_fields]),
     ],
 )
@@ -57,8 +59,8 @@ def test_every_field_and_key_is_documented(page, names):
 
 def test_the_yaml_examples_are_valid(tmp_path):
     path = tmp_path / "example.yaml"
-    path.write_text(*examples("sources.md", "yaml"))
-    assert len(SourcesFile(path).sources) == 2
+    path.write_text("".join(examples("sources.md", "yaml") + examples("alerts.md", "yaml")))
+    assert (len(SourcesFile(path).sources), len(SourcesFile(path).alerts)) == (2, 2)
     for example in examples("site-profiles.md", "yaml"):
         path.write_text(example)
         assert load_profile(path).search.price

@@ -9,7 +9,7 @@ from listings.cli.settings import settings_option
 from listings.errors import UserError
 
 # Each is a function of its name in a module of its name, imported only when it is called.
-COMMANDS = ("add", "demo", "export", "init", "read", "run", "status")
+COMMANDS = ("add", "alerts", "demo", "export", "init", "read", "run", "serve", "status")
 
 
 class _WrongCall(click.ClickException):

@@ -6,7 +6,8 @@ import click
 
 from listings.cli.settings import current_config
 from listings.cli.tables import print_table
-from listings.crawl.wording import counted, describe_tally
+from listings.crawl.wording import describe_tally
+from listings.phrases import counted, span
 from listings.sources import Source, SourcesFile
 from listings.store import alerts, health, progress, reports, runs
 from listings.store.database import open_database
@@ -68,9 +69,4 @@ def _print_details(source: Source, found: Health) -> None:
 
 
 def _when(moment: datetime) -> str:
-    minutes = int((datetime.now(UTC) - moment).total_seconds() // 60)
-    units = ((2 * 24 * 60, 24 * 60, "day"), (120, 60, "hour"), (1, 1, "minute"))
-    ago = (
-        f"{counted(minutes // size, unit)} ago" for least, size, unit in units if minutes >= least
-    )
-    return f"{moment.astimezone():%Y-%m-%d %H:%M} ({next(ago, 'just now')})"
+    return f"{moment.astimezone():%Y-%m-%d %H:%M} ({span(datetime.now(UTC) - moment)} ago)"

@@ -30,6 +30,8 @@ class Problem(Exception):
     final: bool = False
     # The address that robots.txt forbids, which may be where a redirect led.
     refused_url: str | None = None
+    # It is about the whole site, and will not pass by itself.
+    is_collapse: bool = False
     # The page, if it came and made no sense.
     page: Page | None = None
 
@@ -41,7 +43,7 @@ class Problem(Exception):
         advice = (
             "Stored values are kept. If the site really is like this now, run once with --force"
         )
-        return cls(f"{missing}, at {page.url}. {advice}", page=page)
+        return cls(f"{missing}, at {page.url}. {advice}", is_collapse=True, page=page)
 
     @classmethod
     def challenge(cls, url: str) -> "Problem":

@@ -3,12 +3,16 @@
 import asyncio
 import logging
 import time
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
 
+from listings.alert_rules import AlertRule
+from listings.alerts.health_alerts import note_health
+from listings.alerts.outbox import Outbox
 from listings.config import Config
 from listings.crawl.download import Problem, download
 from listings.crawl.evidence import save_page
@@ -20,6 +24,7 @@ from listings.middlewares.skip_unchanged import Fingerprints, Unchanged, Visit
 from listings.pipelines.page import Context, Outcome, PageItem, PageRecord
 from listings.readers.page import Page
 from listings.store import runs
+from listings.store.database import transaction
 from listings.urls import site_of, url_key
 
 logger = logging.getLogger(__name__)
@@ -47,6 +52,7 @@ class Crawl:
     config: Config
     crawler: Crawler
     force: bool
+    alert_rules: Sequence[AlertRule]
     # On their way to the pipeline.
     items: asyncio.Queue[object] = field(default_factory=asyncio.Queue)
     claimed_pages: set[str] = field(default_factory=set)
@@ -106,6 +112,7 @@ class Job:
             reader=self.reader_tag,
             now=datetime.now(UTC),
             config=self.config,
+            alert_rules=self._crawl.alert_rules,
         )
         item = PageItem(record, context, asyncio.get_running_loop().create_future())
         self._emit(item)
@@ -146,6 +153,7 @@ class Job:
 
     def finish(self, status: RunStatus | None = None, reason: str | None = None) -> RunStatus:
         """Record the end. Without a status, it follows from the problems that were met."""
+        is_cut_short = status in (RunStatus.SKIPPED, RunStatus.PARTIAL)
         status = status or self._status()
         problems = [problem.message for problem in self._problems]
         others = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
@@ -153,8 +161,19 @@ class Job:
         message = "; ".join(filter(None, notes)) or None
         level = logging.WARNING if status.is_failure else logging.INFO
         logger.log(level, "%s %s: %s", self, status, reason or describe_tally(self.tally))
-        runs.finish(self.run_id, self.tally, status, message, datetime.now(UTC))
+        outbox = Outbox(self._crawl.alert_rules, self.config, datetime.now(UTC))
+        with transaction():
+            if not is_cut_short and (not status.is_failure or self._is_broken(status)):
+                problem = message if status.is_failure else None
+                note_health(outbox, self.source.id, self.name, self.run_id, problem)
+            runs.finish(self.run_id, self.tally, status, message, outbox.now)
         return status
+
+    def _is_broken(self, status: RunStatus) -> bool:
+        """A page that fails once, in a run that otherwise works, is not worth a message."""
+        is_grave = status is RunStatus.FAILED or self.stopped or not self._was_answered
+        has_collapsed = any(problem.is_collapse for problem in self._problems)
+        return is_grave or has_collapsed or runs.previous_failed(self.source.id, self.name)
 
     def _record(self, problem: Problem) -> None:
         message = problem.message
@@ -163,7 +182,7 @@ class Job:
             path = save_page(self.config.data_dir, self.source.id, self.name, problem.page)
             message += f" (the page is saved as {path})"
         logger.warning("%s: %s", self, message)
-        self._problems.append(Problem(message, problem.blocked))
+        self._problems.append(replace(problem, message=message, page=None))
 
     async def _download(self, url: str, **meta: object) -> TextResponse:
         meta |= {**self.target.meta, "tally": self.tally}
@@ -189,9 +208,10 @@ class Job:
         runs.save_tally(self.run_id, self.tally)
 
     def _log(self, outcome: Outcome) -> None:
-        for finding, title, url in outcome.news:
-            if not finding.baseline:
-                logger.info("%s: %s %s", self.source.id, describe_finding(finding, title), url)
+        for news in outcome.news:
+            if news.change_id and not news.finding.baseline:
+                words = describe_finding(news.finding, news.title)
+                logger.info("%s: %s %s", news.source, words, news.url)
         if time.monotonic() - self._last_progress >= _SECONDS_BETWEEN_PROGRESS:
             self._last_progress = time.monotonic()
             page = self.tally.last_page_scraped

@@ -1,11 +1,14 @@
 """Everything that can be checked before the first request."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from scrapy.settings import BaseSettings
 
+from listings.alert_rules import AlertRule
+from listings.alerts.courier import Courier, channels_of
 from listings.config import Config
 from listings.crawl.download import Problem
 from listings.crawl.readers import reader_for, reader_for_events
@@ -74,6 +77,8 @@ class Target:
 class Plan:
     config: Config
     targets: list[Target]
+    alert_rules: Sequence[AlertRule]
+    courier: Courier
 
 
 def make_plan(settings: BaseSettings, source_id: str | None) -> Plan:
@@ -82,8 +87,9 @@ def make_plan(settings: BaseSettings, source_id: str | None) -> Plan:
     file = SourcesFile(config.sources)
     targets = {source.id: _target(file, source, config) for source in file.sources}
     chosen = [targets[source.id] for source in file.select(source_id)]
+    courier = Courier(file, channels_of(file), config)
     open_database(config.database_path)
-    return Plan(config, chosen)
+    return Plan(config, chosen, file.alerts, courier)
 
 
 def _target(file: SourcesFile, source: Source, config: Config) -> Target:

@@ -1,14 +1,9 @@
 """Counts and changes as short phrases, for logs and summaries."""
 
-from decimal import Decimal
-
 from listings.items import ChangeKind, Finding, Tally
+from listings.phrases import amount, counted, price_change, shortened
 
 _LONGEST_TITLE = 60
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def describe_tally(tally: Tally) -> str:
@@ -30,14 +25,10 @@ def describe_tally(tally: Tally) -> str:
 
 
 def describe_finding(finding: Finding, title: str | None) -> str:
-    name = title or "(no title)"
-    name = name if len(name) <= _LONGEST_TITLE else f"{name[: _LONGEST_TITLE - 1]}…"
+    name = shortened(title or "(no title)", _LONGEST_TITLE)
     detail = ""
     if finding.kind in (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE):
-        percent = (finding.new - finding.old) / finding.old
-        detail = (
-            f" {amount(finding.old)} → {amount(finding.new, finding.currency)} ({percent:+.1%})"
-        )
+        detail = f" {price_change(finding.old, finding.new, finding.currency)}"
     elif finding.kind is ChangeKind.NEW and finding.new:
         detail = f" at {amount(finding.new, finding.currency)}"
     elif isinstance(finding.new, dict) and (dates := _dates(finding.new)):
@@ -51,7 +42,3 @@ def _dates(event: dict[str, object]) -> str:
     """In the site's own time."""
     named = (("starts", event.get("date")), ("closes", event.get("action_deadline")))
     return ", ".join(f"{word} {str(when)[:16].replace('T', ' ')}" for word, when in named if when)
-
-
-def amount(value: Decimal | float, currency: str | None = None) -> str:
-    return f"{value:,.{0 if value == int(value) else 2}f} {currency or ''}".strip()

@@ -4,7 +4,9 @@ from typing import Any
 
 from scrapy.exceptions import DropItem
 
-from listings.pipelines.page import PageItem
+from listings.alerts.event_alerts import queue_event_news
+from listings.alerts.listing_alerts import queue_listing_news
+from listings.pipelines.page import Context, PageItem
 from listings.store.database import transaction
 
 
@@ -18,8 +20,19 @@ class CommitPipeline:
             try:
                 with transaction():
                     item.record.store(item.context)
+                    _queue_alerts(item.context)
             except Exception as error:
                 item.committed.set_exception(error)
             else:
                 item.committed.set_result(item.context.outcome)
         raise DropItem("a page is not for the feeds", log_level="DEBUG")
+
+
+def _queue_alerts(context: Context) -> None:
+    for news in context.outcome.news if context.alert_rules else ():
+        if news.is_silent or news.finding.baseline:
+            continue
+        if news.listing:
+            queue_listing_news(context.outbox, news, news.listing, context.run_id)
+        elif news.event:
+            queue_event_news(context.outbox, news, news.event)

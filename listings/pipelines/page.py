@@ -2,11 +2,14 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from listings.alert_rules import AlertRule
+from listings.alerts.outbox import Outbox
 from listings.config import Config
-from listings.items import Finding
+from listings.items import News
 from listings.rules.paging import Entry
 from listings.store import changes
 
@@ -28,8 +31,7 @@ class Outcome:
     entries: list[Entry] = field(default_factory=list)
     # For a result page that holds far less than it did: what is missing.
     collapse: str | None = None
-    # Each finding with the title and address that it is about.
-    news: list[tuple[Finding, str | None, str]] = field(default_factory=list)
+    news: list[News] = field(default_factory=list)
 
     @property
     def touched(self) -> list[int]:
@@ -50,11 +52,16 @@ class Context:
     reader: str
     now: datetime
     config: Config
+    alert_rules: Sequence[AlertRule]
     outcome: Outcome = field(default_factory=Outcome)
 
-    def report(self, finding: Finding, title: str | None, url: str, **subject: int) -> None:
-        changes.add(finding, run=self.run_id, source=self.source, url=url, at=self.now, **subject)
-        self.outcome.news.append((finding, title, url))
+    @property
+    def outbox(self) -> Outbox:
+        return Outbox(self.alert_rules, self.config, self.now)
+
+    def report(self, news: News) -> None:
+        """Record it as a change."""
+        self.outcome.news.append(replace(news, change_id=changes.add(news, self.run_id, self.now)))
 
 
 class PageRecord(ABC):

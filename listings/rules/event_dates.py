@@ -1,7 +1,7 @@
 """When an event is over, and for how long its page is watched."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from listings.items import Announcement, Moment
@@ -9,7 +9,7 @@ from listings.items import Announcement, Moment
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
-def start_of(moment: Moment, zone: ZoneInfo) -> datetime:
+def start_of(moment: Moment, zone: tzinfo) -> datetime:
     return moment if isinstance(moment, datetime) else datetime.combine(moment, time(), zone)
 
 

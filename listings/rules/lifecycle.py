@@ -1,16 +1,27 @@
-"""When evidence of removal is enough."""
+"""Whether an advert is new, still the same one, or gone."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from listings.items import Advert
+from listings.rules.event_dates import start_of
 from listings.urls import url_key
 
 # Two looks closer together than this may both have met one passing fault.
 STRIKE_GAP = timedelta(hours=1)
+_OLD = timedelta(days=7)
+_JUST_RENEWED = timedelta(days=2)
 
 
 def may_strike(last_strike_at: datetime | None, now: datetime) -> bool:
     return last_strike_at is None or now - last_strike_at >= STRIKE_GAP
+
+
+def is_old_advert(card: Advert, now: datetime) -> bool:
+    """Whether the site shows that an advert we had not seen only surfaced by being bumped."""
+    if card.bumped or card.published_at is None or card.modified_at is None:
+        return card.bumped
+    published, renewed = (start_of(m, UTC) for m in (card.published_at, card.modified_at))
+    return now - published > _OLD and now - renewed < _JUST_RENEWED
 
 
 def is_same_advert(asked: Advert, found: Advert) -> bool:

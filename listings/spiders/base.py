@@ -1,5 +1,6 @@
 """What the three spiders share: their arguments, and running their job for each source."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Any, Self
 
@@ -7,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from scrapy import Spider
 from scrapy.crawler import Crawler
 
+from listings.alerts.courier import Courier
 from listings.browser import enable_rendering
 from listings.crawl.events.lists import EventList
 from listings.crawl.events.pages import EventPages, event_pages_of
@@ -16,6 +18,7 @@ from listings.crawl.property.site import Site
 from listings.crawl.runner import Runner
 from listings.errors import UserError
 from listings.pipelines.events.ending import PassedEvents
+from listings.pipelines.events.summary import BaselineSummary
 from listings.readers.events.reader import EventReader
 
 
@@ -23,6 +26,7 @@ class JobSpider(Spider):
     """A job decides each request from the last page's result, so it awaits them one by one."""
 
     runner: Runner
+    courier: Courier
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -30,8 +34,11 @@ class JobSpider(Spider):
         source, force = parse_arguments(kwargs)
         plan = make_plan(crawler.settings, source)
         spider.runner = Runner(
-            Crawl(cls.name, plan.config, crawler, force), plan.targets, spider.work
+            Crawl(cls.name, plan.config, crawler, force, plan.alert_rules),
+            plan.targets,
+            spider.work,
         )
+        spider.courier = plan.courier
         if any(target.source.render for target in plan.targets):
             enable_rendering(crawler.settings)
         if not plan.targets:
@@ -39,16 +46,19 @@ class JobSpider(Spider):
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
+        self.courier.start()
         async for item in self.runner.items():
             yield item
 
     async def closed(self, reason: str) -> None:
         await self.runner.stop()
+        await asyncio.to_thread(self.courier.finish)
 
     async def work(self, job: Job, target: Target) -> None:
         if isinstance(target.reader, EventReader):
             async with event_pages_of(job, target.reader, has_model=bool(target.model)) as pages:
                 await self.watch_events(job, EventList(job, target.reader), pages)
+            await job.commit(BaselineSummary())
         else:
             await self.watch_listings(job, Site(job, target.reader))
         # Last, so that a deadline which the page extended does not end its event first.

@@ -21,10 +21,6 @@ def add(channel: str, key: str, **values: Any) -> None:
     Alert.insert(channel=channel, key=key, **values).on_conflict_ignore().execute()
 
 
-def exists(channel: str, key: str) -> bool:
-    return bool(Alert.select().where(Alert.channel == channel, Alert.key == key).exists())
-
-
 def held() -> list[Alert]:
     return list(Alert.select().where(Alert.state == State.HELD))
 

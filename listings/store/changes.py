@@ -3,13 +3,13 @@
 from dataclasses import asdict, fields, replace
 from datetime import datetime
 
-from listings.items import ChangeKind, Finding
+from listings.items import ChangeKind, Finding, News
 from listings.store.models import Change
 
 
-def add(finding: Finding, *, run: int, source: str, url: str, at: datetime, **subject: int) -> None:
-    """`subject` is `listing=` or `event=`, with its id."""
-    Change.insert(run=run, source=source, url=url, at=at, **subject, **asdict(finding)).execute()
+def add(news: News, run_id: int, now: datetime) -> int:
+    subject = {"listing": news.listing, "event": news.event, "source": news.source, "url": news.url}
+    return Change.create(run=run_id, at=now, **subject, **asdict(news.finding)).id
 
 
 def finding(change: Change) -> Finding:

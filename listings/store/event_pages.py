@@ -53,6 +53,10 @@ def for_discovery(source: str, now: datetime, *, everything: bool) -> list[int]:
     return list(query.order_by(*_OLDEST_FIRST).scalars())
 
 
+def has_unchecked(source: str) -> bool:
+    return bool(_wanted(source).where(EventPage.checked_at.is_null()).exists())
+
+
 def untitled(source: str) -> list[int]:
     """Pages that the keywords may yet want, once their titles are known."""
     query = EventPage.select(EventPage.id).join(PageLink)

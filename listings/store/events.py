@@ -41,6 +41,15 @@ def update(row: Event, now: datetime, **values: Any) -> bool:
     return "revision" in changed
 
 
+def get(event_id: int) -> Event:
+    return Event.get_by_id(event_id)
+
+
+def active(source: str | None = None) -> list[Event]:
+    query = Event.select().where(~Event.ended).order_by(Event.id)
+    return list(query if source is None else query.where(Event.id.in_(of_source(source))))
+
+
 def with_signature(signature: str) -> list[Event]:
     return list(Event.select().where(Event.signature == signature).order_by(Event.id))
 

@@ -41,6 +41,14 @@ def latest(source: str, run_type: str) -> Run | None:
     return run
 
 
+def previous_failed(source: str, run_type: str) -> bool:
+    """Whether the job's last run that came to an end was a failure."""
+    ended = Run.status.not_in([RunStatus.SKIPPED, RunStatus.RUNNING])
+    query = Run.select(Run.status).where(Run.source == source, Run.run_type == run_type, ended)
+    status = query.order_by(Run.id.desc()).limit(1).scalar()
+    return status is not None and RunStatus(status).is_failure
+
+
 def failing_since(run: Run) -> datetime:
     """When the first of the failures that lead up to this run started."""
     same_job = Run.select().where(

@@ -80,7 +80,7 @@ def test_willhabens_robots_txt_refuses_a_filtered_search_with_advice(project, se
     message = project.crawl("discovery", status="blocked")["message"]
 
     assert f"robots.txt forbids {url}" in message
-    assert "filter the results afterwards" in message
+    assert "filters under `alerts:`" in message
 
 
 class SevenSearches(ImotLayout):

@@ -84,11 +84,19 @@ class Project:
         self.now = datetime(2027, 3, 1, 9, tzinfo=UTC)
         self.settings = dict(_IMPATIENT)
         self.environment = {}
+        self._sections = {}
         (folder / "scrapy.cfg").write_text("[settings]\ndefault = listings.settings\n")
 
     def watch(self, *sources):
+        self._write(sources=list(sources))
+
+    def tell(self, *rules):
+        self._write(alerts=list(rules))
+
+    def _write(self, **sections):
+        self._sections |= sections
         (self.folder / "sources.yaml").write_text(
-            yaml.safe_dump({"sources": list(sources)}, allow_unicode=True), encoding="utf-8"
+            yaml.safe_dump(self._sections, allow_unicode=True), encoding="utf-8"
         )
 
     def advance(self, **duration):

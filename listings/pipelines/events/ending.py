@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from listings.items import ChangeKind, Finding
+from listings.items import ChangeKind, Finding, News
 from listings.pipelines.page import Context, PageRecord
 from listings.store import events
 from listings.store.models import Event
@@ -37,4 +37,10 @@ def settle(context: Context, row: Event) -> None:
 
 
 def report(context: Context, row: Event, finding: Finding) -> None:
-    context.report(finding, row.title, row.source_url, event=row.id)
+    context.report(news_of(context, row, finding))
+
+
+def news_of(context: Context, row: Event, finding: Finding) -> News:
+    return News(
+        finding=finding, source=context.source, title=row.title, url=row.source_url, event=row.id
+    )

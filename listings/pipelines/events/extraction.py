@@ -12,7 +12,7 @@ from listings.pipelines.page import Context, PageRecord
 from listings.rules import event_dates
 from listings.rules.event_change import REPORTED_FIELDS, differences, performances_of, updated
 from listings.rules.event_identity import Earlier, match, signature
-from listings.store import event_pages, events
+from listings.store import event_pages, events, progress
 from listings.store.models import Event, EventPage
 
 
@@ -61,7 +61,11 @@ class _Upsert:
             or str(page.extractor).split()[0] != context.reader.split()[0]
         )
         link = event_pages.link(context.source, page.id)
-        self._is_baseline = page.extractor is None and link is not None and link.baseline
+        state = progress.peek(context.source)
+        # A page that was read too late for the baseline's summary is news.
+        self._is_baseline = bool(
+            page.extractor is None and link and link.baseline and state and not state.is_summarised
+        )
 
     def run(self) -> None:
         earlier = [

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from listings.items import EventLink, Snapshot
+from listings.items import ChangeKind, EventLink, Finding, Snapshot
+from listings.pipelines.events.ending import news_of
 from listings.pipelines.page import Context, PageRecord
 from listings.rules.keywords import is_wanted, names_no_event
-from listings.store import event_pages, pages
+from listings.store import event_pages, events, pages
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,15 +52,20 @@ class ListPage(PageRecord):
         elif page.watch_until < context.now:
             # A page whose events had passed may have been taken up again.
             event_pages.update(page.id, is_due=True)
+        was_wanted = known is not None and known.is_wanted
+        wanted = was_wanted or is_wanted(self.keywords, link.url, text, page.title)
         event_pages.save_link(
             context.source,
             page.id,
             card_text=text,
-            is_wanted=bool(known and known.is_wanted)
-            or is_wanted(self.keywords, link.url, text, page.title),
+            is_wanted=wanted,
             needs_title=names_no_event(text) or not is_unique,
-            baseline=known.baseline if known else self.baseline,
+            baseline=self.baseline
+            if known is None
+            else known.baseline and (was_wanted or not wanted),
         )
+        if wanted and not was_wanted and not self.baseline:
+            _note_arrivals(context, page.id)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +91,8 @@ class Keywords(PageRecord):
             if wanted != link.is_wanted and (wanted or not self.only_add):
                 baseline = link.baseline or not self.only_add
                 event_pages.save_link(context.source, page.id, is_wanted=wanted, baseline=baseline)
+                if wanted and not baseline:
+                    _note_arrivals(context, page.id)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,3 +103,10 @@ class PageTitle(PageRecord):
 
     def store(self, context: Context) -> None:
         event_pages.update(self.page_id, title=self.title, checked_at=context.now)
+
+
+def _note_arrivals(context: Context, page_id: int) -> None:
+    """A joint concert that another source had extracted is still news to this one's followers."""
+    for row, _, is_current in events.mentioned_on(page_id):
+        if is_current:
+            context.outcome.news.append(news_of(context, row, Finding(ChangeKind.EVENT_NEW)))

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from listings.items import ChangeKind, Finding
+from listings.items import ChangeKind, Finding, News
 from listings.pipelines.page import Context
 from listings.rules.change import Decision
 from listings.store import listings, pages
@@ -35,4 +35,10 @@ def mark_seen(context: Context, listing_ids: Collection[int]) -> None:
 
 
 def report(context: Context, row: Listing, finding: Finding) -> None:
-    context.report(finding, row.title, row.url, listing=row.id)
+    context.report(news_of(context, row, finding))
+
+
+def news_of(context: Context, row: Listing, finding: Finding) -> News:
+    return News(
+        finding=finding, source=context.source, title=row.title, url=row.url, listing=row.id
+    )

@@ -9,6 +9,7 @@ from listings.pipelines.property import listing
 from listings.pipelines.property.collapse import find_collapse
 from listings.pipelines.property.identity import KnownListings
 from listings.rules.change import Known, decide_card, remember_card
+from listings.rules.lifecycle import is_old_advert
 from listings.rules.money import Money
 from listings.rules.paging import Baseline, Entry
 from listings.store import listings, pages, sightings
@@ -49,6 +50,9 @@ class ResultPage(PageRecord):
                 known.add(row)
             elif row.id not in entries:
                 _update(context, known, row, card, is_damaged=bool(collapse))
+                if known.own_card(row) is None and position < baseline_from:
+                    arrival = listing.news_of(context, row, Finding(ChangeKind.NEW))
+                    context.outcome.news.append(arrival)
             elif card.promoted:
                 # It is on the page twice, and its place in the order is the one that counts.
                 continue
@@ -95,7 +99,8 @@ def _create(context: Context, card: Advert, *, baseline: bool) -> Listing:
         context.source, row.id, remember_card(card, context.reader, None), context.now
     )
     finding = Finding(ChangeKind.NEW, new=card.price, currency=card.currency, baseline=baseline)
-    listing.report(context, row, finding)
+    news = listing.news_of(context, row, finding)
+    context.report(replace(news, is_silent=is_old_advert(card, context.now)))
     context.outcome.created.append(row.id)
     return row
 

@@ -48,8 +48,8 @@ class WillhabenReader(Reader):
     hosts = ("willhaben.at",)
     robots_advice = (
         "willhaben.at forbids filtered searches (price, size, keyword) and the sfId and "
-        "isNavigation parameters. Keep only the path and page, rows, sort or areaId, and filter "
-        "the results afterwards."
+        "isNavigation parameters. Keep only the path and page, rows, sort or areaId, and let the "
+        "filters under `alerts:` do the rest."
     )
 
     def read(self, page: Page, learned: Learned) -> Reading[Advert]:

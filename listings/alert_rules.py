@@ -1,0 +1,110 @@
+"""The `alerts:` of sources.yaml: who is told what."""
+
+import hashlib
+import re
+from datetime import timedelta
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import Annotated, Literal, Self
+
+from price_parser.parser import parse_number
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from listings.items import ChangeKind
+from listings.yaml_file import Lowercase, OneOrMore, Section, Words
+
+# Besides the kinds of change.
+REMINDER, HEALTH = "reminder", "health"
+_KINDS = (*ChangeKind, REMINDER, HEALTH)
+_DEFAULT_KINDS = frozenset(
+    {ChangeKind.NEW, ChangeKind.PRICE_DROP, ChangeKind.EVENT_NEW, ChangeKind.EVENT_UPDATED}
+    | {REMINDER, HEALTH}
+)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:[ .,'’]\d{3})+)(?:[.,]\d{1,2})?|\d+(?:[.,]\d{1,2})?")
+_MINUTES = {"m": 1, "h": 60, "d": 24 * 60}
+
+
+def _number(value: object) -> object:
+    """No filter needs three decimals, so 450.000 is 450000."""
+    if not isinstance(value, str):
+        return value
+    text = " ".join(value.replace("_", " ").split()).removesuffix("%").strip()
+    if not _GROUPED.fullmatch(text):
+        raise ValueError(f"must be a number such as 450000 or 2.5, with no unit, not {value!r}.")
+    return parse_number(re.sub(r"[ '’]", "", text))
+
+
+def _lead(value: object) -> object:
+    match = re.fullmatch(r"(\d{1,4}) ?([mhd])[a-z]*", str(value).strip().lower())
+    if not match or not int(match[1]):
+        raise ValueError(f"must be a time such as 15m, 2h or 3d, not {value!r}.")
+    return timedelta(minutes=int(match[1]) * _MINUTES[match[2]])
+
+
+def _kind(value: str) -> str:
+    name = re.sub("[ -]", "_", value.lower())
+    if name not in _KINDS:
+        close = get_close_matches(name, _KINDS, n=1)
+        fix = f"Did you mean '{close[0]}'?" if close else f"Use: {', '.join(_KINDS)}."
+        raise ValueError(f"has no kind {value!r}. {fix}")
+    return name
+
+
+Number = Annotated[Decimal, BeforeValidator(_number)]
+Leads = Annotated[tuple[Annotated[timedelta, BeforeValidator(_lead)], ...], OneOrMore]
+
+
+class Filters(Section):
+    min_price: Number | None = None
+    max_price: Number | None = None
+    min_area: Number | None = None
+    max_area: Number | None = None
+    min_rooms: Number | None = None
+    max_rooms: Number | None = None
+    min_price_per_sqm: Number | None = None
+    max_price_per_sqm: Number | None = None
+    deal: Annotated[Literal["sale", "rent"], Lowercase] | None = None
+    seller_type: Annotated[Literal["private", "agency"], Lowercase] | None = None
+    places: Words = ()
+    require_words: Words = ()
+    exclude_words: Words = ()
+
+    def limits(self, quantity: str) -> tuple[Decimal | None, Decimal | None]:
+        return getattr(self, f"min_{quantity}"), getattr(self, f"max_{quantity}")
+
+    @model_validator(mode="after")
+    def _ranges_are_not_empty(self) -> Self:
+        for quantity in ("price", "area", "rooms", "price_per_sqm"):
+            low, high = self.limits(quantity)
+            if low is not None and high is not None and low > high:
+                raise ValueError(f"has min_{quantity} above max_{quantity}. Swap them.")
+        return self
+
+
+class AlertRule(Filters):
+    to: Annotated[tuple[str, ...], OneOrMore, Field(min_length=1, repr=False)]
+    sources: Words | None = None
+    changes: Annotated[
+        tuple[Annotated[str, AfterValidator(_kind)], ...] | None,
+        BeforeValidator(lambda value: re.split(", *", value) if isinstance(value, str) else value),
+    ] = None
+    min_drop_percent: Annotated[Number, Field(le=100)] | None = None
+    remind_before_open: Leads = (timedelta(hours=24), timedelta(minutes=15))
+    remind_before_close: Leads = (timedelta(hours=24), timedelta(hours=2))
+
+    @property
+    def filters(self) -> dict[str, object]:
+        return self.model_dump(
+            mode="json", include=set(Filters.model_fields), exclude_defaults=True
+        )
+
+    def wants(self, kind: str) -> bool:
+        return kind in (_DEFAULT_KINDS if self.changes is None else self.changes)
+
+    def covers(self, *sources: str) -> bool:
+        return any(self.sources is None or source in self.sources for source in sources)
+
+
+def channel_key(address: str) -> str:
+    """What the database knows a channel by. The address itself may hold a secret."""
+    return hashlib.sha256(address.encode()).hexdigest()[:24]

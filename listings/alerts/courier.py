@@ -1,0 +1,96 @@
+"""Delivers alerts in the background, each channel in its own thread."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from functools import partial
+
+from listings.alerts.channel import Channel
+from listings.alerts.delivery import Delivery
+from listings.alerts.event_alerts import queue_reminders
+from listings.alerts.listing_alerts import release_held
+from listings.alerts.outbox import Outbox, recipients
+from listings.config import Config
+from listings.errors import UserError
+from listings.sources import SourcesFile
+from listings.store import alerts
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_LOOKS = 1.0
+_SECONDS_BETWEEN_REMINDERS = 30.0
+
+
+def channels_of(file: SourcesFile) -> list[Channel]:
+    """Each address once. Raises UserError for one that cannot be used."""
+    channels: dict[str, Channel] = {}
+    for recipient in recipients(file.alerts):
+        if recipient.address not in channels:
+            try:
+                channels[recipient.address] = Channel(recipient)
+            except UserError as error:
+                location = ("alerts", file.alerts.index(recipient.rule), "to")
+                raise file.yaml.mistake(location, str(error)) from None
+    return list(channels.values())
+
+
+class Courier:
+    """Between `start` and `finish`, alerts go out within seconds."""
+
+    def __init__(self, file: SourcesFile, channels: Sequence[Channel], config: Config) -> None:
+        self._rules, self._config = file.alerts, config
+        self._enabled = {source.id for source in file.sources if source.enabled}
+        self._deliveries = [Delivery(channel, config.digest_from) for channel in channels]
+        self._leaving = threading.Event()
+        self._all_queued = threading.Event()
+        self._threads: list[threading.Thread] = []
+
+    def start(self) -> None:
+        channels = [delivery.channel for delivery in self._deliveries]
+        for channel in channels:
+            alerts.redirect(channel.position, channel.key, [other.key for other in channels])
+        if channels:
+            self._start(self._keep_queueing)
+        for delivery in self._deliveries:
+            self._start(partial(self._keep_delivering, delivery))
+
+    def finish(self) -> None:
+        """Send what is left, and stop."""
+        self._leaving.set()
+        for thread in self._threads:
+            thread.join()
+
+    def _start(self, work: Callable[[], None]) -> None:
+        self._threads.append(threading.Thread(target=work, daemon=True))
+        self._threads[-1].start()
+
+    def _keep_queueing(self) -> None:
+        # A crawl first gets the time to see whether a deadline has moved.
+        last_reminders = time.monotonic()
+        while not self._leaving.wait(_SECONDS_BETWEEN_LOOKS):
+            _carefully(lambda: release_held(datetime.now(UTC)))
+            if time.monotonic() - last_reminders >= _SECONDS_BETWEEN_REMINDERS:
+                last_reminders = time.monotonic()
+                _carefully(self._queue_reminders)
+        _carefully(lambda: release_held(datetime.now(UTC)))
+        _carefully(self._queue_reminders)
+        self._all_queued.set()
+
+    def _queue_reminders(self) -> None:
+        queue_reminders(Outbox(self._rules, self._config, datetime.now(UTC)), self._enabled)
+
+    def _keep_delivering(self, delivery: Delivery) -> None:
+        while not self._all_queued.wait(_SECONDS_BETWEEN_LOOKS):
+            _carefully(delivery.deliver)
+        _carefully(partial(delivery.deliver, is_last_chance=True))
+
+
+def _carefully(step: Callable[[], None]) -> None:
+    """What is not sent stays in the outbox, so nothing here is worth failing a crawl for."""
+    try:
+        step()
+    except Exception as error:
+        logger.warning("Alerts are delayed by %s", type(error).__name__)
+        logger.debug("The cause", exc_info=True)

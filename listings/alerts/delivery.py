@@ -1,0 +1,94 @@
+"""Emptying one channel's outbox."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from listings.alerts.channel import Channel
+from listings.alerts.messages import Message
+from listings.phrases import span
+from listings.store import alerts
+from listings.store.locks import channel_turn
+from listings.store.models import Alert
+
+logger = logging.getLogger(__name__)
+
+_MOST_IN_A_DIGEST = 100
+# Of a service's limit. The rest is for the title, and for escaping the text.
+_SHARE_OF_LIMIT = 0.7
+_BURST_SECONDS = 60
+_SECONDS_BETWEEN_DIGESTS = 10
+_FIRST_PAUSE_SECONDS = 2
+_LONGEST_PAUSE_SECONDS = 300
+
+
+class Delivery:
+    """An alert is marked only after it went out, so a crash in between repeats it."""
+
+    def __init__(self, channel: Channel, digest_from: int) -> None:
+        self.channel = channel
+        self._digest_from = digest_from
+        self._recent_sends: deque[float] = deque(maxlen=digest_from)
+        self._failures = 0
+        self._not_before = 0.0
+
+    def deliver(self, *, is_last_chance: bool = False) -> None:
+        if time.monotonic() < self._not_before and (self._failures or not is_last_chance):
+            return
+        if not alerts.pending(self.channel.key, 1):
+            return
+        with channel_turn(self.channel.key, wait=is_last_chance) as has_turn:
+            while has_turn and (batch := self._next_batch()):
+                # A digest may fail for the sake of one alert in it.
+                if not (self._send(batch) or (len(batch) > 1 and self._send(batch[:1]))):
+                    self._failures += 1
+                    pause = _FIRST_PAUSE_SECONDS * 2 ** min(self._failures, 10)
+                    self._not_before = time.monotonic() + min(pause, _LONGEST_PAUSE_SECONDS)
+                    return
+                self._failures = 0
+        if self._is_in_a_burst():
+            self._not_before = time.monotonic() + _SECONDS_BETWEEN_DIGESTS
+
+    def _is_in_a_burst(self) -> bool:
+        sends = self._recent_sends
+        return len(sends) == sends.maxlen and time.monotonic() - sends[0] < _BURST_SECONDS
+
+    def _next_batch(self) -> list[Alert]:
+        waiting = alerts.pending(self.channel.key, max(_MOST_IN_A_DIGEST, self._digest_from))
+        if len(waiting) < self._digest_from and not self._is_in_a_burst():
+            return waiting[:1]
+        # Each digest fits in one message, so that a failure never repeats a part of it.
+        room = self.channel.longest_body * _SHARE_OF_LIMIT
+        for count, alert in enumerate(waiting):
+            room -= len(alert.title) + len(alert.body) + 3
+            if room < 0:
+                return waiting[: max(count, 1)]
+        return waiting
+
+    def _send(self, batch: Sequence[Alert]) -> bool:
+        ids = [alert.id for alert in batch]
+        if reason := self.channel.send(_message(batch, datetime.now(UTC))):
+            alerts.mark_failed(ids)
+            if not self._failures and len(batch) == 1:
+                logger.warning("%s failed, and will be tried again: %s", self.channel.name, reason)
+            return False
+        alerts.mark_sent(ids, datetime.now(UTC))
+        self._recent_sends.append(time.monotonic())
+        return True
+
+
+def _message(batch: Sequence[Alert], now: datetime) -> Message:
+    parts = [Message(_title(alert, now), alert.body) for alert in batch]
+    if len(parts) == 1:
+        return parts[0]
+    return Message(f"{len(parts)} alerts", "\n\n".join(f"{p.title}\n{p.body}" for p in parts))
+
+
+def _title(alert: Alert, now: datetime) -> str:
+    """A reminder says how long is left when it goes out, which may be after an outage."""
+    if alert.moment is None:
+        return alert.title
+    left = alert.moment - now
+    return f"{alert.title} ({f'in {span(left)}' if alert.moment > now else f'{span(-left)} ago'})"

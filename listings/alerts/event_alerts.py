@@ -1,0 +1,77 @@
+"""Who is told of an event's change, reminded of a round, or sent a baseline's summary."""
+
+from collections.abc import Collection
+from zoneinfo import ZoneInfo
+
+from listings.alert_rules import REMINDER, AlertRule
+from listings.alerts import messages
+from listings.alerts.messages import EventInContext
+from listings.alerts.outbox import Outbox, recipients
+from listings.items import ChangeKind, EventType, News
+from listings.rules.alert_filter import words_allow
+from listings.rules.event_dates import next_moment
+from listings.rules.reminders import due_lead, opening_and_deadline
+from listings.store import events
+from listings.store.models import Event
+
+
+def queue_event_news(outbox: Outbox, news: News, event_id: int) -> None:
+    row, kind = events.get(event_id), news.finding.kind
+    if row.ended and kind is not ChangeKind.EVENT_ENDED:
+        return
+    subject = _in_context(row)
+    sources = [source for _, source in events.sources_of([event_id])]
+    is_closed_lottery = kind is ChangeKind.EVENT_ENDED and row.event_type == EventType.LOTTERY
+
+    def is_for(rule: AlertRule) -> bool:
+        is_wanted = rule.wants(kind) or (is_closed_lottery and rule.changes is None)
+        return is_wanted and news.is_for(rule.covers, sources) and _allows(rule, subject)
+
+    key = f"new event {event_id}" if kind is ChangeKind.EVENT_NEW else f"change {news.change_id}"
+    outbox.post(key, messages.event_message(news.finding, subject, outbox.config.user_zone), is_for)
+
+
+def queue_reminders(outbox: Outbox, enabled_sources: Collection[str]) -> None:
+    reminded = [r for r in recipients(outbox.rules) if r.rule.wants(REMINDER)]
+    for row in events.active() if reminded else ():
+        opens, closes = opening_and_deadline(events.announcement_of(row), ZoneInfo(row.timezone))
+        for recipient in reminded:
+            rule = recipient.rule
+            edges = (
+                ("Opens", opens, rule.remind_before_open),
+                ("Closes", closes, rule.remind_before_close),
+            )
+            for verb, moment, leads in edges:
+                if moment and (lead := due_lead(moment, leads, outbox.now)):
+                    subject = _in_context(row)
+                    sources = {s for _, s in events.sources_of([row.id]) if s in enabled_sources}
+                    if rule.covers(*sources) and _allows(rule, subject):
+                        # A deadline that moves is reminded of again.
+                        key = f"{verb} {row.id} {moment.timestamp():.0f} {lead.total_seconds():.0f}"
+                        message = messages.reminder_message(verb, subject, outbox.config.user_zone)
+                        outbox.add(recipient, key, message, moment=moment)
+
+
+def queue_summary(outbox: Outbox, source: str, run_id: int) -> None:
+    rounds = [
+        subject
+        for subject in map(_in_context, events.active(source))
+        if subject.event.event_type.is_round or subject.event.action_deadline
+    ]
+    rounds.sort(key=lambda subject: next_moment(subject.event, subject.zone, outbox.now))
+    for recipient in recipients(outbox.rules):
+        rule = recipient.rule
+        if rule.wants(ChangeKind.EVENT_NEW) and rule.covers(source):
+            allowed = [subject for subject in rounds if _allows(rule, subject)]
+            message = messages.summary_message(source, allowed, outbox.config.user_zone)
+            outbox.add(recipient, f"summary {run_id}", message)
+
+
+def _in_context(row: Event) -> EventInContext:
+    show = events.get(row.performance_ids[0]).title if row.performance_ids else None
+    return EventInContext(events.announcement_of(row), ZoneInfo(row.timezone), row.source_url, show)
+
+
+def _allows(rule: AlertRule, subject: EventInContext) -> bool:
+    event = subject.event
+    return words_allow(rule, event.title, subject.show, event.artist, event.venue)

@@ -1,0 +1,169 @@
+"""The wording of alerts. All of it is plain text."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from listings.items import Advert, Announcement, ChangeKind, Finding, Moment
+from listings.phrases import amount, counted, price_change, shortened
+
+_LONGEST_NAME = 100
+_MOST_ROUNDS_IN_A_SUMMARY = 20
+_HEADINGS = {
+    ChangeKind.NEW: "New",
+    ChangeKind.PRICE_DROP: "Price drop",
+    ChangeKind.PRICE_RISE: "Price rise",
+    ChangeKind.EDITED: "Edited",
+    ChangeKind.REMOVED: "Removed",
+    ChangeKind.RETURNED: "Back again",
+    ChangeKind.EVENT_NEW: "New",
+    ChangeKind.EVENT_UPDATED: "Updated",
+    ChangeKind.EVENT_ENDED: "Ended",
+}
+# The price and the size are always shown, as unknown if they are.
+_UNKNOWN_NAMES = {
+    "deal": "sale or rent",
+    "seller_type": "seller",
+    "place": "place",
+    "description": "description",
+}
+_FIELD_NAMES = {
+    "sqm_total": "area",
+    "rooms_count": "rooms",
+    "floor_number": "floor",
+    "action_deadline": "deadline",
+}
+
+
+@dataclass(frozen=True)
+class Message:
+    title: str
+    body: str
+
+
+@dataclass(frozen=True)
+class EventInContext:
+    event: Announcement
+    zone: ZoneInfo
+    url: str
+    # For a round: the title of its first performance.
+    show: str | None = None
+
+    @property
+    def name(self) -> str:
+        title, context = self.event.title, self.show or self.event.artist
+        return shortened(
+            f"{title} – {context}" if context and context not in title else title, _LONGEST_NAME
+        )
+
+
+def listing_message(finding: Finding, advert: Advert, unknown: Iterable[str] = ()) -> Message:
+    price = amount(advert.price, advert.currency) if advert.price else "Price unknown"
+    if finding.kind in (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE):
+        price = price_change(finding.old, finding.new, finding.currency)
+    missing = [f"{_UNKNOWN_NAMES[name]} unknown" for name in unknown if name in _UNKNOWN_NAMES]
+    edits = _edits(finding, str) if finding.kind is ChangeKind.EDITED else []
+    lines = (price, _size(advert), advert.address, " · ".join(missing), *edits, advert.url)
+    name = shortened(advert.title or "a listing", _LONGEST_NAME)
+    return Message(f"{_HEADINGS[finding.kind]}: {name}", _lines(lines))
+
+
+def event_message(finding: Finding, subject: EventInContext, user_zone: ZoneInfo | None) -> Message:
+    heading = _HEADINGS[finding.kind]
+    if finding.kind is ChangeKind.EVENT_NEW:
+        heading = f"New {subject.event.event_type}".replace("other", "event")
+    elif finding.kind is ChangeKind.EVENT_ENDED and subject.event.event_type.is_round:
+        heading = "Closed"
+    edits = []
+    if finding.kind is ChangeKind.EVENT_UPDATED:
+        edits = _edits(
+            finding, lambda v: when(v, subject.zone, user_zone) if isinstance(v, date) else str(v)
+        )
+    return Message(
+        f"{heading}: {subject.name}", _lines((*edits, *_event_lines(subject, user_zone)))
+    )
+
+
+def reminder_message(verb: str, subject: EventInContext, user_zone: ZoneInfo | None) -> Message:
+    return Message(f"{verb} soon: {subject.name}", _lines(_event_lines(subject, user_zone)))
+
+
+def summary_message(
+    source: str, rounds: Sequence[EventInContext], user_zone: ZoneInfo | None
+) -> Message:
+    shown = rounds[:_MOST_ROUNDS_IN_A_SUMMARY]
+    parts = [_lines((subject.name, *_event_lines(subject, user_zone))) for subject in shown]
+    if len(rounds) > len(shown):
+        parts.append(f"… and {len(rounds) - len(shown)} more: see `listings export events`.")
+    return Message(
+        f"Now watching {source}: {counted(len(rounds), 'round')} open or coming",
+        "\n\n".join(parts) or "You will be told when one is announced.",
+    )
+
+
+def health_message(source: str, problem: str | None) -> Message:
+    if problem is None:
+        return Message(f"Recovered: {source}", "It is being read again.")
+    return Message(f"Broken: {source}", f"{problem}\nSee `listings status`.")
+
+
+def when(moment: Moment, zone: ZoneInfo, user_zone: ZoneInfo | None) -> str:
+    """In the site's zone and, where that differs, the user's."""
+    if not isinstance(moment, datetime):
+        return f"{moment:%a %Y-%m-%d}"
+    theirs, ours = moment.astimezone(zone), moment.astimezone(user_zone)
+    shown = f"{theirs:%a %Y-%m-%d %H:%M %Z}"
+    return (
+        shown if theirs.utcoffset() == ours.utcoffset() else f"{shown} ({ours:%a %m-%d %H:%M %Z})"
+    )
+
+
+def _event_lines(subject: EventInContext, user_zone: ZoneInfo | None) -> list[str | None]:
+    event = subject.event
+    is_round = event.event_type.is_round
+    dates = {"Opens" if is_round else "Starts": event.date, "Closes": event.action_deadline}
+    lines = [
+        f"{word} {when(moment, subject.zone, user_zone)}"
+        for word, moment in dates.items()
+        if moment
+    ]
+    return [
+        *(lines or ["Dates unknown"]),
+        event.venue,
+        event.action_description,
+        event.action_url or subject.url,
+    ]
+
+
+def _size(advert: Advert) -> str:
+    area, rooms = advert.sqm_total, advert.rooms_count
+    parts = [
+        f"{area:g} m²" if area else "area unknown",
+        f"{rooms:g} room{'' if rooms == 1 else 's'}" if rooms else "rooms unknown",
+    ]
+    if advert.bedrooms:
+        parts.append(counted(advert.bedrooms, "bedroom"))
+    if advert.price and area:
+        per_sqm = float(advert.price) / area
+        # Cents matter in a rent.
+        parts.append(f"{amount(round(per_sqm, 2 if per_sqm < 100 else 0), advert.currency)}/m²")
+    return " · ".join(parts)
+
+
+def _edits(finding: Finding, shown: Callable[[object], str]) -> list[str]:
+    lines = []
+    for name, new in finding.new.items():
+        old, label = finding.old[name], _FIELD_NAMES.get(name, name.replace("_", " ")).capitalize()
+        if name == "description":
+            lines.append(f"Description changed ({finding.similarity:.0%} the same)")
+        elif name == "ended":
+            lines.append("Open again")
+        elif name != "end_date" or "action_deadline" not in finding.new:
+            before, after = ("unknown" if value is None else shown(value) for value in (old, new))
+            lines.append(f"{label}: {before} → {after}")
+    return lines
+
+
+def _lines(lines: Iterable[str | None]) -> str:
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,27 @@
+"""Numbers, prices and spans of time as people write them."""
+
+from datetime import timedelta
+from decimal import Decimal
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def amount(value: Decimal | float, currency: str | None = None) -> str:
+    return f"{value:,.{0 if value == int(value) else 2}f} {currency or ''}".strip()
+
+
+def price_change(old: Decimal | float, new: Decimal | float, currency: str | None) -> str:
+    return f"{amount(old)} → {amount(new, currency)} ({float(new) / float(old) - 1:+.1%})"
+
+
+def span(duration: timedelta) -> str:
+    minutes = round(duration.total_seconds() / 60)
+    if minutes >= 2 * 24 * 60:
+        return counted(minutes // (24 * 60), "day")
+    return counted(round(minutes / 60), "hour") if minutes >= 100 else counted(minutes, "minute")
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -1,0 +1,85 @@
+"""Whether a listing passes an alert's filters."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from listings.alert_rules import Filters
+from listings.items import Advert
+from listings.rules.money import Money
+
+# Longer words also match inside compounds, as "garage" does in "Tiefgarage".
+_WHOLE_WORD_ONLY = re.compile(r"[a-zа-я]{1,3}|\d+")
+_SPACED_SCRIPT = "[0-9a-zß-žа-я]"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    # An unknown value passes.
+    passes: bool
+    unknown: tuple[str, ...]
+
+
+def judge(filters: Filters, advert: Advert, *, is_complete: bool) -> Judgement:
+    """Until the advert's own page is read, its description is at most a card's excerpt."""
+    results = dict(_results(filters, advert, is_complete))
+    unknown = tuple(name for name, result in results.items() if result is None)
+    return Judgement(False not in results.values(), unknown)
+
+
+def words_allow(filters: Filters, *texts: str | None) -> bool:
+    has_all = all(mentions(word, texts) for word in filters.require_words)
+    return has_all and not any(mentions(word, texts) for word in filters.exclude_words)
+
+
+def mentions(word: str, texts: Iterable[str | None]) -> bool:
+    needle = _plain(word)
+    pattern = re.escape(needle)
+    if _WHOLE_WORD_ONLY.fullmatch(needle):
+        pattern = f"(?<!{_SPACED_SCRIPT}){pattern}(?!{_SPACED_SCRIPT})"
+    return any(re.search(pattern, _plain(text)) for text in texts if text)
+
+
+def _results(
+    filters: Filters, advert: Advert, is_complete: bool
+) -> Iterator[tuple[str, bool | None]]:
+    """Each filter that is set, with None where the advert does not say."""
+    price = Money(advert.price, advert.currency).in_euros or advert.price
+    area, rooms = (Decimal(str(n)) if n else None for n in (advert.sqm_total, advert.rooms_count))
+    per_sqm = price / area if price and area else None
+    for name, value in (
+        ("price", price),
+        ("area", area),
+        ("rooms", rooms),
+        ("price_per_sqm", per_sqm),
+    ):
+        low, high = filters.limits(name)
+        if low is not None or high is not None:
+            yield (
+                name,
+                None if value is None else (low or 0) <= value and (high is None or value <= high),
+            )
+    for name in ("deal", "seller_type"):
+        if wanted := getattr(filters, name):
+            yield name, None if getattr(advert, name) is None else getattr(advert, name) == wanted
+    if filters.places:
+        place = (advert.address, advert.district, advert.postcode)
+        is_there = any(mentions(name, (*place, advert.title)) for name in filters.places)
+        yield "place", is_there if is_there or any(place) else None
+    if filters.require_words or filters.exclude_words:
+        yield "description", _words_result(filters, advert, is_complete)
+
+
+def _words_result(filters: Filters, advert: Advert, is_complete: bool) -> bool | None:
+    texts = (advert.title, advert.description)
+    if is_complete and advert.description is not None:
+        return words_allow(filters, *texts)
+    if any(mentions(word, texts) for word in filters.exclude_words):
+        return False
+    return True if not filters.exclude_words and words_allow(filters, *texts) else None
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
