@@ -19,7 +19,7 @@ _HINT = re.compile(
     r"|indirizzo|lokalizacja|standort|ort|city|town|locatie|adresa|localita|neighbou?rhood)\b"
 )
 _PIN = re.compile(
-    r"map[-_]?(?:marker|pin)|icon[-_](?:location|pin|marker)|location[-_](?:dot|on)|geo-alt"
+    r"map[-_]?(?:marker|pin)|icon[-_](?:location|pin|marker)|location[-_](?:dot|on|pin)|geo-alt"
 )
 _LABEL = any_of(
     r"(?:ad+res+[ea]?|anschrift|(?:objekt)?standort|ort|lage|location|town|city|stadt|ville|localisation|dirección"

@@ -161,6 +161,9 @@ class _Finder:
             is_twin = card.root.tag == model.tag and classes == set(card.root.classes)
             is_alike = card.address.has_id and card.signature == signature_of(model)
             return is_beside and (is_twin or is_alike)
+        spans = self._outline.spans
+        if spans[card.root].stop <= self._top < spans[model].start and is_beside:
+            return card.signature == signature_of(model)
         if is_beside or (not classes and card.root.tag == model.tag):
             return True
         # A card alone in its box has grown to the box's size.

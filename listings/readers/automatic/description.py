@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from listings.readers.automatic.hints import any_of, hints, lineage
 from listings.readers.automatic.outline import HEADINGS, Line, Outline
-from listings.readers.automatic.regions import is_the_sellers
+from listings.readers.automatic.regions import is_advertising, is_the_sellers
 from listings.readers.automatic.volatile import is_volatile, steady_text
 from listings.readers.markup import BLOCK_TAGS, visible_text
 from listings.readers.values.prices import has_price, says_on_request
@@ -97,6 +97,7 @@ def _is_control_or_counter(outline: Outline, position: int) -> bool:
     return (
         piece.owner.tag == "button"
         or is_for_print
+        or is_advertising(outline, piece.owner)
         or (is_inset and is_volatile(piece.text.strip()))
     )
 
@@ -176,8 +177,11 @@ def _is_remark(text: str) -> bool:
 
 
 def _is_aside(outline: Outline, element: HtmlElement) -> bool:
-    return is_the_sellers(outline, element) or any(
-        len(outline.spans[outer]) <= 40 and _SMALL_PRINT.search(hints(outer))
+    if is_the_sellers(outline, element) or is_advertising(outline, element):
+        return True
+    return any(
+        len(outline.spans[outer]) <= 40
+        and (outer.tag == "aside" or _SMALL_PRINT.search(hints(outer)))
         for outer in lineage(element, 5)
         if outer.tag not in ("html", "body")
     )

@@ -17,6 +17,7 @@ from listings.readers.automatic.hints import lineage
 from listings.readers.automatic.images import is_in_gallery, photos
 from listings.readers.automatic.links import address_of
 from listings.readers.automatic.outline import Line
+from listings.readers.automatic.regions import is_advertising
 from listings.readers.automatic.statements import Statement, statements
 from listings.readers.automatic.titles import headline_text
 from listings.readers.values.numbers import fold
@@ -160,7 +161,7 @@ class DetailMarkup:
             for image in document.page.tree.iter("img")
             if image in spans
             and image not in others
-            and not document.is_suggested(image)
+            and not (document.is_suggested(image) or is_advertising(self._outline, image))
             and not any(True for _ in image.iterancestors("nav", "footer", "aside"))
         ]
         return photos(document, filter(is_in_gallery, own)) or photos(document, own)

@@ -13,6 +13,7 @@ _SLOT = re.compile(r"\?.+|-?\d{1,2}:(?:\*|-?\d{1,2})", re.ASCII)
 _WORD_BREAK = re.compile(r"[-_.,~+=]+")
 _MEASURES = re.compile(r"room|bed|zimmer|zi$|piece|local|kamer|pok|hab|m2?$|qm|sq|eur|ldk|staen")
 _PAGING_OR_PLACE = re.compile(r"page|pos|rank|index|idx|^[pin]$", re.IGNORECASE)
+_CAMEL_CASE = re.compile(r"[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,})+")
 _LONG = 6
 _MOST = 0.7
 
@@ -124,7 +125,8 @@ def _describes_the_home(sample: Sample, slot: str, value: str) -> bool:
 
 
 def _looks_coded(value: str) -> bool:
-    return any(map(str.isdecimal, value)) or (value[1:] != value[1:].lower() and len(value) > 4)
+    is_mixed = value[1:] != value[1:].lower() and len(value) > 4
+    return any(map(str.isdecimal, value)) or (is_mixed and not _CAMEL_CASE.fullmatch(value))
 
 
 def _slots(url: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from listings.readers.automatic.hints import hints, lineage
 _SOURCES = ("data-src", "data-lazy", "data-lazy-src", "data-original", "src")
 _NOT_A_PHOTO = re.compile(
     r"logo|\bicons?\b|avatar|sprite|placeholder|no[-_]?(?:photo|image)|blank|spacer|pixel|loading"
-    r"|badge|staticmap|captcha|\.svg|\.gif",
+    r"|badge|beacon|/track(?:ing)?\b|staticmap|captcha|\.svg|\.gif",
     re.IGNORECASE,
 )
 _GALLERY = re.compile(r"galler|galeri|slide|carousel|swiper|photo|foto|image|picture|media|bilder")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from typing import Any
+from urllib.parse import urlsplit
 
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.findings import Finding
@@ -67,10 +68,14 @@ def _may_hold_adverts(entries: list[dict[str, Any]]) -> bool:
     )
 
 
+def _names_results(key: str) -> bool:
+    return bool(_RESULTS.fullmatch(words_of(key).rpartition(" ")[2]))
+
+
 def has_empty_results(document: Document) -> bool:
     """Whether a JSON reply is a search that found nothing."""
     return document.reply == [] or any(
-        node == [] and _RESULTS.fullmatch(words_of(key).rpartition(" ")[2])
+        node == [] and _names_results(key)
         for _, holder in containers([document.reply])
         if isinstance(holder, dict) and not holder.get("error") and not holder.get("errors")
         for key, node in holder.items()
@@ -79,7 +84,7 @@ def has_empty_results(document: Document) -> bool:
 
 def own_record(document: Document, own_id: str | None) -> Record | None:
     """The object that describes the advert whose page this is."""
-    words = set(re.split(r"[\W_]+", document.page.url)) | {own_id}
+    words = set(re.split(r"[\W_]+", urlsplit(document.page.url).path)) | {own_id}
     records = []
     for _, node in containers(document.state):
         if isinstance(node, dict) and len(node) > 2 and _names_page(document, node, words, own_id):
@@ -93,8 +98,9 @@ def own_record(document: Document, own_id: str | None) -> Record | None:
 
 def _holds_results(reply: dict[str, Any]) -> bool:
     return any(
-        isinstance(value, list) and len(value) > 1 and _RESULTS.fullmatch(key.lower())
+        isinstance(value, list) and len(value) > 1 and _names_results(key)
         for key, value in reply.items()
+        if not _is_aside(key)
     )
 
 

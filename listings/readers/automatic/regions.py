@@ -36,6 +36,9 @@ SELLER_HINT = re.compile(
     r"\b(?:agent|agency|broker|seller|contacts?|kontakt|anbieter|makler|advertiser|branch|office"
     r"|company|dealer|realtor|footer|breadcrumbs?)\b"
 )
+_ADVERTISING = frozenset(
+    {"ad", "ads", "ad-slot", "advert", "advertisement", "banner", "promo", "sponsor", "sponsored"}
+)
 _MENU_TAGS = frozenset({"nav", "footer", "header"})
 _MENU_ROLES = frozenset({"navigation", "contentinfo", "banner", "menu", "dialog"})
 _SIDE_HINT = re.compile(r"\b(?:side ?bar|footer|(?:mega|main|dropdown) ?menu)\b")
@@ -146,9 +149,29 @@ def is_the_sellers(outline: Outline, element: HtmlElement) -> bool:
         if not 0 < len(outline.span(outer)) <= 40 or outer.find(".//h1") is not None:
             return False
         # A card may be classed "by-agency".
-        if outer.tag not in ("article", "li") and SELLER_HINT.search(hints(outer)):
+        if outer.tag not in ("article", "li") and (
+            SELLER_HINT.search(hints(outer)) or _is_calling_card(outline, outer)
+        ):
             return True
     return False
+
+
+def _is_calling_card(outline: Outline, box: HtmlElement) -> bool:
+    """A name, an address and a telephone number, and no link to anything else."""
+    if len(outline.spans[box]) > 4:
+        return False
+    links = [anchor.get("href", "") for anchor in box.iter("a")]
+    return bool(links) and all(link.startswith(("tel:", "mailto:")) for link in links)
+
+
+def is_advertising(outline: Outline, element: HtmlElement) -> bool:
+    """Whether it lies in a small box for a third party. The page's advert may be an "ad" too."""
+    return any(
+        not _ADVERTISING.isdisjoint(outer.get("class", "").lower().split())
+        and len(outline.span(outer)) <= 3
+        and outer.find(".//h1") is None
+        for outer in lineage(element, 3)
+    )
 
 
 class Margins:

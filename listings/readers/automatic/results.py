@@ -25,6 +25,8 @@ from listings.readers.automatic.volatile import without_session
 
 ByAdvert = dict[str, Finding]
 
+_SHORTEST_CUT_TITLE = 40
+
 
 class Results:
     def __init__(
@@ -178,7 +180,16 @@ def _combined(views: Sequence[Finding]) -> Finding:
     urls = [view.advert.url for view in views]
     # Data that is written for search engines may double a slash that the card has right.
     advert = replace(merged(v.advert for v in views), url=min(urls, key=lambda u: u.count("//")))
+    advert = replace(advert, title=_uncut(advert.title, [view.advert.title for view in views]))
     return Finding(advert, declared, "\n".join(view.text for view in views))
+
+
+def _uncut(title: str | None, others: Sequence[str | None]) -> str | None:
+    """Data for search engines may stop a long title short."""
+    if not title or len(title) < _SHORTEST_CUT_TITLE:
+        return title
+    start = title.rstrip(".… ")
+    return max((other for other in others if other and other.startswith(start)), key=len)
 
 
 def _prices_agree(recorded: ByAdvert, shown: ByAdvert) -> bool:

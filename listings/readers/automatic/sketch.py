@@ -47,15 +47,23 @@ def sketch(page: Page) -> str:
     tree = deepcopy(page.tree)
     scripts = [_data_in(script) for script in tree.iter("script")]
     _empty_unread_elements(tree)
+    examined: set[HtmlElement] = set()
     for box in list(_suggestion_boxes(tree)):
-        _empty_if_unread(document, box)
+        if box not in examined:
+            examined.update(box.iter())
+            _empty_if_unread(document, box)
     _level_counters(tree)
+    links = list(_take_out_links(tree))
+    markup = etree.tostring(tree, encoding="utf-8")
+    return _hashed(markup, str(has_challenge_mark(page)), *links, *filter(None, scripts))
+
+
+def _take_out_links(tree: HtmlElement) -> Iterator[str]:
     for element in tree.iter("a", "img"):
         name = "href" if element.tag == "a" else "src"
         if "=" in (link := element.get(name, "")):
-            element.set(name, without_visit(link))
-    markup = etree.tostring(tree, encoding="utf-8")
-    return _hashed(markup, str(has_challenge_mark(page)), *filter(None, scripts))
+            element.set(name, "=")
+            yield without_visit(link)
 
 
 def _hashed(*parts: str | bytes) -> str:
@@ -116,10 +124,8 @@ def _empty_if_unread(document: Document, box: HtmlElement) -> None:
     if len(pieces) <= 2 or any(map(_is_read_anywhere, box.iter())) or may_hold_pager(document, box):
         return
     if not any(says_removed(piece.text) or says_no_results(piece.text) for piece in pieces):
-        attributes = dict(box.attrib)
-        box.clear(keep_tail=True)
-        box.attrib.update({name: attributes.get(name, "") for name in ("class", "style")})
-        box.text = f"{len(pieces)} {'hidden' in attributes}"
+        del box[:]
+        box.text = str(len(pieces))
 
 
 def _is_read_anywhere(element: HtmlElement) -> bool:

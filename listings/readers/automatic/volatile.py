@@ -26,6 +26,7 @@ _COUNTER = any_of(
     r"|visualizzazioni|wyświetlenia"
     rf"|просмотр\w*|преглед\w*|посетена)(?:: {_COUNT}| {_COUNT}{_COUNTS_NOTHING_ELSE})"
     r"(?: times| fois| veces)?(?: today)?",
+    rf"\bvisitor (?:number|no\.|#) ?{_COUNT}|\b(?:generated|rendered) in {_COUNT} ?(?:ms|s\w*)",
     r"閲覧数[:：]? ?\d+|\d{1,6}人が\w+",
 )
 _VOLATILE = any_of(

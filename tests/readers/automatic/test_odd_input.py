@@ -25,6 +25,9 @@ ODD_PAGES = {
     "bad links": "<a href='http://[x'>1 €</a><a href='//a:b/'>2 €</a><a href='?page=²'>²</a>",
     "headings": "<h2>Similar homes</h2><h2>Description</h2>" * 5000,
     "hints": "<div class='description address related'><p>a</p><p>b</p><p>c</p></div>" * 5000,
+    "a broken function": "<script>s=(function(a){return " + '{price:a,b:"' * 20000 + "</script>",
+    "nested suggestions": "<div class='related'><p>a</p><a href='?page=2'>b</a>" * 1000,
+    "control characters": "<a href='?a=\x01&sid=1'>\x02 1 €</a><div class='related \x03'>a<p>b<p>c",
     "links": "".join(f"<a href='/{n:x}x/a'>{n} €</a>" for n in range(5000)),
 }
 
@@ -34,6 +37,13 @@ ODD_PAGES = {
 def test_an_odd_page_is_read_in_good_time(name, path):
     started = time.process_time()
     assert READER.read(Page(SITE + path, ODD_PAGES[name]), {}).kind is not PageKind.GONE
+    assert time.process_time() - started < 5
+
+
+@pytest.mark.parametrize("name", ODD_PAGES)
+def test_an_odd_page_is_sketched_in_good_time(name):
+    started = time.process_time()
+    assert READER.quick_fingerprint(Page(f"{SITE}/search", ODD_PAGES[name]), {})
     assert time.process_time() - started < 5
 
 

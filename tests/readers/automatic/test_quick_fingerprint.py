@@ -1,0 +1,130 @@
+"""The quick fingerprint differs whenever the reading does, and survives the usual noise."""
+
+import json
+import re
+
+import pytest
+
+from listings.readers.page import Page
+from listings.readers.schema_org import SchemaOrgReader
+from tests.readers.automatic.pages import READER, SITE, card, json_ld, page, results
+
+READERS = pytest.mark.parametrize("reader", [READER, SchemaOrgReader()], ids=lambda r: r.name)
+
+
+def noisy(content, path, load, head=""):
+    others = f"<ul>{card(10 + load)}{card(20 + load)}</ul>"
+    return page(
+        f"""{content}<input type="hidden" name="csrf" value="t{load}">
+        <p>{load} views</p><span>{load} {"hours" if load % 2 else "minutes"} ago</span>
+        <section><h2>You may also like</h2>{others}</section><div class="related">{others}</div>
+        <a href="/about?sid=s{load}">About</a><!-- served in {load} ms -->
+        <script nonce="n{load}">track(window.currentPage, {load})</script>""",
+        path,
+        head=f'<meta name="csrf-token" content="t{load}">{head}',
+    )
+
+
+def search(load):
+    state = {"buildId": f"b{load}", "ads": [{"id": 7100401, "price": 201000, "floor": 2}] * 2}
+    pager = f'<a href="?page=2&sid=s{load}">Next</a><script>s = {json.dumps(state)}</script>'
+    return noisy(results(card(1), card(2)) + pager, "/search", load)
+
+
+def detail(load):
+    content = """<h1>Bright flat</h1><p><del>260.000 €</del> <b>250.000 €</b></p><p>3 rooms</p>
+        <div class="description">Renovated <b>last</b> year.<p hidden>No pets allowed</p></div>"""
+    return noisy(content, "/ad/7654321", load, '<meta property="og:image" content="/a.jpg">')
+
+
+def structured(load):
+    data = {
+        "@type": "Product",
+        "name": "Bright flat",
+        "description": "Quiet, with 2 views",
+        "offers": {"price": 900, "priceCurrency": "EUR"},
+        "interactionStatistic": {"userInteractionCount": load},
+    }
+    head = f'{json_ld(data)}<link rel="canonical" href="/ad/7654321-flat">'
+    return noisy("<h1>Welcome</h1>", "/ad/7654321", load, head)
+
+
+def microdata(load):
+    content = """<div itemscope itemtype="https://schema.org/Product">
+        <meta itemprop="name" content="Loft"><meta itemprop="price" content="900">
+        <p itemprop="description">Built <b>3 weeks ago</b> by hand.</p></div>"""
+    return noisy(content, "/ad/7654321", load)
+
+
+def reply(load):
+    ads = [{"url": f"/ad/{n}", "title": "Flat", "price": 900, "views": load} for n in (1, 2)]
+    return Page(f"{SITE}/api", json.dumps({"request_id": f"r{load}", "results": ads}))
+
+
+CASES = [(READER, make) for make in (search, detail, structured, microdata, reply)]
+CASES.append((SchemaOrgReader(), structured))
+
+
+@pytest.mark.parametrize(("reader", "make"), CASES)
+def test_survives_noise(reader, make):
+    for fingerprint in (reader.quick_fingerprint, reader.fingerprint):
+        assert fingerprint(make(2), {}) == fingerprint(make(3), {}) is not None
+
+
+@pytest.mark.parametrize(("reader", "make"), CASES)
+def test_no_edit_of_one_word_changes_the_reading_alone(reader, make):
+    before = make(2)
+    quick, full = reader.quick_fingerprint(before, {}), reader.fingerprint(before, {})
+    readings_changed = 0
+    for word in re.finditer(r"\w+", before.text):
+        other = str(int(word[0]) + 1) if word[0].isdecimal() else "other"
+        after = Page(before.url, before.text[: word.start()] + other + before.text[word.end() :])
+        if reader.fingerprint(after, {}) != full:
+            readings_changed += 1
+            assert reader.quick_fingerprint(after, {}) != quick, word
+    assert readings_changed > 3
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "<a href='?page=2'>Next</a>",
+        "<div role='alert'>Page not found</div>",
+        "<i itemscope itemtype='https://schema.org/Offer'><b itemprop='price'>5</b></i>",
+    ],
+)
+def test_sees_what_is_read_even_among_suggestions(hidden):
+    def with_suggestions(last):
+        return page(f"{results(card(1))}<div class='related'>{card(8)}{last}</div>")
+
+    before, after = with_suggestions("<p>More</p>"), with_suggestions(hidden)
+    assert READER.quick_fingerprint(before, {}) != READER.quick_fingerprint(after, {})
+
+
+@READERS
+def test_sees_a_notice_beside_unchanged_data(reader):
+    before = structured(2)
+    after = Page(before.url, before.text.replace("Welcome", "This listing has been removed"))
+    assert reader.read(after, {}).kind == "gone"
+    assert reader.quick_fingerprint(before, {}) != reader.quick_fingerprint(after, {})
+
+
+@READERS
+def test_depends_on_the_address(reader):
+    moved = Page(f"{SITE}/ad/7654322", structured(2).text)
+    assert reader.quick_fingerprint(moved, {}) != reader.quick_fingerprint(structured(2), {})
+
+
+def test_depends_on_what_was_learned():
+    learned = {"declares_ids": True}
+    assert READER.quick_fingerprint(search(2), learned) != READER.quick_fingerprint(search(2), {})
+
+
+def test_leaves_the_page_as_it_was():
+    sketched = detail(2)
+    READER.quick_fingerprint(sketched, {})
+    assert sketched.visible_text == detail(2).visible_text
+
+
+def test_the_schema_org_reader_is_in_doubt_without_adverts():
+    assert SchemaOrgReader().quick_fingerprint(page("<p>No results</p>"), {}) is None
