@@ -60,12 +60,12 @@ def test_a_tiny_edit_of_a_long_text_scores_high(text):
 
 def read_flat():
     known = Known(advert=FLAT, last_price=Money(FLAT.price, "EUR"), price_reader="r")
-    return decide_detail(known, FLAT, None, "r", 0.95).known
+    return decide_detail(known, FLAT, "r", 0.95).known
 
 
 @pytest.mark.parametrize("change", [{"sqm_total": 51.0}, {"rooms_count": 3.0}, {"floor_number": 1}])
 def test_a_changed_size_is_always_significant(change):
-    (finding,) = decide_detail(read_flat(), replace(FLAT, **change), None, "r", 0.95).findings
+    (finding,) = decide_detail(read_flat(), replace(FLAT, **change), "r", 0.95).findings
 
     assert (finding.kind, finding.new, finding.significant) == (ChangeKind.EDITED, change, True)
 
@@ -89,7 +89,7 @@ def test_once_details_are_read_a_card_changes_only_the_price():
 def test_a_price_in_another_currency_is_compared_only_at_a_fixed_rate(amount, currency, kind, old):
     detail = replace(FLAT, price=Decimal(amount), currency=currency)
 
-    (finding,) = decide_detail(read_flat(), detail, None, "r", 0.95).findings
+    (finding,) = decide_detail(read_flat(), detail, "r", 0.95).findings
 
     assert (finding.kind, finding.old) == (kind, old)
 

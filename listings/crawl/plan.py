@@ -14,7 +14,7 @@ from listings.crawl.download import Problem
 from listings.crawl.readers import reader_for, reader_for_events
 from listings.errors import UserError
 from listings.items import PageKind
-from listings.llm.model import api_key
+from listings.llm.model import configured_model
 from listings.readers.base import Reader
 from listings.readers.events.reader import EventReader
 from listings.readers.page import Page
@@ -37,7 +37,7 @@ class Target:
         if source.kind == "property":
             return cls(source, reader_for(source.url, source.site, folder))
         reader = reader_for_events(source.url, source.timezone, source.site)
-        return cls(source, reader, config.llm_model if api_key() else None)
+        return cls(source, reader, configured_model(config))
 
     @property
     def reader_tag(self) -> str:

@@ -11,6 +11,8 @@ from scrapy.settings import BaseSettings, Settings
 from scrapy.utils.conf import init_env
 from scrapy.utils.project import ENVVAR, get_project_settings
 
+from listings.crawl.scrapy_settings import check_scrapy_settings
+
 # At INFO these list versions, components and statistics, which would bury what a run found.
 _TALKATIVE_LOGGERS = (
     *("scrapy.addons", "scrapy.core.engine", "scrapy.crawler", "scrapy.middleware"),
@@ -24,6 +26,7 @@ def project_settings(overrides: Mapping[str, Any]) -> Settings:
     os.environ.setdefault(ENVVAR, "listings.settings")
     settings = get_project_settings()
     settings.setdict(dict(overrides), priority="cmdline")
+    check_scrapy_settings(settings)
     return settings
 
 

@@ -44,12 +44,16 @@ class Runner:
             while (item := await self._crawl.items.get()) is not None:
                 yield item
         finally:
-            everything.cancel()
+            self._cancel()
 
     async def stop(self) -> None:
-        for task in self._tasks:
-            task.cancel()
+        self._cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _cancel(self) -> None:
+        for task in self._tasks:
+            if not task.cancelling():
+                task.cancel()
 
     async def _run_site(self, site: str, targets: list[Target]) -> None:
         async with self._sites_at_once:

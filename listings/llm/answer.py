@@ -12,6 +12,7 @@ from listings.items import Announcement, EventType, Moment
 from listings.readers.events.dates import is_shown
 from listings.readers.markup import one_line
 from listings.readers.page import Page
+from listings.readers.values.numbers import fold
 
 logger = logging.getLogger(__name__)
 
@@ -60,22 +61,24 @@ class _Answer(BaseModel):
     events: Annotated[list[_Event], Field(max_length=_MOST_EVENTS)]
 
 
-def announcements(answer: str, page: Page, text: str, zone: ZoneInfo) -> list[Announcement]:
+def announcements(
+    answer: str, page: Page, text: str, zone: ZoneInfo, today: date
+) -> list[Announcement]:
     """Raises pydantic's ValidationError for an answer that is not of the agreed form."""
     events = _Answer.model_validate_json(answer).events
     # A repeat is dropped, so the positions that rounds refer to move up.
     distinct = [event for i, event in enumerate(events) if event not in events[:i]]
     positions = {i: distinct.index(event) for i, event in enumerate(events)}
-    return [_checked(event, positions, page, text, zone) for event in distinct]
+    return [_checked(event, positions, page, text, zone, today) for event in distinct]
 
 
 def _checked(
-    event: _Event, positions: dict[int, int], page: Page, text: str, zone: ZoneInfo
+    event: _Event, positions: dict[int, int], page: Page, text: str, zone: ZoneInfo, today: date
 ) -> Announcement:
     end, deadline = _local(event.end_date, zone), _local(event.action_deadline, zone)
     is_round = event.event_type.is_round
     claimed = dict.fromkeys(filter(None, (deadline, end if is_round else None)))
-    unshown = [moment for moment in claimed if not is_shown(moment, text, zone)]
+    unshown = [moment for moment in claimed if not _is_credible(moment, text, zone, today)]
     for moment in unshown:
         logger.warning(
             "The model gave %r the deadline %s, which %s does not show. It is not stored.",
@@ -98,6 +101,12 @@ def _checked(
         closed=bool(event.ended),
         performances=tuple(positions[i] for i in event.performance_ids or () if i in positions),
     )
+
+
+def _is_credible(deadline: Moment, text: str, zone: ZoneInfo, today: date) -> bool:
+    """Models fall back on the year they were trained in, which would close an open round."""
+    is_made_up_year = deadline.year < today.year - 1 and str(deadline.year) not in fold(text)
+    return is_shown(deadline, text, zone) and not is_made_up_year
 
 
 def _local(moment: Moment | None, zone: ZoneInfo) -> Moment | None:

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from listings.config import Config
+from listings.errors import UserError
 from listings.items import Announcement, Tally
 from listings.llm import transcripts
 from listings.llm.answer import announcements
 from listings.llm.prompt import request_body
 from listings.readers.events.reader import EventReader
 from listings.readers.page import Page
+from listings.urls import absolute_url
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -50,7 +52,23 @@ class _Completion(BaseModel):
 
 
 def api_key() -> str:
-    return os.environ.get("OPENAI_API_KEY", "").strip()
+    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise UserError("OPENAI_API_KEY has a character that no key has. Paste it again.")
+    return key
+
+
+def configured_model(config: Config) -> str | None:
+    """The model that extracts events, or None without a key."""
+    if not api_key():
+        return None
+    if absolute_url("", _base_url()) is None:
+        raise UserError("OPENAI_BASE_URL must look like http://localhost:8080/v1.")
+    return config.llm_model
+
+
+def _base_url() -> str:
+    return os.environ.get("OPENAI_BASE_URL", "").strip() or "https://api.openai.com/v1"
 
 
 class LanguageModel:
@@ -77,7 +95,7 @@ class LanguageModel:
         try:
             async with self._slots:
                 answer = _content(await self._call(request, record, tally), tally)
-            return announcements(answer, page, text, reader.timezone)
+            return announcements(answer, page, text, reader.timezone, today)
         except (ExtractionFailed, ValidationError) as error:
             record["error"] = transcripts.without(api_key(), _reason(error))
             raise ExtractionFailed(record["error"]) from None
@@ -98,7 +116,7 @@ class LanguageModel:
         # The next run is the retry, so that a page never costs more than one call.
         self._client = self._client or openai.AsyncOpenAI(
             api_key=api_key(),
-            base_url=os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1",
+            base_url=_base_url(),
             max_retries=0,
             timeout=self._config.llm_timeout_seconds,
         )

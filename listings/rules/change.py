@@ -34,6 +34,8 @@ class Known:
     # Its card gives another figure than its page does (rounded, or without charges).
     card_price_differs: bool = False
     detail_due: bool = False
+    # Its price history, where a card has to be held against it.
+    past_prices: tuple[Money, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,10 +92,7 @@ def decide_card(
     return decision
 
 
-def decide_detail(
-    known: Known, detail: Advert, fresh_card: Card | None, reader: str, threshold: float
-) -> Decision:
-    """`fresh_card` is the listing's card if this same run saw it."""
+def decide_detail(known: Known, detail: Advert, reader: str, threshold: float) -> Decision:
     decision = Decision(known=known)
     is_comparable = known.detail_reader == reader
     old = known.advert
@@ -110,17 +109,19 @@ def decide_detail(
     if is_comparable:
         _report_edit(decision, old, edits, threshold)
 
-    price = shown_price(detail)
-    card_price = fresh_card and fresh_card.price
-    if known.detail_reader is None and price and card_price and not price.is_same(card_price):
-        decision.note(card_price_differs=True)
-        _take_price(decision, detail, reader, report=False)
-    else:
-        _take_price(decision, detail, reader, report=is_comparable or known.price_reader == reader)
+    is_own_figure = known.detail_reader is None and known.card_price_differs
+    is_same_reader = is_comparable or known.price_reader == reader
+    _take_price(decision, detail, reader, report=is_same_reader and not is_own_figure)
 
     shown |= known.detail_fields if is_comparable else frozenset()
     decision.note(detail_reader=reader, detail_fields=shown, detail_due=False)
     return decision
+
+
+def contradicts_card(known: Known, detail: Advert) -> bool:
+    """For a first read: whether the page gives another price than the cards did."""
+    price, cards = shown_price(detail), Money(known.advert.price, known.advert.currency)
+    return price is not None and known.price_reader is not None and not price.is_same(cards)
 
 
 def lost_fields(known: Known, detail: Advert) -> frozenset[str]:
@@ -142,12 +143,15 @@ def _weigh_card_price(decision: Decision, card: Advert, previous: Card | None, r
     if price is None:
         return
     has_moved = previous is not None and not (previous.price and previous.price.is_same(price))
-    if price.is_same(Money(known.advert.price, known.advert.currency)):
+    current = Money(known.advert.price, known.advert.currency)
+    was_behind = previous is not None and previous.price and not previous.price.is_same(current)
+    is_catching_up = was_behind and any(map(price.is_same, known.past_prices))
+    if price.is_same(current):
         decision.note(card_price_differs=False)
         _take_price(decision, card, reader, report=False)
     elif known.card_price_differs:
         return
-    elif has_moved:
+    elif has_moved and not is_catching_up:
         _take_price(decision, card, reader, report=True)
     else:
         decision.note(detail_due=True)
@@ -159,7 +163,9 @@ def _take_price(decision: Decision, advert: Advert, reader: str, *, report: bool
     if price is None:
         return
     current, last = decision.known.advert, decision.known.last_price
-    decision.changed |= report and not price.is_same(Money(current.price, current.currency))
+    is_different = not price.is_same(Money(current.price, current.currency))
+    # A first price completes the listing.
+    decision.changed |= report and is_different and last is not None
     price = replace(price, currency=price.currency or current.currency)
     decision.set(price=price.amount, currency=price.currency)
     decision.note(price_reader=reader)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Set
 # Fewer adverts than this may lose the same thing by chance.
 _FEWEST_LOSSES = 3
 _SHARE_OF_LOSSES = 0.7
+_SHARE_OF_A_HABIT = 0.25
 _FEWEST_USUAL_CARDS = 8
 _SHARE_OF_USUAL_CARDS = 0.25
 
@@ -18,6 +19,11 @@ def collapsed_fields(adverts: Iterable[tuple[Set[str], Set[str]]]) -> list[str]:
         had.update(before)
         lost.update(before - now)
     return sorted(n for n in lost if lost[n] >= max(_FEWEST_LOSSES, had[n] * _SHARE_OF_LOSSES))
+
+
+def is_a_habit(cases: int, adverts: int) -> bool:
+    """Whether it happens to more adverts than sellers would reprice between two looks."""
+    return cases >= max(_FEWEST_LOSSES, adverts * _SHARE_OF_A_HABIT)
 
 
 def yield_collapsed(cards: int, usual: int, total: int | None) -> bool:

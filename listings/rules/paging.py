@@ -80,8 +80,9 @@ class Baseline(Enum):
 
     @classmethod
     def of_page(cls, number: int, *, done: bool, reached: int, newest_first: bool) -> "Baseline":
+        """A baseline that is done keeps `reached` only if more pages may lie beyond it."""
         if done:
-            return cls.NONE
+            return cls.ALL if 0 < reached < number else cls.NONE
         return cls.TAIL if newest_first and number <= reached else cls.ALL
 
     def starts_at(self, known: Sequence[bool]) -> int:

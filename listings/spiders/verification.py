@@ -34,8 +34,8 @@ class VerificationSpider(JobSpider):
                 raise shown.collapse
             if any(entry.listing_id in suspects for entry in entries):
                 return Verdict.GONE
-            witness = min(entries, key=lambda entry: entry.promoted, default=None)
-            return await details.check(witness.listing_id) if witness else Verdict.ALIVE
+            organic_first = [e.listing_id for e in sorted(entries, key=lambda e: e.promoted)]
+            return await details.check(due.soundest(organic_first)) if entries else Verdict.ALIVE
 
         unseen = due.for_verification(job.source.id, *_limits(job))
         await verify(job, unseen, check=details.check, test_site=test_site, strike=Strike)

@@ -1,18 +1,20 @@
 """Which of a source's listings have their page fetched next.
 
-In each queue, a listing whose page failed last time goes to the back, so that a few pages that
-always fail cannot use up every run.
+Pages that failed last time go to the back, with a share of their own. So some that always fail
+cannot use up every run, and one that failed once is not starved by the others.
 """
 
+import math
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from peewee import Case
+from peewee import Case, fn
 
 from listings.rules.lifecycle import STRIKE_GAP
 from listings.store.models import Listing, Sighting
 
-_FAILED_LAST = Listing.detail_failed_at.asc(nulls="first")
+_SHARE_FOR_FAILED = 0.25
 
 
 def for_sweep(source: str, read_before: datetime, limit: int) -> list[int]:
@@ -24,7 +26,7 @@ def for_sweep(source: str, read_before: datetime, limit: int) -> list[int]:
         not_gone, Listing.detail_due | never_read | (Listing.detail_read_at <= read_before)
     )
     urgency = Case(None, [(Listing.detail_due, 0), (never_read, 1)], 2)
-    return _ids(query.order_by(_FAILED_LAST, urgency, Listing.detail_read_at, Listing.id), limit)
+    return _ids(query.order_by(urgency, Listing.detail_read_at, Listing.id), limit)
 
 
 def for_verification(source: str, unseen_since: datetime, now: datetime, limit: int) -> list[int]:
@@ -33,7 +35,22 @@ def for_verification(source: str, unseen_since: datetime, now: datetime, limit: 
         Listing.last_seen_at <= unseen_since,
         Listing.last_strike_at.is_null() | (Listing.last_strike_at <= now - STRIKE_GAP),
     )
-    return _ids(query.order_by(_FAILED_LAST, Listing.last_seen_at, Listing.id), limit)
+    return _ids(query.order_by(Listing.last_seen_at, Listing.id), limit)
+
+
+def cards_unlike_pages(source: str) -> tuple[int, int]:
+    """How many listings' cards give another price than their pages, and how many were compared."""
+    read = _active(source).where(Listing.detail_read_at.is_null(False))
+    return read.where(Listing.card_price_differs).count(), read.count()
+
+
+def soundest(listing_ids: Sequence[int]) -> int:
+    """The first whose page has given no trouble, else the one where that is longest ago."""
+    trouble = fn.COALESCE(Listing.detail_failed_at, Listing.detail_gone_at, "")
+    query: Any = Listing.select(Listing.id, trouble.coerce(False)).where(
+        Listing.id.in_(listing_ids)
+    )
+    return min(listing_ids, key=dict(query.tuples()).__getitem__)
 
 
 def _active(source: str) -> Any:
@@ -45,4 +62,10 @@ def _active(source: str) -> Any:
 
 
 def _ids(query: Any, limit: int) -> list[int]:
-    return list(query.limit(limit).scalars()) if limit else []
+    if not limit:
+        return []
+    sound = list(query.where(Listing.detail_failed_at.is_null()).limit(limit).scalars())
+    failed = query.where(Listing.detail_failed_at.is_null(False)).order_by(Listing.detail_failed_at)
+    share = min(math.ceil(limit * _SHARE_FOR_FAILED), limit - 1)
+    retries = list(failed.limit(limit).scalars())[: max(share, limit - len(sound))]
+    return sound[: limit - len(retries)] + retries

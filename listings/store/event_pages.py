@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from listings.rules.lifecycle import STRIKE_GAP
-from listings.store.models import EventPage, PageLink
+from listings.store.models import Event, EventPage, Mention, PageLink
 from listings.urls import url_key
 
 # Least recently checked first, so that a cap on calls starves no page.
@@ -48,7 +48,10 @@ def save_link(source: str, page_id: int, **values: Any) -> None:
 def for_discovery(source: str, now: datetime, *, everything: bool) -> list[int]:
     # A page that has never been readable is given up when an undated one would be.
     is_worth_trying = (EventPage.watch_until >= now) | EventPage.extractor.is_null(False)
-    is_due = EventPage.is_due & ~EventPage.said_gone & is_worth_trying
+    # Before a round is called closed, its page gets the chance to show an extension.
+    closing = Mention.select(Mention.page).join(Event).where(~Event.ended, Event.ends_at < now)
+    is_closing = EventPage.id.in_(closing) & (EventPage.watch_until >= now)
+    is_due = (EventPage.is_due & is_worth_trying | is_closing) & ~EventPage.said_gone
     query = _wanted(source) if everything else _wanted(source).where(is_due)
     return list(query.order_by(*_OLDEST_FIRST).scalars())
 

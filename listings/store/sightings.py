@@ -8,18 +8,14 @@ from peewee import chunked
 
 from listings.rules.change import Card
 from listings.rules.money import Money
-from listings.store.models import Sighting
+from listings.store.models import Price, Sighting
 
 
-def cards(
-    listing_ids: Collection[int], since: datetime | None = None
-) -> dict[int, dict[str, Card]]:
+def cards(listing_ids: Collection[int]) -> dict[int, dict[str, Card]]:
     """Each listing's cards by source, the most recently seen last."""
     found: dict[int, dict[str, Card]] = defaultdict(dict)
     for ids in chunked(listing_ids, 500):
         query = Sighting.select().where(Sighting.listing.in_(ids))
-        if since is not None:
-            query = query.where(Sighting.last_seen_at >= since)
         for row in query.order_by(Sighting.last_seen_at):
             found[row.listing_id][row.source] = Card(
                 reader=row.card_reader,
@@ -28,6 +24,11 @@ def cards(
                 fields=frozenset(row.card_fields),
             )
     return found
+
+
+def past_prices(listing_id: int) -> list[Money]:
+    """What a card that lags behind may still be showing."""
+    return [Money(p.price, p.currency) for p in Price.select().where(Price.listing == listing_id)]
 
 
 def save_card(source: str, listing_id: int, card: Card, now: datetime) -> None:

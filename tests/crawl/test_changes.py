@@ -207,3 +207,56 @@ def test_a_listing_known_by_its_address_adopts_an_id(project, portal):
     project.crawl("discovery")
 
     assert (set(project.stored()), project.news()) == (set(site.market.by_id), [])
+
+
+def test_cards_that_round_are_recognised_when_their_pages_are_read_much_later(project, portal):
+    site = portal(layout=RoundedCards())
+    for number, flat in enumerate(site.flats):
+        flat.price = 204_000 + number * 10_000
+    project.crawl("discovery", discovery_max_details=0)
+
+    project.crawl("verification", unseen_hours=0, verification_max=5)
+    project.crawl("verification", unseen_hours=0, verification_max=1)
+
+    assert [listing["price"] for listing in project.export("listings")] == [
+        f.price for f in site.flats
+    ]
+    assert project.news() == []
+
+
+def test_a_first_read_that_meets_one_new_price_reports_it(project, portal):
+    site = portal()
+    project.crawl("discovery", discovery_max_details=0)
+    site.pages[1] = site.results(1)
+    site.flats[0].price = 1000
+
+    project.crawl("sweep")
+
+    assert project.kinds() == ["price_drop"]
+
+
+def test_a_price_that_only_the_page_shows_completes_the_listing(project, portal):
+    site = portal()
+    site.layout.node = lambda flat, is_card: Layout().node(
+        replace(flat, price=None) if is_card else flat, is_card=is_card
+    )
+    project.crawl("discovery", discovery_max_details=1)
+    project.crawl("sweep")
+
+    assert {(bool(x["price"]), x["change_count"]) for x in project.export("listings")} == {
+        (True, 0)
+    }
+
+
+def test_a_card_that_catches_up_step_by_step_invents_nothing(project, site):
+    flat = site.flats[0]
+    flat.price = 2000
+    halfway = site.results(1)
+    project.crawl("verification", unseen_hours=0)
+    flat.price = 1000
+    project.crawl("verification", unseen_hours=0)
+    site.pages[1] = halfway
+
+    project.crawl("sweep")
+
+    assert [change["new"] for change in project.news()] == [2000, 1000]

@@ -107,3 +107,33 @@ def test_an_adverts_address_as_a_source_is_explained(project, portal):
     project.watch(site.source(url=site.server.origin + site.layout.advert_path(site.flats[0])))
 
     assert "is one advert" in project.crawl("discovery", status="failed")["message"]
+
+
+def test_a_page_missing_in_mid_baseline_does_not_make_the_rest_news(project, portal):
+    site = portal(size=15)
+    site.pages[3] = Reply(status=404)
+    project.crawl("discovery")
+    site.pages.clear()
+    site.market.add()
+
+    project.crawl("discovery")
+    assert (len(project.stored()), project.kinds()) == (16, ["new"])
+    site.market.add(position=16)
+    project.crawl("sweep")
+
+    assert project.kinds() == ["new", "new"]
+
+
+def test_an_error_page_is_not_the_end_because_the_first_page_had_an_extra_card(project, portal):
+    site = portal(size=40, page_size=10)
+    site.pages[1] = site.layout.results([site.market.invent(), *site.flats_on(1)], 1, True, 40)
+    site.pages[3] = Reply("<p>We could not load them.</p>")
+
+    project.crawl("discovery", status="partial")
+
+
+def test_a_search_that_redirects_to_the_home_page_is_not_read_as_results(project, site):
+    site.paths["/"] = site.layout.results([site.market.invent()], 1, False, 1)
+    site.pages[1] = redirect("/")
+
+    assert project.crawl("discovery", status="failed")["new_listings"] == 0

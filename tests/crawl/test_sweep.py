@@ -130,3 +130,26 @@ def test_a_limit_of_zero_fetches_nothing(project, site):
     assert (
         project.crawl("sweep", sweep_pages=0, sweep_max_details=0, stale_hours=0)["requests"] == 0
     )
+
+
+def test_a_page_that_failed_once_is_not_starved_by_the_others(project, site):
+    flat = site.flats[0]
+    flat.sqm, site.adverts[flat.id] = 300, Reply(status=500)
+    project.crawl("sweep", status="partial")
+    site.adverts.clear()
+
+    project.crawl("sweep", stale_hours=0, sweep_max_details=3)
+
+    assert project.stored()[flat.id]["sqm_total"] == 300
+
+
+def test_an_entry_page_that_keeps_failing_is_given_up(project, portal):
+    site = portal(size=30)
+    window = {"sweep_pages": 8, "sweep_overlap": 1, "sweep_max_details": 0}
+    project.crawl("sweep", **window)
+    del site.flats[9:]
+    site.pages[7] = Reply(status=400)
+    for _ in range(2):
+        project.crawl("sweep", **window, status="failed")
+
+    assert project.crawl("sweep", **window)["last_page_scraped"] == 3

@@ -230,3 +230,13 @@ def test_a_redirect_to_another_advert_is_not_taken_for_it(project, site):
 
     assert project.kinds() == ["removed"]
     assert project.stored()[flat.id]["price"] == flat.price
+
+
+def test_one_dead_card_on_the_search_page_does_not_stop_removals_for_good(project, site):
+    take_off(project, site)
+    site.adverts[site.flats[0].id] = Reply(status=404)
+    project.crawl("verification", status="partial")
+
+    verify_twice(project)
+
+    assert project.kinds() == ["removed"]

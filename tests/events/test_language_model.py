@@ -143,6 +143,7 @@ def test_no_events_is_an_answer(project, band, endpoint):
 def test_a_deadline_or_link_that_the_page_does_not_show_is_not_stored(project, band, endpoint):
     endpoint.reply = answer(
         {"event_type": "live", "title": "LIVE", "date": "2027-05-01T18:00"},
+        LOTTERY | {"title": "wrong year", "action_deadline": "2023-03-10T23:59"},
         LOTTERY | {"action_url": "/news/", "action_description": "CD serial"},
         LOTTERY
         | {
@@ -165,7 +166,7 @@ def test_a_deadline_or_link_that_the_page_does_not_show_is_not_stored(project, b
     assert real["action_deadline"] == real["end_date"] == "2027-03-10T23:59:00+09:00"
     assert (real["action_url"], real["action_required"]) == (f"{band.server.origin}/news/", True)
     assert real["performance_ids"] == [stored["LIVE"]["id"]]
-    for title in ("wrong day", "wrong time"):
+    for title in ("wrong day", "wrong time", "wrong year"):
         assert [stored[title][n] for n in ("action_deadline", "end_date", "action_url")] == [
             None
         ] * 3
@@ -262,3 +263,15 @@ def test_a_real_model_answers_in_the_schema_and_cannot_invent_a_deadline(
         text for moment in shown for text in (moment.isoformat()[5:], moment.isoformat()[5:10])
     }
     assert {e["action_deadline"][5:] for e in run["feed"] if e["action_deadline"]} <= allowed
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("OPENAI_API_KEY", "“sk-abc”"), ("OPENAI_BASE_URL", "http://localhost:port/v1")],
+)
+def test_a_mistyped_variable_is_named(project, band, endpoint, name, value):
+    project.environment[name] = value
+
+    result = project.listings("run")
+
+    assert (result.code, len(result.err.splitlines()), name in result.err) == (2, 1, True)

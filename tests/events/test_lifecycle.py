@@ -84,7 +84,7 @@ def test_a_round_that_the_page_calls_closed_ends_early(project, band):
 
 def test_a_run_that_could_fetch_nothing_still_ends_events(project, band):
     project.crawl("discovery")
-    band.paths["/events/"] = Reply(status=500)
+    band.paths = dict.fromkeys(["/events/", band.spring.path], Reply(status=500))
     project.now = jst(3, 11)
 
     project.crawl("discovery", status="failed")
@@ -172,3 +172,13 @@ def test_read_prints_a_list_and_an_event_page(project, band):
     ]
     wrong = project.listings("read", "page.html", "--kind", "event", "--timezone", "Asia/Tokio")
     assert (wrong.code, "Did you mean 'Asia/Tokyo'?" in wrong.err) == (2, True)
+
+
+def test_a_deadline_extended_since_the_last_look_never_ends_the_round(project, band):
+    project.crawl("discovery")
+    band.lottery.closes = jst(3, 15, 23, 59)
+    project.now = jst(3, 11)
+
+    project.listings("run")
+
+    assert project.kinds() == ["event_updated"]

@@ -198,3 +198,44 @@ def test_nothing_ends_when_the_whole_site_says_gone(project, band, list_too):
         project.crawl("verification", status="partial")
 
     assert project.news() == []
+
+
+def test_nothing_ends_when_everything_redirects_to_the_home_page(project, band):
+    project.crawl("discovery")
+    band.paths = dict.fromkeys(["/events/", band.spring.path], redirect("/"))
+    band.paths["/"] = Reply(
+        '<h1>リニューアルしました</h1><a href="/news/1">2027.03.01 お知らせ</a>'
+    )
+
+    for _ in range(2):
+        project.advance(hours=2)
+        assert project.listings("run").code == 1
+
+    assert project.news() == []
+
+
+def test_pages_that_all_lose_their_events_are_a_broken_source(project, band):
+    for slug in "ab":
+        band.add(slug, f"MyBand {slug} LIVE", rounds=[band.lottery])
+    project.crawl("discovery")
+    for concert in band.concerts:
+        band.paths[concert.path] = Reply(
+            f"<h1>{concert.title}</h1><p>詳細は画像をご覧ください。</p>"
+        )
+
+    for _ in range(2):
+        assert "no longer show" in project.crawl("sweep", status="partial")["message"]
+    project.crawl("sweep", "-a", "force=true")
+    project.crawl("sweep")
+
+
+def test_a_long_list_that_is_suddenly_empty_is_a_broken_source(project, band):
+    for number in range(8):
+        band.add(f"show-{number}", f"Other Show {number}")
+    project.crawl("discovery", discovery_max_details=0)
+    band.concerts.clear()
+
+    assert (
+        "where it had 9"
+        in project.crawl("discovery", discovery_max_details=0, status="partial")["message"]
+    )

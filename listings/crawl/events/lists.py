@@ -4,13 +4,14 @@ import json
 from urllib.parse import urljoin
 
 from listings.crawl.download import NotFound, Problem
-from listings.crawl.events.screening import heading, page_verdict, refuse_block
+from listings.crawl.events.screening import heading, is_sent_home, page_verdict, refuse_block
 from listings.crawl.job import Job
 from listings.items import EventLink, PageKind, Reading, Verdict
 from listings.middlewares.skip_unchanged import Fingerprints
 from listings.pipelines.events.lists import Keywords, ListPage, PageTitle, UnchangedListPage
 from listings.readers.events.reader import EventReader
 from listings.readers.page import Page
+from listings.rules.health import yield_collapsed
 from listings.store import event_pages, pages, progress
 from listings.store.models import SourceState
 from listings.urls import first_page, url_key
@@ -77,8 +78,11 @@ class EventList:
         is_single_page = url_key(self._first_url) in suspected
         url = urljoin(self._first_url, "/") if is_single_page else self._first_url
         try:
-            reading = self._reader.read_list(await self._job.fetch_anew(url))
+            page = await self._job.fetch_anew(url)
+            reading = self._reader.read_list(page)
             refuse_block(reading.kind, url)
+            if is_sent_home(page, url):
+                return Verdict.GONE
             if reading.kind in (PageKind.GONE, PageKind.UNKNOWN):
                 return Verdict.GONE if reading.kind is PageKind.GONE else Verdict.UNKNOWN
             others = [link.url for link in reading.items if url_key(link.url) not in suspected]
@@ -113,6 +117,11 @@ class EventList:
             await job.commit(UnchangedListPage(number=number, snapshot=fetched.snapshot))
             state = pages.find(key)
             return 0, state.next_url if state else None
+        before = pages.find(key)
+        usual = before.total or 0 if before and number == 1 and not job.force else 0
+        if fetched.page and yield_collapsed(len(reading.items), usual, None):
+            missing = f"the list has {len(reading.items)} events where it had {usual}"
+            raise Problem.collapse(missing, fetched.page)
         next_url = reading.next_url if reading.items else None
         job.tally.processed_pages += 1
         record = ListPage(
@@ -129,7 +138,7 @@ class EventList:
     def _links_on(self, page: Page, url: str, number: int) -> Reading[EventLink]:
         reading = self._reader.read_list(page)
         refuse_block(reading.kind, url)
-        if reading.kind is PageKind.GONE:
+        if reading.kind is PageKind.GONE or is_sent_home(page, url):
             raise NotFound
         if reading.kind is PageKind.DETAIL and number == 1:
             return Reading(PageKind.SEARCH, (EventLink(url=url, title=heading(page)),))

@@ -18,7 +18,8 @@ from listings.pipelines.events.extraction import ExtractedPage
 from listings.readers.events.reader import EventReader
 from listings.readers.page import Page
 from listings.rules.fingerprint import digest
-from listings.store import event_pages, pages
+from listings.rules.health import collapsed_fields
+from listings.store import event_pages, events, pages
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +33,9 @@ class EventPages:
         self._job, self._reader, self._model, self._calls = job, reader, model, calls
         self._calls_left = job.config.llm_max_calls
         self._today = job.started_at.astimezone(reader.timezone).date()
+        # For each page: the sorts of events that it had, and those that it has.
+        self._compared: list[tuple[set[str], set[str]]] = []
+        self._lost_something: list[tuple[ExtractedPage, Page, set[str]]] = []
 
     async def check_all(self, page_ids: Iterable[int]) -> None:
         for page_id in page_ids:
@@ -60,6 +64,8 @@ class EventPages:
         key = pages.event_page_key(page_id)
         fetched = await self._job.fetch(url, key, Fingerprints(self._reader.event_fingerprint))
         if fetched.page is None:
+            coming = _coming_on(page_id)
+            self._compared.append((coming, coming))
             await self._job.commit(SeenPage(page_id=page_id, snapshot=fetched.snapshot))
             return Verdict.ALIVE
         verdict = page_verdict(self._reader, fetched.page, url)
@@ -106,17 +112,41 @@ class EventPages:
         self, page_id: int, page: Page, snapshot: Snapshot, found: Sequence[Announcement]
     ) -> None:
         self._job.tally.processed_pages += 1
-        await self._job.commit(
-            ExtractedPage(
-                page_id=page_id,
-                title=heading(page),
-                announcements=found,
-                snapshot=snapshot,
-                text_hash=digest(self._reader.page_text(page)),
-                zone=self._reader.timezone,
-                artist=self._job.source.artist,
-            )
+        record = ExtractedPage(
+            page_id=page_id,
+            title=heading(page),
+            announcements=found,
+            snapshot=snapshot,
+            text_hash=digest(self._reader.page_text(page)),
+            zone=self._reader.timezone,
+            artist=self._job.source.artist,
         )
+        had, has = _coming_on(page_id), _sorts_of(found)
+        self._compared.append((had, has))
+        if had - has and not self._job.force:
+            self._lost_something.append((record, page, had - has))
+        else:
+            await self._job.commit(record)
+
+    async def finish(self) -> None:
+        """One page that lost its events was edited. If nearly all did, the site was redesigned."""
+        collapsed = set(collapsed_fields(self._compared))
+        for record, page, lost in self._lost_something:
+            if lost & collapsed:
+                missing = f"the event pages no longer show {' or '.join(sorted(collapsed))}"
+                self._job.note_bad_reading(Problem.collapse(missing, page))
+            else:
+                await self._job.commit(record)
+
+
+def _coming_on(page_id: int) -> set[str]:
+    mentions = events.mentioned_on(page_id)
+    return _sorts_of(words for row, words, is_current in mentions if is_current and not row.ended)
+
+
+def _sorts_of(found: Iterable[Announcement]) -> set[str]:
+    dated = (event for event in found if event.date or event.action_deadline)
+    return {"ticket rounds" if event.event_type.is_round else "dates" for event in dated}
 
 
 @asynccontextmanager
@@ -128,7 +158,9 @@ async def event_pages_of(
     model = LanguageModel(job.config) if has_model else None
     try:
         async with asyncio.TaskGroup() as calls:
-            yield EventPages(job, reader, model, calls)
+            checker = EventPages(job, reader, model, calls)
+            yield checker
+        await checker.finish()
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
     finally:

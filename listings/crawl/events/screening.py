@@ -17,9 +17,17 @@ def page_verdict(reader: EventReader, page: Page, asked_url: str) -> Verdict:
     kind = reader.screen(page)
     refuse_block(kind, asked_url)
     moved = url_key(page.url) != url_key(asked_url)
-    if kind is PageKind.GONE or (moved and (kind is PageKind.SEARCH or is_home_page(page.url))):
+    if (
+        kind is PageKind.GONE
+        or (moved and kind is PageKind.SEARCH)
+        or is_sent_home(page, asked_url)
+    ):
         return Verdict.GONE
     return Verdict.UNKNOWN if kind is PageKind.UNKNOWN else Verdict.ALIVE
+
+
+def is_sent_home(page: Page, asked_url: str) -> bool:
+    return is_home_page(page.url) and url_key(page.url) != url_key(asked_url)
 
 
 def refuse_block(kind: PageKind, url: str) -> None:

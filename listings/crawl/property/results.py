@@ -8,11 +8,12 @@ from listings.crawl.property.site import Read, Site
 from listings.items import PageKind, Snapshot
 from listings.pipelines.property.results import ResultPage, UnchangedResultPage
 from listings.rules.paging import Baseline, Entry, repeats
-from listings.store import pages, progress
-from listings.urls import first_page, url_key
+from listings.store import pages, progress, runs
+from listings.urls import first_page, is_home_page, url_key
 
 # The site's total may count adverts that it folds together or that just went.
 _SHARE_OF_TOTAL_EXPECTED = 0.8
+_SHARE_OF_A_FULL_PAGE = 0.8
 
 
 @dataclass(frozen=True)
@@ -122,20 +123,26 @@ class Results:
             return None
         except Problem as problem:
             # A page without results, in words we don't know, after one that was not full.
-            if problem.page and last and len(last.entries) < len(first):
+            if problem.page and last and len(last.entries) < len(first) * _SHARE_OF_A_FULL_PAGE:
                 return None
-            if problem.page and not last:
-                # It may lie past the end of a list that shrank; coming back would never end.
-                self.state.sweep_checkpoint = 0
-                progress.save(self.state)
+            if number > 1 and last is None and not problem.blocked:
+                self._doubt_entry(problem)
             raise
         earlier = (first, last.entries if last else [])
         is_past_end = not shown.entries or any(repeats(shown.entries, page) for page in earlier)
         return None if number > 1 and is_past_end else shown
 
+    def _doubt_entry(self, problem: Problem) -> None:
+        """The page may lie past the end of a list that shrank, and coming back would never end."""
+        if problem.page or runs.previous_failed(self._job.source.id, self._job.name):
+            self.state.sweep_checkpoint = 0
+            if not self.state.baseline_done:
+                self.state.baseline_page = 0
+            progress.save(self.state)
+
     def _record(self, number: int, url: str, read: Read) -> ResultPage:
         kind = read.reading.kind
-        if kind is PageKind.GONE:
+        if kind is PageKind.GONE or (read.moved and is_home_page(read.page.url)):
             raise NoSuchPage
         if kind is PageKind.DETAIL:
             raise Problem(f"{url} is one advert, not a page of search results", page=read.page)
@@ -170,9 +177,14 @@ class Results:
             return
         # The page after the last keeps its hash, since some sites link to it for ever.
         pages.forget_results_after(self._job.source.id, last_number + 1)
-        if last_number <= self.state.baseline_page:
-            self.state.baseline_done = True
-            progress.save(self.state)
+        state = self.state
+        has_read_all = state.baseline_done or last_number <= state.baseline_page
+        if has_read_all and state.baseline_page:
+            # An end that the last page did not announce may be a fault, with old adverts past it.
+            is_certain = last is not None and last.next_url is None
+            state.baseline_page = 0 if is_certain else max(last_number, state.baseline_page)
+            state.baseline_done = True
+            progress.save(state)
         room = last_number * page_size
         if last and last.total and room < last.total * _SHARE_OF_TOTAL_EXPECTED:
             self._warn_of_cap()

@@ -34,6 +34,7 @@ class ListPage(PageRecord):
             number=self.number,
             requested_url=self.requested_url,
             next_url=self.next_url,
+            total=len(self.links),
         )
 
     def _store_link(self, context: Context, link: EventLink, *, is_unique: bool) -> None:

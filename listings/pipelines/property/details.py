@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import Any
 
 from listings.items import Advert, ChangeKind, Finding, Snapshot
@@ -10,7 +9,7 @@ from listings.pipelines.page import Context, PageRecord
 from listings.pipelines.property import listing
 from listings.rules.change import decide_detail
 from listings.rules.lifecycle import may_strike
-from listings.store import listings, pages, sightings
+from listings.store import listings, pages
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +18,8 @@ class DetailPage(PageRecord):
     # None for a page that was skipped as unchanged.
     advert: Advert | None
     snapshot: Snapshot
-    run_started_at: datetime
+    # That its card gives another price is the site's way, and no change.
+    card_price_differs: bool = False
     # The fields that the site's pages, and not just this one, have stopped showing.
     collapsed: Collection[str] = ()
 
@@ -37,13 +37,12 @@ class DetailPage(PageRecord):
         if self.advert is None:
             listings.update(row, None, detail_due=False, **state)
         else:
-            fresh = sightings.cards([row.id], since=self.run_started_at)[row.id].get(context.source)
             kept = {name: getattr(row, name) for name in self.collapsed}
             advert = replace(self.advert, price_on_request=False, **kept) if kept else self.advert
+            differs = row.card_price_differs or self.card_price_differs
             decision = decide_detail(
-                listings.known(row),
+                replace(listings.known(row), card_price_differs=differs),
                 advert,
-                fresh,
                 context.reader,
                 context.config.similarity_threshold,
             )

@@ -10,7 +10,7 @@ from listings.pipelines.property.collapse import find_collapse
 from listings.pipelines.property.identity import KnownListings
 from listings.rules.change import Known, decide_card, remember_card
 from listings.rules.lifecycle import is_old_advert
-from listings.rules.money import Money
+from listings.rules.money import Money, shown_price
 from listings.rules.paging import Baseline, Entry
 from listings.store import listings, pages, sightings
 from listings.store.models import Listing
@@ -91,7 +91,9 @@ class UnchangedResultPage(PageRecord):
 
 def _create(context: Context, card: Advert, *, baseline: bool) -> Listing:
     price = Money(card.price, card.currency) if card.price else None
-    state = Known(advert=card, last_price=price, price_reader=context.reader)
+    state = Known(
+        advert=card, last_price=price, price_reader=context.reader if shown_price(card) else None
+    )
     row = listings.create(context.site, state, context.now)
     if price:
         listings.add_price(row, price, context.now)
@@ -109,6 +111,8 @@ def _update(
     context: Context, known: KnownListings, row: Listing, card: Advert, *, is_damaged: bool
 ) -> None:
     before, previous = listings.known(row), known.previous_card(row)
+    if card.price != row.price:
+        before = replace(before, past_prices=tuple(sightings.past_prices(row.id)))
     decision = decide_card(
         before, card, previous, context.reader, context.config.similarity_threshold
     )

@@ -1,0 +1,61 @@
+"""Adverts' pages whose meaning depends on what the run's other pages show.
+
+One page that lost its description was edited, and one whose price is not its card's was repriced.
+When many are like that, the site was redesigned, or its cards round their prices.
+"""
+
+from dataclasses import replace
+
+from listings.crawl.download import Problem
+from listings.crawl.job import Job
+from listings.pipelines.property.details import DetailPage
+from listings.readers.page import Page
+from listings.rules import health
+from listings.rules.change import Known, contradicts_card, lost_fields
+from listings.store import due, listings
+
+
+class Doubts:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        # For each page that was read before: the fields that it had, and those that it still has.
+        self._compared: list[tuple[frozenset[str], frozenset[str]]] = []
+        self._lost_something: list[tuple[DetailPage, frozenset[str]]] = []
+        self._first_to_lose: Page | None = None
+        self._first_reads = 0
+        self._unlike_card: list[DetailPage] = []
+
+    async def commit_or_hold(self, record: DetailPage, known: Known, page: Page | None) -> None:
+        job, advert = self._job, record.advert
+        if known.detail_reader is None and advert:
+            self._first_reads += 1
+            if contradicts_card(known, advert):
+                if listings.get(record.listing_id).first_seen_at < job.started_at:
+                    self._unlike_card.append(record)
+                    return
+                # Its card was read moments ago.
+                record = replace(record, card_price_differs=True)
+        elif known.detail_reader == job.reader_tag and not job.force:
+            lost = lost_fields(known, advert) if advert else frozenset()
+            self._compared.append((known.detail_fields, known.detail_fields - lost))
+            if lost:
+                self._first_to_lose = self._first_to_lose or page
+                self._lost_something.append((record, lost))
+                return
+        await job.commit(record)
+
+    async def resolve(self) -> None:
+        job = self._job
+        collapsed = health.collapsed_fields(self._compared)
+        if collapsed and self._first_to_lose:
+            missing = f"the adverts' pages no longer show {', '.join(collapsed)}"
+            job.note_bad_reading(Problem.collapse(missing, self._first_to_lose))
+        for record, lost in self._lost_something:
+            await job.commit(replace(record, collapsed=lost if lost & {*collapsed} else ()))
+
+        is_habit = bool(self._unlike_card) and (
+            health.is_a_habit(len(self._unlike_card), self._first_reads)
+            or health.is_a_habit(*due.cards_unlike_pages(job.source.id))
+        )
+        for record in self._unlike_card:
+            await job.commit(replace(record, card_price_differs=is_habit))

@@ -1,0 +1,53 @@
+"""Scrapy's own settings, which it meets with a traceback when they are wrong."""
+
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from scrapy.settings import BaseSettings, default_settings
+
+from listings.errors import UserError
+
+# Whole by default, though Scrapy reads them as fractions.
+_FRACTIONS = ("_DELAY", "_TIMEOUT", "_INTERVAL")
+
+
+def check_scrapy_settings(settings: BaseSettings) -> None:
+    for name in settings:
+        _check_type(settings, str(name))
+    if isinstance(level := settings["LOG_LEVEL"], str):
+        if level.upper() not in logging.getLevelNamesMapping():
+            raise UserError(f"LOG_LEVEL is {level!r}: it must be DEBUG, INFO, WARNING or ERROR.")
+        settings.set("LOG_LEVEL", level.upper(), settings.getpriority("LOG_LEVEL") or 0)
+    if log := settings["LOG_FILE"]:
+        _check_writable(Path(log), "log file", makes_folders=False)
+    # Beforehand, because this run's changes would not be in the next run's feed.
+    for uri in map(str, settings.getdict("FEEDS")):
+        if not urlsplit(uri).scheme:
+            _check_writable(Path(uri), "feed", makes_folders=True)
+
+
+def _check_writable(path: Path, what: str, *, makes_folders: bool) -> None:
+    places = (path, *path.absolute().parents) if makes_folders else (path, path.absolute().parent)
+    nearest = next((place for place in places if place.exists()), None)
+    if nearest is None or nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
+        raise UserError(f"The {what} {path} cannot be written. Check its folder and permissions.")
+
+
+def _check_type(settings: BaseSettings, name: str) -> None:
+    default, value = vars(default_settings).get(name), settings[name]
+    if not isinstance(value, str) or not isinstance(default, int | float):
+        return
+    read: Callable[[str], object]
+    if isinstance(default, bool) or name.endswith("_ENABLED"):
+        read, wanted = settings.getbool, "true or false"
+    elif isinstance(default, float) or name.endswith(_FRACTIONS):
+        read, wanted = settings.getfloat, "a number"
+    else:
+        read, wanted = settings.getint, "a whole number"
+    try:
+        read(name)
+    except ValueError:
+        raise UserError(f"{name} is {value!r}: it must be {wanted}.") from None
