@@ -17,6 +17,7 @@ StoreError = DatabaseError
 
 _MIGRATIONS = Path(__file__).parent / "migrations"
 _BUSY_SECONDS = 60
+_MAPPED_BYTES = 2**31
 
 
 def open_database(path: Path) -> None:
@@ -33,6 +34,11 @@ def open_database(path: Path) -> None:
         raise UserError(f"Cannot use the folder {path.parent}: {error.strerror}.") from None
     except (DatabaseError, sqlite3.Error) as error:
         raise UserError(f"Cannot open the database {path}: {error}.") from None
+
+
+def map_into_memory() -> None:
+    """For a process that reads much. SQLite's own cache is emptied whenever a crawl writes."""
+    database.obj.pragma("mmap_size", _MAPPED_BYTES, permanent=True)
 
 
 def locks_folder() -> Path:

@@ -11,6 +11,7 @@ from listings.items import Advert
 from listings.rules.change import Known
 from listings.rules.fingerprint import content_hash
 from listings.rules.money import Money
+from listings.store.browse import summaries
 from listings.store.models import Listing, Price
 from listings.urls import url_key
 
@@ -61,14 +62,19 @@ def known(row: Listing) -> Known:
 
 
 def create(site: str, state: Known, now: datetime) -> Listing:
-    return Listing.create(site=site, first_seen_at=now, last_seen_at=now, **_columns(state))
+    columns = _columns(state)
+    row = Listing.create(site=site, first_seen_at=now, last_seen_at=now, **columns)
+    summaries.refresh(row, columns.keys())
+    return row
 
 
 def update(row: Listing, state: Known | None = None, **values: Any) -> None:
-    for name, value in ((_columns(state) if state else {}) | values).items():
-        if getattr(row, name) != value:
-            setattr(row, name, value)
+    values = (_columns(state) if state else {}) | values
+    changed = {name for name, value in values.items() if getattr(row, name) != value}
+    for name in changed:
+        setattr(row, name, values[name])
     row.save()
+    summaries.refresh(row, changed)
 
 
 def add_price(row: Listing, price: Money, now: datetime) -> None:
@@ -83,6 +89,7 @@ def mark_seen(listing_ids: Collection[int], now: datetime) -> list[Listing]:
         returned.extend(Listing.select().where(these, ~Listing.is_active))
         alive = {"last_seen_at": now, "is_active": True, "strikes": 0, "last_strike_at": None}
         Listing.update(alive).where(these).execute()
+    summaries.mark_active([row.id for row in returned])
     return returned
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from peewee import (
     AutoField,
+    BigIntegerField,
     BooleanField,
     DatabaseProxy,
     DoubleField,
@@ -53,7 +54,12 @@ class Run(Table):
     llm_output_tokens = IntegerField(default=0)
 
     class Meta:
-        indexes = ((("source", "run_type"), False), (("status", "site"), False))
+        indexes = (
+            (("source", "run_type"), False),
+            (("status", "site"), False),
+            (("run_type", "started_at"), False),
+            (("run_type", "source", "started_at"), False),
+        )
 
 
 class SourceState(Table):
@@ -133,6 +139,33 @@ class Listing(Table):
 
     class Meta:
         indexes = ((("site", "external_id"), True),)
+
+
+class Summary(Table):
+    """What a listing is filtered and sorted by: derived numbers, in rows short enough to scan."""
+
+    listing = ForeignKeyField(Listing, primary_key=True)
+    is_active = BooleanField()
+    deal = TextField(null=True)
+    # In euros where the rate is fixed, else in its own currency.
+    amount = DoubleField(null=True, index=True)
+    per_sqm = DoubleField(null=True, index=True)
+    sqm = DoubleField(null=True, index=True)
+    rooms = DoubleField(null=True)
+    # The share of its first price that has come off.
+    reduction = DoubleField(null=True, index=True)
+    # In seconds since 1970.
+    listed_at = BigIntegerField(index=True)
+    has_position = BooleanField()
+    # Its last change outside a baseline. The trigger `note_news` sets it.
+    news_id = IntegerField(default=0, index=True)
+
+
+class Mark(Table):
+    """A listing that the user starred or hid."""
+
+    listing = ForeignKeyField(Listing, primary_key=True)
+    kind = TextField()
 
 
 class Price(Table):
@@ -264,6 +297,12 @@ class Change(Table):
     similarity = DoubleField(null=True)
     significant = BooleanField(null=True)
 
+    class Meta:
+        indexes = (
+            (("kind", "baseline", "id"), False),
+            (("source", "kind", "baseline", "id"), False),
+        )
+
 
 class PageState(Table):
     """An `items.Snapshot`. Those of result pages also have what paging needs to go on."""
@@ -303,6 +342,11 @@ class SourceHealth(Table):
 
     source = TextField(primary_key=True)
     broken_jobs = JsonField[list[str]]()
+
+
+class Secret(Table):
+    name = TextField(primary_key=True)
+    value = TextField()
 
 
 class Alert(Table):

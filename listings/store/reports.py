@@ -11,7 +11,7 @@ from peewee import chunked, fn
 
 from listings.rules.event_dates import next_moment
 from listings.store.events import announcement_of, of_source, sources_of
-from listings.store.models import Change, Event, Listing, Price, Run, Sighting
+from listings.store.models import Change, Event, Listing, Price, Run, Sighting, Summary
 
 _BATCH = 500
 
@@ -77,6 +77,8 @@ def runs() -> Iterator[Run]:
 
 def listing_counts(source: str) -> tuple[int, int]:
     """How many of the source's listings are active, and how many are not."""
-    query: Any = Listing.select(Listing.is_active, fn.COUNT(Listing.id)).join(Sighting)
-    counts = dict(query.where(Sighting.source == source).group_by(Listing.is_active).tuples())
-    return counts.get(True, 0), counts.get(False, 0)
+    everything = fn.COUNT(Sighting.id)
+    query: Any = Sighting.select(everything.filter(Summary.is_active), everything)
+    query = query.join(Summary, on=Summary.listing == Sighting.listing)
+    active, total = query.where(Sighting.source == source).scalar(as_tuple=True)
+    return active, total - active

@@ -1,0 +1,57 @@
+"""Keeping each listing's summary and indexed words in step with it."""
+
+from collections.abc import Collection, Set
+from datetime import UTC, datetime
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+from listings.rules.event_dates import start_of
+from listings.rules.money import Money
+from listings.store.browse import word_index
+from listings.store.models import Listing, Price, Summary
+
+_COLUMNS = frozenset(
+    {"is_active", "deal", "price", "currency", "sqm_total", "rooms_count", "published_at"}
+    | {"latitude", "longitude"}
+)
+
+
+def refresh(row: Listing, changed: Set[str]) -> None:
+    """Call it with the names of the columns that were just saved."""
+    if not changed.isdisjoint(word_index.COLUMNS):
+        word_index.save(row.id, (getattr(row, name) for name in word_index.COLUMNS))
+    if changed.isdisjoint(_COLUMNS):
+        return
+    amount = _comparable(row.price, row.currency)
+    first = Price.select().where(Price.listing == row.id).order_by(Price.id).first()
+    first_amount = (first and _comparable(first.price, first.currency)) or 0
+    values = {
+        "is_active": row.is_active,
+        "deal": row.deal,
+        "amount": amount,
+        "per_sqm": amount / row.sqm_total if amount and row.sqm_total else None,
+        "sqm": row.sqm_total,
+        "rooms": row.rooms_count,
+        "reduction": 1 - amount / first_amount if amount and amount < first_amount else None,
+        "listed_at": int(listed_at(row).timestamp()),
+        "has_position": row.latitude is not None and row.longitude is not None,
+    }
+    Summary.insert(listing=row.id, **values).on_conflict(
+        conflict_target=[Summary.listing], update=values
+    ).execute()
+
+
+def mark_active(listing_ids: Collection[int]) -> None:
+    if listing_ids:
+        Summary.update(is_active=True).where(Summary.listing.in_(listing_ids)).execute()
+
+
+def listed_at(row: Listing) -> datetime:
+    """When it came on the market: as the site says, unless we saw it before that."""
+    published = start_of(row.published_at or row.first_seen_at, ZoneInfo("UTC"))
+    return min(published, row.first_seen_at).astimezone(UTC)
+
+
+def _comparable(amount: Decimal | None, currency: str | None) -> float | None:
+    value = Money(amount, currency).in_euros or amount
+    return None if value is None else float(value)

@@ -1,0 +1,54 @@
+"""Finding listings by their words. It uses FTS5, so another database needs its own version."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from peewee import SQL
+
+from listings.rules.similarity import UNSPACED
+from listings.store.models import database
+
+COLUMNS = ("title", "address", "district", "postcode", "external_id", "description")
+
+_ACCENT = re.compile("[\u0300-\u036f]")
+_RUN = re.compile(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+)")
+# A shorter beginning is shared by too many words to mean anything.
+_SHORTEST_PREFIX = 3
+
+
+def save(listing_id: int, texts: Iterable[str | None]) -> None:
+    database.execute_sql(
+        "INSERT OR REPLACE INTO listing_words (rowid, words) VALUES (?, ?)",
+        (listing_id, indexed_words(texts)),
+    )
+
+
+def indexed_words(texts: Iterable[str | None]) -> str:
+    """Each word once. Text without spaces is found by its characters and their pairs."""
+    words: list[str] = []
+    for unspaced, word in _runs(" ".join(filter(None, texts))):
+        words += [word] if word else [*unspaced, *_pairs(unspaced)]
+    return " ".join(dict.fromkeys(words))
+
+
+def having(search: str) -> SQL:
+    """A query for the ids of the listings that have every word, or a word that starts with it."""
+    terms: list[str] = []
+    for unspaced, word in _runs(search):
+        if word:
+            terms.append(f'"{word}"*' if len(word) >= _SHORTEST_PREFIX else f'"{word}"')
+        else:
+            terms += [f'"{pair}"' for pair in _pairs(unspaced) or [unspaced]]
+    match = " ".join(dict.fromkeys(terms)) or '""'
+    return SQL("(SELECT rowid FROM listing_words WHERE listing_words MATCH ?)", [match])
+
+
+def _runs(text: str) -> list[tuple[str, str]]:
+    """Without regard to case, accents or character width."""
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _RUN.findall(unicodedata.normalize("NFC", bare))
+
+
+def _pairs(characters: str) -> list[str]:
+    return [characters[i : i + 2] for i in range(len(characters) - 1)]

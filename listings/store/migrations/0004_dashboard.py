@@ -1,0 +1,98 @@
+"""Summaries, marks, the word index and the dashboard's indexes. Never edit the frozen tables."""
+
+from typing import Any
+
+from peewee import (
+    BigIntegerField,
+    BooleanField,
+    Database,
+    DoubleField,
+    ForeignKeyField,
+    IntegerField,
+    Model,
+    TextField,
+)
+
+from listings.store.browse.word_index import indexed_words
+
+
+class Listing(Model):
+    """Only referred to."""
+
+
+class Summary(Model):
+    listing = ForeignKeyField(Listing, primary_key=True)
+    is_active = BooleanField()
+    deal = TextField(null=True)
+    amount = DoubleField(null=True, index=True)
+    per_sqm = DoubleField(null=True, index=True)
+    sqm = DoubleField(null=True, index=True)
+    rooms = DoubleField(null=True)
+    reduction = DoubleField(null=True, index=True)
+    listed_at = BigIntegerField(index=True)
+    has_position = BooleanField()
+    news_id = IntegerField(index=True)
+
+
+class Mark(Model):
+    listing = ForeignKeyField(Listing, primary_key=True)
+    kind = TextField()
+
+
+class Secret(Model):
+    name = TextField(primary_key=True)
+    value = TextField()
+
+
+_INDEXES = (
+    ("change", ("kind", "baseline", "id")),
+    ("change", ("source", "kind", "baseline", "id")),
+    ("run", ("run_type", "started_at")),
+    ("run", ("run_type", "source", "started_at")),
+)
+
+_AMOUNT = "CASE currency WHEN 'BGN' THEN round(price / 1.95583, 2) ELSE CAST(price AS REAL) END"
+_FILL_SUMMARIES = f"""
+    INSERT INTO summary (listing_id, is_active, deal, amount, per_sqm, sqm, rooms, reduction,
+                         listed_at, has_position, news_id)
+    SELECT id, is_active, deal, amount, amount / sqm_total, sqm_total, rooms_count,
+        CASE WHEN amount < first_amount THEN 1 - amount / first_amount END,
+        min(seen, coalesce(published, seen)),
+        latitude IS NOT NULL AND longitude IS NOT NULL,
+        (SELECT coalesce(max(id), 0) FROM change WHERE listing_id = known.id AND NOT baseline)
+    FROM (
+        SELECT *, {_AMOUNT} AS amount,
+            (SELECT {_AMOUNT} FROM price WHERE listing_id = listing.id ORDER BY id) AS first_amount,
+            CAST(strftime('%s', substr(first_seen_at, 1, 19)) AS INTEGER) AS seen,
+            CAST(strftime('%s', published_at) AS INTEGER) AS published
+        FROM listing
+    ) AS known
+"""
+_NOTE_NEWS = """
+    CREATE TRIGGER note_news AFTER INSERT ON change WHEN NOT new.baseline BEGIN
+        UPDATE summary SET news_id = new.id WHERE listing_id = new.listing_id;
+    END
+"""
+_WORD_INDEX = """
+    CREATE VIRTUAL TABLE listing_words
+    USING fts5(words, tokenize = 'ascii', detail = none, columnsize = 0)
+"""
+
+
+def up(migrator: Any, db: Database) -> None:
+    tables = [Summary, Mark, Secret]
+    db.bind(tables)
+    db.create_tables(tables)
+    migrator.migrate(*(migrator.add_index(table, columns) for table, columns in _INDEXES))
+    _derive_in_sqlite(db)
+
+
+def _derive_in_sqlite(db: Any) -> None:
+    for statement in (_FILL_SUMMARIES, _NOTE_NEWS, _WORD_INDEX):
+        db.execute_sql(statement)
+    texts = "title, address, district, postcode, external_id, description"
+    for listing_id, *values in db.execute_sql(f"SELECT id, {texts} FROM listing"):
+        db.execute_sql(
+            "INSERT INTO listing_words (rowid, words) VALUES (?, ?)",
+            (listing_id, indexed_words(values)),
+        )
