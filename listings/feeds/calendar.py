@@ -4,6 +4,7 @@ A round's opening and its deadline are two entries, since many calendars ignore 
 set from an entry's end.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta
 
@@ -12,9 +13,12 @@ from w3lib.url import safe_url_string
 
 from listings.items import EventType, Moment
 from listings.store.models import Event
+from listings.urls import absolute_url
 
 _BEFORE_OPENING = (timedelta(hours=24), timedelta(minutes=15))
 _BEFORE_CLOSING = (timedelta(hours=24), timedelta(hours=2))
+# iCalendar allows none but tabs and line breaks.
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 
 
 def calendar(events: Iterable[Event]) -> bytes:
@@ -22,6 +26,8 @@ def calendar(events: Iterable[Event]) -> bytes:
     result.add("prodid", "-//listings//events//EN")
     result.add("version", "2.0")
     result.add("x-wr-calname", "listings")
+    # How often a subscribed calendar should look again.
+    result.add("x-published-ttl", "PT1H")
     events = list(events)
     titles = {event.id: event.title for event in events}
     for event in events:
@@ -48,16 +54,19 @@ def _entries(event: Event, show: str | None) -> Iterator[icalendar.Event]:
 def _entry(
     event: Event, part: str, summary: str, start: Moment, alarms: Iterable[timedelta]
 ) -> icalendar.Event:
+    summary = _writable(summary)
     entry = icalendar.Event()
     entry.add("uid", f"{event.uid}-{part}")
     entry.add("dtstamp", event.updated_at)
     entry.add("sequence", event.revision)
     entry.add("summary", summary)
     entry.add("dtstart", start.astimezone(UTC) if isinstance(start, datetime) else start)
-    entry.add("url", safe_url_string(event.action_url or event.source_url))
-    entry.add("description", "\n".join(filter(None, (event.action_description, event.source_url))))
+    if url := absolute_url("", event.action_url) or absolute_url("", event.source_url):
+        entry.add("url", safe_url_string(url))
+    notes = "\n".join(filter(None, (event.action_description, event.source_url)))
+    entry.add("description", _writable(notes))
     if event.venue:
-        entry.add("location", event.venue)
+        entry.add("location", _writable(event.venue))
     for lead in () if event.ended else alarms:
         alarm = icalendar.Alarm()
         alarm.add("action", "DISPLAY")
@@ -65,6 +74,10 @@ def _entry(
         alarm.add("trigger", -lead)
         entry.add_component(alarm)
     return entry
+
+
+def _writable(text: str) -> str:
+    return _CONTROL_CHARACTER.sub(" ", text)
 
 
 def _end(start: Moment, end: Moment | None) -> Moment | None:

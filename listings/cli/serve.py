@@ -1,0 +1,52 @@
+"""`listings serve`."""
+
+import signal
+import socket
+from collections.abc import Collection
+
+import click
+
+from listings.cli.settings import current_config
+from listings.config import Config
+from listings.web.server import address_of, create_server, listen
+
+LOOPBACK = "127.0.0.1"
+
+port_option = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    help="8000 by default; 0 picks a free one.",
+)
+
+
+@click.command()
+@click.option("--host", default=LOOPBACK, help="Any but loopback needs LISTINGS_PASSWORD.")
+@port_option
+@click.option(
+    "--allow-host",
+    "allowed_hosts",
+    metavar="NAME",
+    multiple=True,
+    help="Another host name to answer under, such as a reverse proxy's. May be repeated.",
+)
+def serve(host: str, port: int, allowed_hosts: tuple[str, ...]) -> None:
+    """Serve the dashboard, the feeds and the API."""
+    serve_forever(current_config(), host, port, allowed_hosts)
+
+
+def serve_forever(
+    config: Config, host: str, port: int, allowed_hosts: Collection[str] = ()
+) -> None:
+    """Returns when the process is interrupted or told to end."""
+    with listen(config, host, port, allowed_hosts) as listener:
+        serve_on(listener, config, (host, *allowed_hosts))
+
+
+def serve_on(listener: socket.socket, config: Config, host_names: Collection[str] = ()) -> None:
+    server = create_server(config, listener, host_names)
+    # Also takes them back from a crawl that ran in this process.
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.default_int_handler)
+    click.echo(f"The dashboard is at {address_of(listener)} (Ctrl+C stops it).", err=True)
+    server.run()

@@ -1,0 +1,1 @@
+"""The dashboard, its feeds, its JSON API and its metrics."""

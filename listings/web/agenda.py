@@ -1,0 +1,96 @@
+"""Events in the order in which they need attention."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from listings.items import EventType, Moment
+from listings.rules.event_dates import end_of, start_of
+from listings.store.models import Event
+
+_URGENT = timedelta(hours=48)
+
+
+@dataclass(frozen=True)
+class Countdown:
+    verb: Literal["Opens", "Closes", "Starts"]
+    moment: Moment
+    left: timedelta
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.left < _URGENT
+
+
+@dataclass(frozen=True)
+class Entry:
+    event: Event
+    countdown: Countdown | None
+    is_open: bool
+
+    @property
+    def urgency(self) -> tuple[bool, timedelta]:
+        """Deadlines come before performances, and what has no date comes last."""
+        if self.countdown is None:
+            return True, timedelta.max
+        return self.countdown.verb == "Starts", self.countdown.left
+
+
+@dataclass(frozen=True)
+class Bill:
+    """Performances that share their ticket rounds, such as the days of one tour."""
+
+    performances: list[Entry]
+    rounds: list[Entry]
+
+
+def is_round(event: Event) -> bool:
+    return EventType(event.event_type).is_round or bool(event.performance_ids)
+
+
+def entry(event: Event, now: datetime) -> Entry:
+    zone, sells = ZoneInfo(event.timezone), is_round(event)
+    has_begun = event.date is not None and start_of(event.date, zone) <= now
+    closes = event.action_deadline or (event.end_date if sells else None)
+    coming: list[Countdown] = []
+    if event.date and not has_begun:
+        left = start_of(event.date, zone) - now
+        coming.append(Countdown("Opens" if sells else "Starts", event.date, left))
+    if closes and end_of(closes, zone) >= now:
+        coming.append(Countdown("Closes", closes, end_of(closes, zone) - now))
+    soonest = min(coming, key=lambda countdown: countdown.left, default=None)
+    return Entry(event, soonest, is_open=has_begun or (not event.date and bool(closes)))
+
+
+def deadlines(events: Sequence[Event], now: datetime) -> list[Entry]:
+    """Openings count too, since a first-come sale has no other deadline."""
+    entries = (entry(event, now) for event in events)
+    return _by_urgency([e for e in entries if e.countdown and e.countdown.verb != "Starts"])
+
+
+def bills(events: Sequence[Event], now: datetime) -> list[Bill]:
+    entries = {event.id: entry(event, now) for event in events}
+    rounds_of: dict[int, list[int]] = {event.id: [] for event in events if not is_round(event)}
+    found: list[Bill] = []
+    for event in filter(is_round, events):
+        shows = [show for show in event.performance_ids if show in rounds_of]
+        for show in shows:
+            rounds_of[show].append(event.id)
+        if not shows:
+            found.append(Bill([], [entries[event.id]]))
+    sharing: dict[tuple[int, ...], list[Entry]] = defaultdict(list)
+    for show, rounds in rounds_of.items():
+        if rounds:
+            sharing[tuple(rounds)].append(entries[show])
+        else:
+            found.append(Bill([entries[show]], []))
+    for shared, performances in sharing.items():
+        found.append(Bill(_by_urgency(performances), _by_urgency([entries[i] for i in shared])))
+    return sorted(found, key=lambda bill: min(e.urgency for e in bill.performances + bill.rounds))
+
+
+def _by_urgency(entries: list[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: entry.urgency)

@@ -1,0 +1,56 @@
+"""The Flask application, put together."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from hashlib import sha256
+
+from flask import Blueprint, Flask
+from flask_wtf.csrf import CSRFProtect
+from jinja2 import StrictUndefined
+from xstatic.pkg import leaflet
+
+from listings.config import Config
+from listings.store.browse.secret import signing_key
+from listings.store.database import map_into_memory, open_database
+from listings.web import access, errors, templating
+from listings.web.views import api, events, feeds, history, home, jobs, listings, metrics, subscribe
+
+# The longest that browsers keep a cookie.
+_COOKIE_LIFE = timedelta(days=400)
+
+
+def create_app(config: Config, host_names: Collection[str] = ()) -> Flask:
+    """`host_names` are those, beyond the usual ones, under which it may be asked."""
+    open_database(config.database_path)
+    map_into_memory()
+    key = signing_key()
+    app = Flask(__package__)
+    app.config.update(
+        LISTINGS=config,
+        SECRET_KEY=key,
+        # Browsers share cookies among a host's ports, where another project may be served.
+        SESSION_COOKIE_NAME=f"listings-{sha256(key.encode()).hexdigest()[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=_COOKIE_LIFE,
+        # A tab may stay open for days.
+        WTF_CSRF_TIME_LIMIT=None,
+    )
+    app.jinja_options = {
+        "extensions": ["jinja2.ext.do"],
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    # First, so that nothing else runs for a request that is refused.
+    access.guard(app, host_names)
+    CSRFProtect(app)
+    errors.install(app)
+    templating.install(app)
+    for view in (home, listings, history, events, jobs, feeds, subscribe, metrics):
+        app.register_blueprint(view.routes)
+    api.install(app)
+    app.register_blueprint(
+        Blueprint("leaflet", __name__, leaflet.BASE_DIR, static_url_path="/static/leaflet")
+    )
+    return app

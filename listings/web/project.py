@@ -1,0 +1,53 @@
+"""The project being served: its settings, and its sources as sources.yaml lists them now."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from flask import current_app
+
+from listings.config import Config
+from listings.errors import UserError
+from listings.sources import Source, SourcesFile
+from listings.store.browse import coverage
+
+
+@dataclass(frozen=True)
+class Watched:
+    sources: tuple[Source, ...] = ()
+    # Why sources.yaml cannot be used.
+    problem: str | None = None
+
+    def ids(self, kind: str | None = None) -> list[str]:
+        """While the file is broken, the database's memory of them stands in."""
+        if self.problem:
+            return coverage.known_sources()
+        return [source.id for source in self.sources if kind in (None, source.kind)]
+
+    @property
+    def disabled(self) -> list[str]:
+        return [source.id for source in self.sources if not source.enabled]
+
+
+def config() -> Config:
+    found: Config = current_app.config["LISTINGS"]
+    return found
+
+
+def watched() -> Watched:
+    path = config().sources
+    try:
+        return _parsed(path, path.read_bytes())
+    except FileNotFoundError:
+        return Watched()
+    except OSError as error:
+        return Watched(problem=f"Cannot read {path}: {error.strerror}.")
+
+
+@lru_cache(maxsize=1)
+def _parsed(path: Path, contents: bytes) -> Watched:
+    """`contents` is the cache's key: checking the file takes longer than most pages do."""
+    try:
+        return Watched(SourcesFile(path).sources)
+    except UserError as error:
+        return Watched(problem=str(error))

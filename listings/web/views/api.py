@@ -1,0 +1,129 @@
+"""The JSON API. Pages go by id, so that nothing is missed or repeated while a crawl writes."""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from importlib.metadata import version
+from typing import Any, Literal
+
+import spectree
+from flask import Blueprint, Flask, Response, jsonify
+from flask.json.provider import DefaultJSONProvider
+from pydantic import BaseModel, ConfigDict, Field
+
+from listings.feeds import records
+from listings.feeds.records import Record
+from listings.items import ChangeKind, EventType, RunStatus
+from listings.store.browse import changes, events, listings, runs
+from listings.store.database import consistent_view
+from listings.web import schemas
+from listings.web.parameters import Id, link, parsed
+
+_routes = Blueprint("api", __name__, url_prefix="/api")
+_document = spectree.SpecTree(
+    "flask",
+    title="listings",
+    version=version("listings"),
+    path="api",
+    mode="strict",
+    annotations=False,
+    # Its documentation pages would load scripts from a CDN.
+    page_templates={},
+    validation_error_status=400,
+    validation_error_model=schemas.Error,
+    naming_strategy=lambda model: model.__name__,
+    nested_naming_strategy=lambda _, name: name,
+    security_schemes=[{"name": "password", "data": {"type": "http", "scheme": "basic"}}],
+    security=[{}, {"password": []}],
+)
+
+
+class _Paged(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    after: Id = Field(0, description="Only those with a higher id")
+    limit: int = Field(100, ge=1, le=200, description="The most items on a page")
+    source: str | None = Field(None, description="A source's id")
+
+
+class ListingsQuery(listings.Criteria, _Paged):
+    pass
+
+
+class EventsQuery(_Paged):
+    event_type: EventType | None = None
+    ended: bool | None = None
+
+
+class ChangesQuery(_Paged):
+    kind: list[ChangeKind] = Field([], description="May be repeated")
+    listing_id: Id | None = None
+    event_id: Id | None = None
+    baseline: bool | None = None
+
+
+class RunsQuery(_Paged):
+    run_type: Literal["discovery", "sweep", "verification"] | None = None
+    status: RunStatus | None = None
+
+
+Finder = Callable[[Any, int], Iterable[Record]]
+
+
+def install(app: Flask) -> None:
+    app.json = provider = DefaultJSONProvider(app)
+    provider.sort_keys = provider.ensure_ascii = False
+    app.register_blueprint(_routes)
+    _document.register(app)
+
+
+def _collection(path: str, model: type[_Paged], item: Any) -> Callable[[Finder], Finder]:
+    """Serve what a function finds, given the query and how many to find, as pages."""
+
+    def register(find: Finder) -> Finder:
+        @_routes.get(path)
+        # `parsed` checks the query against the same model, with the pages' wording of mistakes.
+        @_document.validate(
+            query=model,
+            resp=spectree.Response(HTTP_200=schemas.page_of(item)),
+            skip_validation=True,
+            operation_id=find.__name__,
+        )
+        @wraps(find)
+        def view() -> Response:
+            query = parsed(model)
+            with consistent_view():
+                found = sorted(find(query, query.limit + 1), key=lambda record: record["id"])
+            items = found[: query.limit]
+            following = link(after=items[-1]["id"]) if len(found) > len(items) else None
+            return jsonify(items=items, next=following)
+
+        return find
+
+    return register
+
+
+@_collection("/listings", ListingsQuery, schemas.Listing)
+def list_listings(query: ListingsQuery, limit: int) -> Iterable[Record]:
+    """Listings with their price histories"""
+    return records.listing_records(listings.Selection(query).ids_after(query.after, limit))
+
+
+@_collection("/events", EventsQuery, schemas.Event)
+def list_events(query: EventsQuery, limit: int) -> Iterable[Record]:
+    """Performances and ticket rounds"""
+    columns = query.model_dump(include={"event_type", "ended"})
+    return records.event_records(events.ids_after(query.after, limit, query.source, **columns))
+
+
+@_collection("/changes", ChangesQuery, schemas.Change)
+def list_changes(query: ChangesQuery, limit: int) -> Iterable[Record]:
+    """Changes, in the order in which they were committed"""
+    wanted = changes.Wanted(kinds=query.kind, **query.model_dump(exclude={"kind", "limit"}))
+    return (records.record(row, records.CHANGE_FIELDS) for row in changes.oldest(wanted, limit))
+
+
+@_collection("/runs", RunsQuery, schemas.Run)
+def list_runs(query: RunsQuery, limit: int) -> Iterable[Record]:
+    """Runs, one for each job and source"""
+    found = runs.oldest(limit=limit, **query.model_dump(exclude={"limit"}))
+    return (records.record(row, records.RUN_FIELDS) for row in found)

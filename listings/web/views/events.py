@@ -1,0 +1,36 @@
+"""Coming events by deadline, and ended ones apart."""
+
+from datetime import UTC, datetime
+
+from flask import Blueprint, render_template
+from pydantic import BaseModel
+
+from listings.store.browse import events
+from listings.web import agenda
+from listings.web.parameters import PageNumber, Pager, parsed
+
+routes = Blueprint("events", __name__)
+
+_BILLS_ON_A_PAGE = 50
+_ENDED_ON_A_PAGE = 50
+
+
+class _Query(BaseModel):
+    page: PageNumber = 1
+
+
+@routes.get("/events")
+def coming() -> str:
+    now = datetime.now(UTC)
+    bills = agenda.bills(events.coming(now), now)
+    pager = Pager(parsed(_Query).page, _BILLS_ON_A_PAGE, len(bills))
+    return render_template("events.html", bills=bills[pager.offset :][: pager.size], pager=pager)
+
+
+@routes.get("/events/ended")
+def ended() -> str:
+    now = datetime.now(UTC)
+    pager = Pager(parsed(_Query).page, _ENDED_ON_A_PAGE, events.count_over(now))
+    found = events.over(now, pager.offset, pager.size)
+    shows = events.performance_titles(found)
+    return render_template("ended.html", events=found, shows=shows, pager=pager)

@@ -1,0 +1,59 @@
+"""The Atom and iCalendar feeds."""
+
+from datetime import UTC, datetime, timedelta
+
+from flask import Blueprint, Response, request, url_for
+from pydantic import BaseModel
+
+from listings.feeds import atom
+from listings.feeds.calendar import calendar
+from listings.items import ChangeKind
+from listings.store.browse import changes, events
+from listings.web import wording
+from listings.web.news import News, latest
+from listings.web.parameters import parsed
+
+# The feeds' token opens every route of this blueprint.
+routes = Blueprint("feeds", __name__, url_prefix="/feeds")
+
+_ENTRIES = 200
+_CALENDAR_MEMORY = timedelta(days=30)
+
+
+class _CalendarQuery(BaseModel):
+    source: str | None = None
+
+
+class _AtomQuery(_CalendarQuery):
+    kind: list[ChangeKind] = []
+
+
+@routes.get("/changes.atom")
+def changes_feed() -> Response:
+    query = parsed(_AtomQuery)
+    wanted = changes.Wanted(
+        kinds=query.kind, source=query.source, baseline=False, with_hidden=False
+    )
+    entries = map(_entry, latest(wanted, _ENTRIES))
+    document = atom.feed(entries, home=url_for("home.today", _external=True), address=request.url)
+    return _unless_known(Response(document, mimetype="application/atom+xml"))
+
+
+@routes.get("/events.ics")
+def events_feed() -> Response:
+    found = events.ending_after(datetime.now(UTC) - _CALENDAR_MEMORY, parsed(_CalendarQuery).source)
+    return _unless_known(Response(calendar(found), mimetype="text/calendar"))
+
+
+def _entry(news: News) -> atom.Entry:
+    listing = news.change.listing
+    headline = " ".join(filter(None, (news.label, news.percent)))
+    facts = (*wording.size(listing), wording.per_sqm(listing), listing.address) if listing else ()
+    summary = " · ".join(filter(None, (news.detail, *facts)))
+    return atom.Entry(news.change, f"{headline}: {news.title}", summary)
+
+
+def _unless_known(response: Response) -> Response:
+    response.add_etag()
+    response.make_conditional(request)
+    return response

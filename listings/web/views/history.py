@@ -1,0 +1,31 @@
+"""One listing, with all that happened to it."""
+
+from flask import Blueprint, render_template
+from pydantic import BaseModel
+
+from listings.store.browse import changes
+from listings.web import visit
+from listings.web.news import latest
+from listings.web.parameters import Id, parsed
+from listings.web.views.listings import ONE_LISTING, find
+
+routes = Blueprint("history", __name__)
+
+_TIMELINE_LENGTH = 30
+
+
+class _Query(BaseModel):
+    before: Id | None = None
+
+
+@routes.get(ONE_LISTING)
+def listing(listing_id: int) -> str:
+    wanted = changes.Wanted(listing_id=listing_id, before=parsed(_Query).before)
+    found = latest(wanted, _TIMELINE_LENGTH + 1)
+    return render_template(
+        "listing.html",
+        shown=find(listing_id),
+        visit=visit.current(),
+        timeline=found[:_TIMELINE_LENGTH],
+        has_older=len(found) > _TIMELINE_LENGTH,
+    )

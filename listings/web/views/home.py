@@ -1,0 +1,82 @@
+"""What happened since the last visit, what is due soon, and whether the watching works."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from flask import Blueprint, redirect, render_template, url_for
+from pydantic import BaseModel
+from werkzeug.wrappers import Response
+
+from listings.store import health
+from listings.store.browse import changes, events
+from listings.web import agenda, visit
+from listings.web.news import GROUPS, News, latest
+from listings.web.parameters import Id, parsed
+from listings.web.project import watched
+
+routes = Blueprint("home", __name__)
+
+_NEWS_IN_A_GROUP = 6
+_DEADLINES = 5
+# A source that nothing has crawled for this long is not being watched, however its last run went.
+_IDLE_AFTER = timedelta(days=2)
+_CHANGES_ON_A_PAGE = 50
+
+
+class _ChangesQuery(BaseModel):
+    group: Literal["drops", "new", "events", "other"] | None = None
+    before: Id | None = None
+
+
+class _SeenQuery(BaseModel):
+    through: Id
+
+
+@routes.get("/")
+def today() -> str:
+    now, this_visit, sources = datetime.now(UTC), visit.current(shows_news=True), watched()
+    counts = changes.count_news(this_visit.since_id)
+    totals = {name: sum(counts[kind] for kind in group.kinds) for name, group in GROUPS.items()}
+    deadlines = agenda.deadlines(events.coming(now), now)[:_DEADLINES]
+    return render_template(
+        "today.html",
+        visit=this_visit,
+        groups=GROUPS,
+        totals=totals,
+        news={
+            n: _news(n, _NEWS_IN_A_GROUP, after=this_visit.since_id) for n in GROUPS if totals[n]
+        },
+        deadlines=deadlines,
+        shows=events.performance_titles([entry.event for entry in deadlines]),
+        watched=sources,
+        idle_before=now - _IDLE_AFTER,
+        health={source: health.of_source(source) for source in sources.ids()},
+    )
+
+
+@routes.get("/changes")
+def all_changes() -> str:
+    query = parsed(_ChangesQuery)
+    found = _news(query.group, _CHANGES_ON_A_PAGE + 1, before=query.before)
+    return render_template(
+        "changes.html",
+        visit=visit.current(shows_news=not (query.group or query.before)),
+        query=query,
+        groups=GROUPS,
+        news=found[:_CHANGES_ON_A_PAGE],
+        has_older=len(found) > _CHANGES_ON_A_PAGE,
+    )
+
+
+@routes.post("/seen")
+def mark_seen() -> Response:
+    visit.mark_seen(parsed(_SeenQuery).through)
+    return redirect(url_for(".today"), 303)
+
+
+def _news(group: str | None, limit: int, after: int = 0, before: int | None = None) -> list[News]:
+    kinds = GROUPS[group].kinds if group else ()
+    wanted = changes.Wanted(
+        kinds=kinds, baseline=False, with_hidden=False, after=after, before=before
+    )
+    return latest(wanted, limit)

@@ -1,0 +1,95 @@
+"""What monitoring systems ask for."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from flask import Blueprint, Response, request
+from prometheus_client import CollectorRegistry
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.exposition import choose_encoder
+from prometheus_client.registry import Collector
+
+from listings.items import JOBS
+from listings.store import alerts, health, reports
+from listings.store.browse import changes, runs
+from listings.web.project import watched
+
+routes = Blueprint("metrics", __name__)
+
+
+@routes.get("/healthz")
+def healthz() -> Response:
+    # It fails if the database cannot be read.
+    changes.last_id()
+    return Response("ok\n", mimetype="text/plain")
+
+
+@routes.get("/metrics")
+def metrics() -> Response:
+    registry = CollectorRegistry()
+    registry.register(_Stored())
+    encode, content_type = choose_encoder(request.headers.get("Accept", ""))
+    return Response(encode(registry), content_type=content_type)
+
+
+class _Stored(Collector):
+    """Crawls are other processes, so every figure is read from the database."""
+
+    def collect(self) -> Iterator[Metric]:
+        sources = watched()
+        enabled = [source for source in sources.ids() if source not in sources.disabled]
+        yield from _sizes(sources.ids("property"), sources.ids("event"))
+        yield from _health(enabled)
+        yield from _work(enabled)
+        noticed = CounterMetricFamily(
+            "listings_changes", "Changes outside baselines", labels=["kind"]
+        )
+        for kind, count in changes.count_news(0, with_hidden=True).items():
+            noticed.add_metric([kind], count)
+        yield noticed
+        yield GaugeMetricFamily(
+            "listings_alerts_waiting", "Alerts not sent yet", alerts.count_waiting()
+        )
+
+
+def _sizes(property_sources: list[str], event_sources: list[str]) -> Iterator[Metric]:
+    for what, sources, count, states in (
+        ("listings", property_sources, reports.listing_counts, ("active", "gone")),
+        ("events", event_sources, reports.event_counts, ("active", "ended")),
+    ):
+        stored = _gauge(what, f"Stored {what}", "state")
+        for source in sources:
+            for state, number in zip(states, count(source), strict=True):
+                stored.add_metric([source, state], number)
+        yield stored
+
+
+def _health(sources: list[str]) -> Iterator[Metric]:
+    up = _gauge("source_up", "1 unless the last run of one of its jobs failed")
+    success = _gauge("last_success_timestamp_seconds", "When a run last finished", "run_type")
+    for source in sources:
+        if (found := health.of_source(source)).latest:
+            up.add_metric([source], found.state == "ok")
+        for job in JOBS:
+            if moment := runs.last_success(job, source):
+                success.add_metric([source, job], moment.timestamp())
+    yield from (up, success)
+
+
+def _work(sources: list[str]) -> Iterator[Metric]:
+    now = datetime.now(UTC)
+    requests = _gauge("requests_last_day", "Requests by runs of the last 24 hours", "run_type")
+    pages = _gauge(
+        "pages_last_day", "Pages met by runs of the last 24 hours", "run_type", "outcome"
+    )
+    for source in sources:
+        for job in JOBS:
+            work = runs.work(job, source, now - timedelta(days=1), now)
+            requests.add_metric([source, job], work.requests)
+            pages.add_metric([source, job, "read"], work.processed_pages)
+            pages.add_metric([source, job, "skipped"], work.unchanged_pages)
+    yield from (requests, pages)
+
+
+def _gauge(name: str, meaning: str, *labels: str) -> GaugeMetricFamily:
+    return GaugeMetricFamily(f"listings_{name}", meaning, labels=["source", *labels])

@@ -1,0 +1,96 @@
+"""Amounts, sizes and times as the pages show them."""
+
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from listings.items import Moment
+from listings.web.project import config
+
+_SYMBOLS = {"EUR": "€", "GBP": "£", "JPY": "¥", "USD": "$"}
+_UNITS = (("d", 86_400), ("h", 3_600), ("min", 60))
+
+
+def number(value: Decimal | float) -> str:
+    return f"{value:,.2f}".rstrip("0").removesuffix(".")
+
+
+def plural(count: float, noun: str) -> str:
+    return f"{number(count)} {noun if count == 1 else noun + 's'}"
+
+
+def money(value: Decimal | float | None, currency: str | None) -> str:
+    if value is None:
+        return "No price"
+    digits = f"{value:,.2f}".removesuffix(".00")
+    if currency in _SYMBOLS:
+        return _SYMBOLS[currency] + digits
+    return f"{digits}\N{NO-BREAK SPACE}{currency}" if currency else digits
+
+
+def per_sqm(listing: Any) -> str | None:
+    if not (listing.price and listing.sqm_total):
+        return None
+    value = float(listing.price) / listing.sqm_total
+    # Cents matter in a rent.
+    return f"{money(round(value, 0 if value >= 100 else 2), listing.currency)}/m²"
+
+
+def size(listing: Any) -> list[str]:
+    area = listing.sqm_total and f"{number(listing.sqm_total)} m²"
+    rooms = listing.rooms_count and plural(listing.rooms_count, "room")
+    return [fact for fact in (area, rooms) if fact]
+
+
+def signed_percent(share: float) -> str:
+    return f"{share:+.1%}".replace("-", "\N{MINUS SIGN}")
+
+
+def span(length: timedelta) -> str:
+    """Its largest unit, and the next one too while that matters: "40 d", "1 d 5 h", "12 min"."""
+    seconds = abs(length.total_seconds())
+    for (unit, step), smaller in zip(_UNITS, (*_UNITS[1:], None), strict=True):
+        whole, rest = divmod(int(seconds), step)
+        if whole and smaller and whole < 3 and rest >= smaller[1]:
+            return f"{whole} {unit} {rest // smaller[1]} {smaller[0]}"
+        if whole:
+            return f"{whole:,} {unit}"
+    return f"{int(seconds)} s"
+
+
+def ago(moment: datetime) -> str:
+    passed = datetime.now(UTC) - moment
+    if passed < timedelta(minutes=1):
+        return "just now"
+    return f"{' '.join(span(passed).split()[:2])} ago"
+
+
+def when(moment: Moment) -> str:
+    """In the user's zone."""
+    if isinstance(moment, datetime):
+        moment = moment.astimezone(config().user_zone)
+    return _written(moment)
+
+
+def day(moment: Moment) -> str:
+    return when(
+        moment.astimezone(config().user_zone).date() if isinstance(moment, datetime) else moment
+    )
+
+
+def at_site(moment: Moment, zone_name: str) -> str | None:
+    """The site's own time, where that differs from the user's."""
+    if not isinstance(moment, datetime):
+        return None
+    there = moment.astimezone(ZoneInfo(zone_name))
+    here = moment.astimezone(config().user_zone)
+    if there.utcoffset() == here.utcoffset():
+        return None
+    return f"{there:%H:%M %Z}" if there.date() == here.date() else f"{_written(there)} {there:%Z}"
+
+
+def _written(moment: Moment) -> str:
+    year = "" if moment.year == datetime.now(UTC).year else f" {moment.year}"
+    clock = f", {moment:%H:%M}" if isinstance(moment, datetime) else ""
+    return f"{moment:%a} {moment.day} {moment:%b}{year}{clock}"
