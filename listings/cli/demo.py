@@ -1,6 +1,7 @@
 """`listings demo`."""
 
 from collections import Counter
+from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,29 +9,41 @@ from typing import TYPE_CHECKING
 
 import click
 
+from listings.cli.serve import LOOPBACK, port_option, serve_on
 from listings.cli.settings import current_settings
+from listings.config import Config
 from listings.crawl.wording import describe_finding
 from listings.items import ChangeKind
 from listings.store import changes, listings, reports
+from listings.web.server import listen
 
 if TYPE_CHECKING:
     from listings.demo.story import Story
 
 
 @click.command()
-def demo() -> None:
+@click.option("--serve", is_flag=True, help="Then open the dashboard on its data.")
+@port_option
+def demo(serve: bool, port: int) -> None:
     """Play a few days of a simulated portal through the real spiders, offline."""
     # Only the demo needs a clock that it can move.
     from listings.demo.story import DAYS, Story
 
     settings = current_settings(LOG_LEVEL="WARNING")
-    with TemporaryDirectory(prefix="listings-demo-", ignore_cleanup_errors=True) as folder:
-        story = Story(Path(folder))
+    with ExitStack() as stack:
+        # A busy port is reported before the wait, not after it.
+        config = Config.from_settings(settings)
+        listener = stack.enter_context(listen(config, LOOPBACK, port)) if serve else None
+        folder = TemporaryDirectory(prefix="listings-demo-", ignore_cleanup_errors=True)
+        story = stack.enter_context(Story(Path(stack.enter_context(folder))))
         click.echo(f"Playing {DAYS} days of a simulated portal and an artist's site…", err=True)
         if not story.play(settings):
             raise click.ClickException("The demo was stopped, or one of its runs failed.")
         _print_changes(story)
         _print_totals(story)
+        if listener:
+            # The story has pointed the settings at its own folder.
+            serve_on(listener, Config.from_settings(settings))
 
 
 def _print_changes(story: "Story") -> None:
