@@ -48,7 +48,7 @@ GROUPS = _OWN_GROUPS | {
 
 
 @dataclass(frozen=True)
-class News:
+class NewsItem:
     change: Change
     # What a ticket round is for, since its own title seldom says.
     performance: str | None = None
@@ -113,10 +113,10 @@ class News:
         return " · ".join(facts)
 
 
-def latest(wanted: changes.Wanted, limit: int) -> list[News]:
+def latest(wanted: changes.Wanted, limit: int) -> list[NewsItem]:
     found = changes.newest(wanted, limit)
     shows = events.performance_titles([change.event for change in found if change.event])
-    return [News(change, shows.get(change.event_id or 0)) for change in found]
+    return [NewsItem(change, shows.get(change.event_id or 0)) for change in found]
 
 
 def _field_name(name: str) -> str:

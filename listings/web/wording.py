@@ -6,6 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from listings.items import Moment
+from listings.phrases import amount
 from listings.web.project import config
 
 _SYMBOLS = {"EUR": "€", "GBP": "£", "JPY": "¥", "USD": "$"}
@@ -23,7 +24,7 @@ def plural(count: float, noun: str) -> str:
 def money(value: Decimal | float | None, currency: str | None) -> str:
     if value is None:
         return "No price"
-    digits = f"{value:,.2f}".removesuffix(".00")
+    digits = amount(value)
     if currency in _SYMBOLS:
         return _SYMBOLS[currency] + digits
     return f"{digits}\N{NO-BREAK SPACE}{currency}" if currency else digits

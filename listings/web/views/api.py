@@ -23,11 +23,8 @@ _document = spectree.SpecTree(
     "flask",
     title="listings",
     version=version("listings"),
-    path="api",
     mode="strict",
     annotations=False,
-    # Its documentation pages would load scripts from a CDN.
-    page_templates={},
     validation_error_status=400,
     validation_error_model=schemas.Error,
     naming_strategy=lambda model: model.__name__,
@@ -73,7 +70,13 @@ def install(app: Flask) -> None:
     app.json = provider = DefaultJSONProvider(app)
     provider.sort_keys = provider.ensure_ascii = False
     app.register_blueprint(_routes)
-    _document.register(app)
+    # Registering it would add documentation pages that load scripts from a CDN.
+    _document.app = app
+
+
+@_routes.get("/openapi.json")
+def openapi() -> Response:
+    return jsonify(_document.spec)
 
 
 def _collection(path: str, model: type[_Paged], item: Any) -> Callable[[Finder], Finder]:

@@ -10,7 +10,7 @@ from listings.feeds.calendar import calendar
 from listings.items import ChangeKind
 from listings.store.browse import changes, events
 from listings.web import wording
-from listings.web.news import News, latest
+from listings.web.news import NewsItem, latest
 from listings.web.parameters import parsed
 
 # The feeds' token opens every route of this blueprint.
@@ -45,7 +45,7 @@ def events_feed() -> Response:
     return _unless_known(Response(calendar(found), mimetype="text/calendar"))
 
 
-def _entry(news: News) -> atom.Entry:
+def _entry(news: NewsItem) -> atom.Entry:
     listing = news.change.listing
     headline = " ".join(filter(None, (news.label, news.percent)))
     facts = (*wording.size(listing), wording.per_sqm(listing), listing.address) if listing else ()

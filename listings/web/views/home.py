@@ -10,7 +10,7 @@ from werkzeug.wrappers import Response
 from listings.store import health
 from listings.store.browse import changes, events
 from listings.web import agenda, visit
-from listings.web.news import GROUPS, News, latest
+from listings.web.news import GROUPS, NewsItem, latest
 from listings.web.parameters import Id, parsed
 from listings.web.project import watched
 
@@ -74,7 +74,9 @@ def mark_seen() -> Response:
     return redirect(url_for(".today"), 303)
 
 
-def _news(group: str | None, limit: int, after: int = 0, before: int | None = None) -> list[News]:
+def _news(
+    group: str | None, limit: int, after: int = 0, before: int | None = None
+) -> list[NewsItem]:
     kinds = GROUPS[group].kinds if group else ()
     wanted = changes.Wanted(
         kinds=kinds, baseline=False, with_hidden=False, after=after, before=before

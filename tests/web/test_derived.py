@@ -1,0 +1,127 @@
+"""What is worked out for the pages: summaries, diffs and scales."""
+
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+
+import pytest
+
+from listings.items import Advert
+from listings.rules.change import Known
+from listings.rules.money import Money
+from listings.rules.word_diff import word_diff
+from listings.store import listings, runs
+from listings.store.browse.listings import Criteria, Selection
+from listings.store.database import open_database
+from listings.store.models import Change, Price, database
+from listings.web.charts import price_chart, round_levels
+from listings.web.wording import span
+
+NOW = datetime(2027, 3, 1, 9, 0, 0, 999_999, tzinfo=UTC)
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """In leva, in euros after a drop from leva, and without a price."""
+    open_database(tmp_path / "listings.db")
+    leva = {"price": Decimal(195_583), "currency": "BGN", "sqm_total": 50}
+    adverts = [
+        Advert(url="https://a.example/1", title="Двустаен", published_at=date(2027, 1, 5), **leva),
+        Advert(url="https://a.example/2", latitude=0, longitude=0, **leva),
+        Advert(url="https://a.example/3", sqm_total=0),
+    ]
+    rows = [listings.create("a.example", Known(advert=advert), NOW) for advert in adverts]
+    for row in rows[:2]:
+        listings.add_price(row, Money(row.price, row.currency), NOW)
+    listings.update(
+        rows[1], Known(advert=replace(adverts[1], price=Decimal(90_000), currency="EUR"))
+    )
+    run = runs.start("sweep", "flats", "a.example", NOW)
+    Change.create(run=run, listing=rows[1], at=NOW, source="flats", url="", kind="price_drop")
+    return rows
+
+
+def found(order="cheapest", **criteria):
+    return Selection(Criteria(**criteria)).ids(order, 0, 10)
+
+
+def test_leva_compare_as_euros_and_unknown_prices_come_last(stored):
+    assert (found("cheapest"), found("dearest")) == ([2, 1, 3], [1, 2, 3])
+    assert found(min_price=95_000, max_price=100_000) == found(q="двуст") == [1]
+
+
+def test_the_summary_follows_a_removal_and_a_return(stored):
+    listings.update(stored[0], is_active=False)
+    assert found(status="gone") == [1]
+
+    listings.mark_seen([1], NOW)
+    assert found(status="gone") == []
+
+
+def test_the_migration_derives_what_a_crawl_would_have(stored, tmp_path):
+    def derived():
+        queries = ("select * from summary", "select rowid, words from listing_words")
+        return [database.execute_sql(query).fetchall() for query in queries]
+
+    expected = derived()
+    indexes = (
+        "select name from sqlite_master where name like '%baseline_id' or name like '%started_at'"
+    )
+    for statement in (
+        *(f"drop index {name}" for (name,) in database.execute_sql(indexes).fetchall()),
+        *(f"drop table {name}" for name in ("summary", "mark", "secret", "listing_words")),
+        "drop trigger note_news",
+        "delete from schema_migration where name = '0004_dashboard'",
+    ):
+        database.execute_sql(statement)
+
+    open_database(tmp_path / "listings.db")
+
+    assert derived() == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "marked"),
+    [
+        ("a quiet flat", "a sunny flat", "a [quiet ]{sunny }flat"),
+        ("a  flat", "a\nflat too", "a\nflat {too}"),
+        (None, "new text", "{new text}"),
+        ("駅から五分", "駅から十分", "駅から[五]{十}分"),
+        ("x a b y", "z a b w", "[x ]{z }a b [y]{w}"),
+    ],
+)
+def test_a_diff_marks_the_words_that_differ(old, new, marked):
+    forms = {"kept": "%s", "removed": "[%s]", "added": "{%s}"}
+
+    assert "".join(forms[piece.kind] % piece.text for piece in word_diff(old, new)) == marked
+
+
+def test_a_diff_of_very_long_texts_loses_no_word():
+    old, new = (" ".join(f"{letter}{n}" for n in range(5000)) for letter in "ab")
+
+    assert [(piece.kind, piece.text) for piece in word_diff(old, new)] == [
+        ("removed", old),
+        ("added", new),
+    ]
+
+
+@pytest.mark.parametrize("amounts", [(100_000, 100_000), (0.5, 0.7), (950, 4_000_000)])
+def test_a_scale_has_a_few_levels_around_the_amounts(amounts):
+    levels = round_levels(*amounts)
+
+    assert levels[0] < amounts[0] <= amounts[1] < levels[-1]
+    assert len(levels) <= 6
+
+
+def test_a_chart_converts_leva_and_leaves_out_other_currencies():
+    history = [(70_000, "GBP"), (195_583, "BGN"), (90_000, "EUR")]
+    prices = [Price(price=Decimal(amount), currency=unit, date=NOW) for amount, unit in history]
+
+    assert [point.amount for point in price_chart(prices, NOW).points] == [100_000, 90_000]
+
+
+@pytest.mark.parametrize(
+    ("minutes", "words"), [(0.5, "30 s"), (59, "59 min"), (90, "1 h 30 min"), (47 * 60, "1 d 23 h")]
+)
+def test_time_left_is_never_rounded_up(minutes, words):
+    assert span(timedelta(minutes=minutes)) == words
