@@ -16,7 +16,15 @@ def install(app: Flask) -> None:
     for function in (
         *(wording.number, wording.plural, wording.money, wording.per_sqm, wording.size),
         *(wording.signed_percent, wording.span, wording.ago, wording.when, wording.day),
-        *(wording.at_site, agenda.is_round, web_url, photos, days_on_market, price_chart),
+        *(
+            wording.at_site,
+            agenda.is_round,
+            web_url,
+            photos,
+            listed_at,
+            days_on_market,
+            price_chart,
+        ),
     ):
         app.add_template_filter(function)
     app.add_template_global(link)

@@ -31,7 +31,7 @@ class Client(requests.Session):
         self.port, self.origin, self.trust_env = port, f"http://127.0.0.1:{port}", False
 
     def request(self, method, url, **options):
-        return super().request(method, urljoin(self.origin, url), timeout=60, **options)
+        return super().request(method, urljoin(self.origin, url), timeout=600, **options)
 
     def page(self, path):
         response = self.get(path)

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
 import pytest
+from peewee import chunked
 
 from listings.items import Advert
 from listings.rules.change import Known
@@ -13,7 +14,7 @@ from listings.rules.word_diff import word_diff
 from listings.store import listings, runs
 from listings.store.browse.listings import Criteria, Selection
 from listings.store.database import open_database
-from listings.store.models import Change, Price, database
+from listings.store.models import Change, Price, Summary, database
 from listings.web.charts import price_chart, round_levels
 from listings.web.wording import span
 
@@ -28,7 +29,7 @@ def stored(tmp_path):
     adverts = [
         Advert(url="https://a.example/1", title="Двустаен", published_at=date(2027, 1, 5), **leva),
         Advert(url="https://a.example/2", latitude=0, longitude=0, **leva),
-        Advert(url="https://a.example/3", sqm_total=0),
+        Advert(url="https://a.example/3", sqm_total=0, published_at=date.min),
     ]
     rows = [listings.create("a.example", Known(advert=advert), NOW) for advert in adverts]
     for row in rows[:2]:
@@ -48,6 +49,20 @@ def found(order="cheapest", **criteria):
 def test_leva_compare_as_euros_and_unknown_prices_come_last(stored):
     assert (found("cheapest"), found("dearest")) == ([2, 1, 3], [1, 2, 3])
     assert found(min_price=95_000, max_price=100_000) == found(q="двуст") == [1]
+
+
+def test_the_sites_date_counts_for_age_unless_it_is_a_placeholder(stored):
+    assert found("oldest") == [1, 2, 3]
+
+
+def test_a_page_far_down_an_order_is_found(stored):
+    columns = {"is_active": False, "has_position": False, "listed_at": 0, "amount": 1}
+    database.pragma("foreign_keys", 0)
+    for ids in chunked(range(10, 6010), 1000):
+        Summary.insert_many([{"listing": i, **columns} for i in ids]).execute()
+
+    assert found(status="active") == [2, 1, 3]
+    assert Selection(Criteria()).ids("cheapest", 5999, 3) == [6009, 2, 1]
 
 
 def test_the_summary_follows_a_removal_and_a_return(stored):

@@ -84,7 +84,7 @@ def test_the_openapi_document_describes_the_api_and_nothing_else(client):
     parameters = {parameter["name"]: parameter for parameter in operation["parameters"]}
 
     assert document["paths"].keys() == set(API)
-    assert parameters["limit"]["schema"]["maximum"] == 200
+    assert parameters["limit"]["schema"]["maximum"] == 500
     assert operation["responses"].keys() == {"200", "400"}
     assert "price_history" in document["components"]["schemas"]["Listing"]["properties"]
 
@@ -101,5 +101,5 @@ def test_prometheus_reads_the_metrics(client):
     assert values["listings_listings", "flats", "active"] == 31
     assert values["listings_events", 'the "band"', "ended"] == 1
     assert values["listings_source_up", 'the "band"'] == 1
-    assert values["listings_changes_total", "edited"] == 2
+    assert values["listings_changes_last_day", "edited"] == 2
     assert values["listings_requests_last_day", "sweep", "flats"] == last_sweep["requests"]

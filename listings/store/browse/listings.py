@@ -1,20 +1,24 @@
 """Filtering, sorting and paging listings."""
 
 import operator
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Annotated, Any, Literal
 
-from peewee import fn
 from pydantic import BaseModel, Field
 
 from listings.store import reports
 from listings.store.browse import marks, word_index
+from listings.store.browse.id_lists import id_list
 from listings.store.models import Listing, Sighting, Summary
 
 Bound = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Order = Literal["newest", "oldest", "changed", "cheapest", "dearest", "per_sqm", "largest", "drop"]
 
+# The first pages of most selections lie within this much of an order.
+_HEAD = 5000
 # Each order's column, and whether it descends.
 _ORDERS: dict[Order, tuple[Any, bool]] = {
     "newest": (Summary.listed_at, True),
@@ -53,45 +57,48 @@ class Shown:
 
 
 class Selection:
-    """The listings that meet the criteria. Its `only_…` methods narrow it further."""
+    """The listings that meet the criteria, and what else a page narrows them by.
 
-    def __init__(self, criteria: Criteria) -> None:
-        status = {"active": True, "gone": False}.get(criteria.status)
+    Each condition is read in one pass as a set of ids, and each order straight from its index.
+    That costs the same on every page, where SQL's plans grow slow on deep pages of wide searches.
+    """
+
+    def __init__(
+        self, criteria: Criteria, *, changed_after: int | None = None, on_map: bool = False
+    ) -> None:
+        # The sums keep the database off the orders' indexes, which are slower than one pass.
         tests = (
-            (Summary.is_active, operator.eq, status),
+            (Summary.is_active, operator.eq, {"active": True, "gone": False}.get(criteria.status)),
             (Summary.deal, operator.eq, criteria.deal),
-            (Summary.amount, operator.ge, criteria.min_price),
-            (Summary.amount, operator.le, criteria.max_price),
-            (Summary.sqm, operator.ge, criteria.min_sqm),
-            (Summary.sqm, operator.le, criteria.max_sqm),
+            (Summary.has_position, operator.eq, on_map or None),
+            (Summary.news_id + 0, operator.gt, changed_after),
+            (Summary.amount + 0, operator.ge, criteria.min_price),
+            (Summary.amount + 0, operator.le, criteria.max_price),
+            (Summary.sqm + 0, operator.ge, criteria.min_sqm),
+            (Summary.sqm + 0, operator.le, criteria.max_sqm),
             (Summary.rooms, operator.ge, criteria.min_rooms),
             (Summary.rooms, operator.le, criteria.max_rooms),
         )
-        self._query: Any = Summary.select(Summary.listing)
+        query = Summary.select(Summary.listing)
         for column, compare, value in tests:
             if value is not None:
-                self._only(compare(column, value))
+                query = query.where(compare(column, value))
+        self._ids = set(id_list(query))
         if criteria.q:
-            self._only(Summary.listing.in_(word_index.having(criteria.q)))
+            self._ids.intersection_update(word_index.having(criteria.q))
         if criteria.source:
             seen = Sighting.select(Sighting.listing).where(Sighting.source == criteria.source)
-            self._only(Summary.listing.in_(seen))
+            self._ids.intersection_update(id_list(seen))
 
-    def only_marked(self, mark: marks.Kind | None) -> None:
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def keep_marked(self, mark: marks.Kind | None) -> None:
         """None stands for all but the hidden."""
         if mark:
-            self._only(Summary.listing.in_(marks.listings_marked(mark)))
+            self._ids.intersection_update(id_list(marks.listings_marked(mark)))
         else:
-            self._only(Summary.listing.not_in(marks.listings_marked("hidden")))
-
-    def only_changed_after(self, change_id: int) -> None:
-        self._only(Summary.news_id > change_id)
-
-    def only_with_position(self) -> None:
-        self._only(Summary.has_position)
-
-    def count(self) -> int:
-        return int(self._query.select(fn.COUNT(Summary.listing)).scalar())
+            self._ids.difference_update(id_list(marks.listings_marked("hidden")))
 
     def ids(self, order: Order, offset: int, limit: int) -> list[int]:
         column, descends = _ORDERS[order]
@@ -100,14 +107,18 @@ class Selection:
             if descends
             else (column.asc(nulls="last"), Summary.listing.asc())
         )
-        return list(self._query.order_by(*keys).offset(offset).limit(limit).scalars())
+        ordered, end = (
+            Summary.select(Summary.listing).order_by(*keys),
+            min(offset + limit, len(self)),
+        )
+        found = list(filter(self._ids.__contains__, id_list(ordered.limit(_HEAD))))
+        if len(found) < end:
+            found = list(islice(filter(self._ids.__contains__, id_list(ordered)), end))
+        return found[offset:end]
 
     def ids_after(self, after: int, limit: int) -> list[int]:
-        query = self._query.where(Summary.listing > after).order_by(Summary.listing)
-        return list(query.limit(limit).scalars())
-
-    def _only(self, condition: Any) -> None:
-        self._query = self._query.where(condition)
+        ordered = sorted(self._ids)
+        return ordered[bisect_right(ordered, after) :][:limit]
 
 
 def shown(listing_ids: Sequence[int]) -> list[Shown]:

@@ -10,6 +10,8 @@ from listings.rules.money import Money
 from listings.store.browse import word_index
 from listings.store.models import Listing, Price, Summary
 
+# Sites give the year 1 or 1970 for a date that they lack.
+_EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _COLUMNS = frozenset(
     {"is_active", "deal", "price", "currency", "sqm_total", "rooms_count", "published_at"}
     | {"latitude", "longitude"}
@@ -49,7 +51,7 @@ def mark_active(listing_ids: Collection[int]) -> None:
 def listed_at(row: Listing) -> datetime:
     """When it came on the market: as the site says, unless we saw it before that."""
     published = start_of(row.published_at or row.first_seen_at, ZoneInfo("UTC"))
-    return min(published, row.first_seen_at).astimezone(UTC)
+    return published if _EARLIEST <= published < row.first_seen_at else row.first_seen_at
 
 
 def _comparable(amount: Decimal | None, currency: str | None) -> float | None:

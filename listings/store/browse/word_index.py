@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from peewee import SQL
-
 from listings.rules.similarity import UNSPACED
+from listings.store.browse import id_lists
 from listings.store.models import database
 
 COLUMNS = ("title", "address", "district", "postcode", "external_id", "description")
@@ -32,8 +31,8 @@ def indexed_words(texts: Iterable[str | None]) -> str:
     return " ".join(dict.fromkeys(words))
 
 
-def having(search: str) -> SQL:
-    """A query for the ids of the listings that have every word, or a word that starts with it."""
+def having(search: str) -> list[int]:
+    """The ids of the listings that have every word, or a word that starts with it."""
     terms: list[str] = []
     for unspaced, word in _runs(search):
         if word:
@@ -41,7 +40,7 @@ def having(search: str) -> SQL:
         else:
             terms += [f'"{pair}"' for pair in _pairs(unspaced) or [unspaced]]
     match = " ".join(dict.fromkeys(terms)) or '""'
-    return SQL("(SELECT rowid FROM listing_words WHERE listing_words MATCH ?)", [match])
+    return id_lists.from_sql("SELECT rowid FROM listing_words(?)", [match])
 
 
 def _runs(text: str) -> list[tuple[str, str]]:

@@ -57,7 +57,7 @@ _FILL_SUMMARIES = f"""
                          listed_at, has_position, news_id)
     SELECT id, is_active, deal, amount, amount / sqm_total, sqm_total, rooms_count,
         CASE WHEN amount < first_amount THEN 1 - amount / first_amount END,
-        min(seen, coalesce(published, seen)),
+        CASE WHEN published BETWEEN 946684800 AND seen THEN published ELSE seen END,
         latitude IS NOT NULL AND longitude IS NOT NULL,
         (SELECT coalesce(max(id), 0) FROM change WHERE listing_id = known.id AND NOT baseline)
     FROM (

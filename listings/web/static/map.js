@@ -12,17 +12,26 @@ L.tileLayer("https://tile.openstreetmap.org/{z}/{x}/{y}.png", {
 }).addTo(map);
 
 // Built from nodes, since Leaflet would take a string for HTML.
-function popup(pin) {
-  const link = document.createElement("a");
-  link.href = `${container.dataset.listings}/${pin.id}`;
-  link.textContent = pin.title;
+function popup(neighbours) {
   const content = document.createElement("div");
-  content.append(link, document.createElement("br"), pin.facts);
+  for (const pin of neighbours) {
+    const link = document.createElement("a");
+    link.href = `${container.dataset.listings}/${pin.id}`;
+    link.textContent = pin.title;
+    const line = content.appendChild(document.createElement("p"));
+    line.append(link, document.createElement("br"), pin.facts);
+  }
   return content;
 }
 
-for (const pin of pins) {
-  const look = { radius: 7, weight: 2, color: "#fff", fillColor: "#2f55d4", fillOpacity: 1 };
-  const marker = L.circleMarker(pin.position, look).bindPopup(() => popup(pin)).addTo(map);
+// Portals often give a whole district one position.
+const places = {};
+for (const pin of pins) (places[pin.position] ??= []).push(pin);
+
+for (const neighbours of Object.values(places)) {
+  const radius = 7 + 2 * Math.log2(neighbours.length);
+  const look = { radius, weight: 2, color: "#fff", fillColor: "#2f55d4", fillOpacity: 1 };
+  const marker = L.circleMarker(neighbours[0].position, look).addTo(map);
+  marker.bindPopup(() => popup(neighbours), { maxHeight: 260 });
   if (pins.length === 1) marker.openPopup();
 }

@@ -38,12 +38,12 @@ class _Paged(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     after: Id = Field(0, description="Only those with a higher id")
-    limit: int = Field(100, ge=1, le=200, description="The most items on a page")
+    limit: int = Field(100, ge=1, le=500, description="The most items on a page")
     source: str | None = Field(None, description="A source's id")
 
 
 class ListingsQuery(listings.Criteria, _Paged):
-    pass
+    limit: int = Field(50, ge=1, le=100, description="The most items on a page")
 
 
 class EventsQuery(_Paged):

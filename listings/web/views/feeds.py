@@ -1,6 +1,7 @@
 """The Atom and iCalendar feeds."""
 
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from flask import Blueprint, Response, request, url_for
 from pydantic import BaseModel
@@ -9,6 +10,7 @@ from listings.feeds import atom
 from listings.feeds.calendar import calendar
 from listings.items import ChangeKind
 from listings.store.browse import changes, events
+from listings.store.models import Event
 from listings.web import wording
 from listings.web.news import NewsItem, latest
 from listings.web.parameters import parsed
@@ -42,7 +44,14 @@ def changes_feed() -> Response:
 @routes.get("/events.ics")
 def events_feed() -> Response:
     found = events.ending_after(datetime.now(UTC) - _CALENDAR_MEMORY, parsed(_CalendarQuery).source)
-    return _unless_known(Response(calendar(found), mimetype="text/calendar"))
+    document = _calendar(tuple(found), tuple((event.uid, event.revision) for event in found))
+    return _unless_known(Response(document, mimetype="text/calendar"))
+
+
+@lru_cache(maxsize=8)
+def _calendar(found: tuple[Event, ...], revisions: tuple[tuple[str, int], ...]) -> bytes:
+    """It is slow to write and seldom changes. `revisions` is the cache's key."""
+    return calendar(found)
 
 
 def _entry(news: NewsItem) -> atom.Entry:

@@ -47,8 +47,8 @@ def cards() -> str:
     query = parsed(_Query)
     this_visit = visit.current(shows_news=query.filters in ([], ["changed"]))
     selection = _select(query, this_visit)
-    pager = Pager(query.page, _PAGE_SIZE, selection.count())
-    ids = selection.ids(query.sort, pager.offset, pager.size) if pager.total else []
+    pager = Pager(query.page, _PAGE_SIZE, len(selection))
+    ids = selection.ids(query.sort, pager.offset, pager.size)
     return render_template(
         "listings.html",
         query=query,
@@ -64,9 +64,8 @@ def cards() -> str:
 def on_map() -> str:
     query = parsed(_Query)
     if query.listing is None:
-        selection = _select(query, visit.current())
-        selection.only_with_position()
-        total, ids = selection.count(), selection.ids(query.sort, 0, _MOST_PINS)
+        selection = _select(query, visit.current(), on_map=True)
+        total, ids = len(selection), selection.ids(query.sort, 0, _MOST_PINS)
     else:
         total, ids = 1, [query.listing]
     pins = [
@@ -98,12 +97,13 @@ def find(listing_id: int) -> listings.Shown:
     raise NotFound(f"There is no listing {listing_id}.")
 
 
-def _select(query: _Query, this_visit: visit.Visit) -> listings.Selection:
-    selection = listings.Selection(query)
-    selection.only_marked(query.marked)
+def _select(query: _Query, this_visit: visit.Visit, *, on_map: bool = False) -> listings.Selection:
+    after = None
     if query.changed == "visit":
-        selection.only_changed_after(this_visit.since_id)
+        after = this_visit.since_id
     elif query.changed:
         start = datetime.now(UTC) - timedelta(days=_RECENT_DAYS[query.changed])
-        selection.only_changed_after(changes.last_id_before(start))
+        after = changes.last_id_before(start)
+    selection = listings.Selection(query, changed_after=after, on_map=on_map)
+    selection.keep_marked(query.marked)
     return selection

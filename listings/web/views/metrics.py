@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from flask import Blueprint, Response, request
 from prometheus_client import CollectorRegistry
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import Collector
 
@@ -41,12 +41,7 @@ class _Stored(Collector):
         yield from _sizes(sources.ids("property"), sources.ids("event"))
         yield from _health(enabled)
         yield from _work(enabled)
-        noticed = CounterMetricFamily(
-            "listings_changes", "Changes outside baselines", labels=["kind"]
-        )
-        for kind, count in changes.count_news(0, with_hidden=True).items():
-            noticed.add_metric([kind], count)
-        yield noticed
+        yield _news()
         yield GaugeMetricFamily(
             "listings_alerts_waiting", "Alerts not sent yet", alerts.count_waiting()
         )
@@ -89,6 +84,16 @@ def _work(sources: list[str]) -> Iterator[Metric]:
             pages.add_metric([source, job, "read"], work.processed_pages)
             pages.add_metric([source, job, "skipped"], work.unchanged_pages)
     yield from (requests, pages)
+
+
+def _news() -> Metric:
+    news = GaugeMetricFamily(
+        "listings_changes_last_day", "News of the last 24 hours", labels=["kind"]
+    )
+    start = changes.last_id_before(datetime.now(UTC) - timedelta(days=1))
+    for kind, count in changes.count_news(start, with_hidden=True).items():
+        news.add_metric([kind], count)
+    return news
 
 
 def _gauge(name: str, meaning: str, *labels: str) -> GaugeMetricFamily:
