@@ -1,11 +1,12 @@
-"""One run of one spider for one source: its counts, its problems and its way to the pipeline."""
+"""One run of one spider for one source: its requests, its commits and its record."""
 
 import asyncio
 import logging
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 
 from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
@@ -14,9 +15,10 @@ from listings.alert_rules import AlertRule
 from listings.alerts.health_alerts import note_health
 from listings.alerts.outbox import Outbox
 from listings.config import Config
-from listings.crawl.download import Problem, download
+from listings.crawl.download import download
 from listings.crawl.evidence import save_page
 from listings.crawl.plan import Target
+from listings.crawl.problems import Problems
 from listings.crawl.wording import describe_finding, describe_tally
 from listings.feeds.records import event_records, listing_records
 from listings.items import RunStatus, Snapshot, Tally
@@ -30,9 +32,6 @@ from listings.urls import site_of, url_key
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_PROGRESS = 10
-# So many failures in a row are the site's state, not one page's.
-_BLOCKS_TO_STOP = 3
-_FAILURES_TO_STOP = 6
 
 
 @dataclass(frozen=True)
@@ -67,14 +66,10 @@ class Job:
         self.tally = Tally()
         self.started_at = datetime.now(UTC)
         self.run_id = runs.start(self.name, self.source.id, self.site, self.started_at)
-        # No more requests are to be made.
-        self.stopped = False
+        self.problems = Problems(
+            str(self), partial(save_page, self.config.data_dir, self.source.id, self.name)
+        )
         self._emit = crawl.items.put_nowait
-        self._problems: list[Problem] = []
-        self._warnings: list[str] = []
-        self._failures_in_a_row = 0
-        self._was_answered = False
-        self._has_saved_page = False
         self._created: set[int] = set()
         self._updated: set[int] = set()
         self._last_progress = time.monotonic()
@@ -129,36 +124,11 @@ class Job:
         self.tally.last_page_scraped = number
         runs.save_tally(self.run_id, self.tally)
 
-    def note_answer(self) -> None:
-        """The site gave an answer that made sense."""
-        self._was_answered = True
-        self._failures_in_a_row = 0
-
-    def note_problem(self, problem: Problem) -> None:
-        self._record(problem)
-        self._failures_in_a_row += 1
-        limit = _BLOCKS_TO_STOP if problem.blocked else _FAILURES_TO_STOP
-        self.stopped |= problem.final or self._failures_in_a_row >= limit
-
-    def note_bad_reading(self, problem: Problem) -> None:
-        """The site answered and we fell short, so the crawl goes on."""
-        self._record(problem)
-        self._was_answered = True
-
-    def warn(self, message: str) -> None:
-        """Something that the user should know, though the run is sound."""
-        if message not in self._warnings:
-            logger.warning("%s: %s", self, message)
-            self._warnings.append(message)
-
     def finish(self, status: RunStatus | None = None, reason: str | None = None) -> RunStatus:
         """Record the end. Without a status, it follows from the problems that were met."""
         is_cut_short = status in (RunStatus.SKIPPED, RunStatus.PARTIAL)
-        status = status or self._status()
-        problems = [problem.message for problem in self._problems]
-        others = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
-        notes = (reason, problems[0] + others if problems else None, *self._warnings)
-        message = "; ".join(filter(None, notes)) or None
+        status = status or self.problems.status(checked_any=self.tally.listings_checked > 0)
+        message = "; ".join(filter(None, (reason, *self.problems.messages))) or None
         level = logging.WARNING if status.is_failure else logging.INFO
         logger.log(level, "%s %s: %s", self, status, reason or describe_tally(self.tally))
         outbox = Outbox(self._crawl.alert_rules, self.config, datetime.now(UTC))
@@ -170,31 +140,13 @@ class Job:
         return status
 
     def _is_broken(self, status: RunStatus) -> bool:
-        """A page that fails once, in a run that otherwise works, is not worth a message."""
-        is_grave = status is RunStatus.FAILED or self.stopped or not self._was_answered
-        has_collapsed = any(problem.is_collapse for problem in self._problems)
-        return is_grave or has_collapsed or runs.previous_failed(self.source.id, self.name)
-
-    def _record(self, problem: Problem) -> None:
-        message = problem.message
-        if problem.page and not self._has_saved_page:
-            self._has_saved_page = True
-            path = save_page(self.config.data_dir, self.source.id, self.name, problem.page)
-            message += f" (the page is saved as {path})"
-        logger.warning("%s: %s", self, message)
-        self._problems.append(replace(problem, message=message, page=None))
+        """A page that fails once is not worth a message."""
+        is_grave = status is RunStatus.FAILED or self.problems.are_grave
+        return is_grave or runs.previous_failed(self.source.id, self.name)
 
     async def _download(self, url: str, **meta: object) -> TextResponse:
         meta |= {**self.target.meta, "tally": self.tally}
         return await download(self._crawl.crawler, url, meta)
-
-    def _status(self) -> RunStatus:
-        if any(problem.blocked for problem in self._problems):
-            return RunStatus.BLOCKED
-        if not self._problems:
-            return RunStatus.FINISHED
-        did_something = self._was_answered or self.tally.listings_checked
-        return RunStatus.PARTIAL if did_something else RunStatus.FAILED
 
     def _count(self, outcome: Outcome) -> None:
         self._created.update(outcome.created)

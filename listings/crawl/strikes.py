@@ -26,13 +26,13 @@ async def verify(
 
     async def settle() -> None:
         nonlocal site_is_sound
-        if suspects and not site_is_sound and not job.stopped:
+        if suspects and not site_is_sound and not job.problems.must_stop:
             site_is_sound = await _is_sound(job, test_site(suspects))
         while suspects and site_is_sound:
             await job.commit(strike(suspects.pop(0)))
 
     for subject in ids:
-        if job.stopped:
+        if job.problems.must_stop:
             break
         job.tally.listings_checked += 1
         if await check(subject) is Verdict.GONE:
@@ -53,5 +53,5 @@ async def _is_sound(job: Job, test: Awaitable[Verdict]) -> bool:
         reason, blocked = "a page that is listed now could not be read either", False
         if verdict is Verdict.GONE:
             reason = 'the site answers "gone" even for its search page, or for what is on it now'
-    job.note_problem(Problem(f"nothing was struck, because {reason}", blocked, final=True))
+    job.problems.note(Problem(f"nothing was struck, because {reason}", blocked, final=True))
     return False

@@ -2,6 +2,7 @@
 
 import html
 import logging
+import re
 from datetime import date, datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
@@ -18,6 +19,12 @@ logger = logging.getLogger(__name__)
 
 _YEARS = range(1900, 2200)
 _MOST_EVENTS = 500
+# Without any such word on the page, "ended" is a guess, and it would silence the reminders.
+_SAYS_CLOSED = re.compile(
+    r"終了|中止|完売|締め?切|延期|closed|ended|\bover\b|cancel"
+    r"|sold.?out|postponed|abgesagt|ausverkauft|beendet|annul|complet|agotad|esaurit",
+    re.IGNORECASE,
+)
 
 
 def _moment(value: object) -> Moment | None:
@@ -54,7 +61,6 @@ class _Event(BaseModel):
     action_description: _Words = None
     action_url: _Words = None
     ended: bool | None = None
-    performance_ids: list[int] | None = None
 
 
 class _Answer(BaseModel):
@@ -66,15 +72,11 @@ def announcements(
 ) -> list[Announcement]:
     """Raises pydantic's ValidationError for an answer that is not of the agreed form."""
     events = _Answer.model_validate_json(answer).events
-    # A repeat is dropped, so the positions that rounds refer to move up.
     distinct = [event for i, event in enumerate(events) if event not in events[:i]]
-    positions = {i: distinct.index(event) for i, event in enumerate(events)}
-    return [_checked(event, positions, page, text, zone, today) for event in distinct]
+    return [_checked(event, page, text, zone, today) for event in distinct]
 
 
-def _checked(
-    event: _Event, positions: dict[int, int], page: Page, text: str, zone: ZoneInfo, today: date
-) -> Announcement:
+def _checked(event: _Event, page: Page, text: str, zone: ZoneInfo, today: date) -> Announcement:
     end, deadline = _local(event.end_date, zone), _local(event.action_deadline, zone)
     is_round = event.event_type.is_round
     claimed = dict.fromkeys(filter(None, (deadline, end if is_round else None)))
@@ -98,8 +100,7 @@ def _checked(
         action_deadline=deadline,
         action_description=event.action_description,
         action_url=_link_on(page, event.action_url),
-        closed=bool(event.ended),
-        performances=tuple(positions[i] for i in event.performance_ids or () if i in positions),
+        closed=bool(event.ended and _SAYS_CLOSED.search(text)),
     )
 
 

@@ -23,23 +23,25 @@ each round and vendor). Leave out other events that the page only advertises.
 - action_required: the fan has to apply or buy. action_description: what that takes, such as a
   serial code from a CD or fan club membership. action_url: the page's link for it.
 - ended: true only if the page says that it is closed, sold out or cancelled.
-- performance_ids: for a round, the positions (from 0) in your list of the performances it is for.
+- venue: for a round, that of the performances it is for, if they share one.
 If the page announces nothing, answer with an empty list."""
 
 _TEXT = {"type": ["string", "null"]}
+# Small models copy the page's own spelling unless held to a form.
+_DATE_FORM = "^[0-9]{4}-[01][0-9]-[0-3][0-9](T[0-2][0-9]:[0-5][0-9])?$"
+_WHEN = {"anyOf": [{"type": "string", "pattern": _DATE_FORM}, {"type": "null"}]}
 _EVENT = {
     "artist": _TEXT,
     "event_type": {"type": "string", "enum": list(EventType)},
     "title": {"type": "string"},
-    "date": _TEXT,
-    "end_date": _TEXT,
+    "date": _WHEN,
+    "end_date": _WHEN,
     "venue": _TEXT,
     "action_required": {"type": "boolean"},
-    "action_deadline": _TEXT,
+    "action_deadline": _WHEN,
     "action_description": _TEXT,
     "action_url": _TEXT,
     "ended": {"type": "boolean"},
-    "performance_ids": {"type": "array", "items": {"type": "integer"}},
 }
 
 

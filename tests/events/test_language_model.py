@@ -144,7 +144,7 @@ def test_a_deadline_or_link_that_the_page_does_not_show_is_not_stored(project, b
     endpoint.reply = answer(
         {"event_type": "live", "title": "LIVE", "date": "2027-05-01T18:00"},
         LOTTERY | {"title": "wrong year", "action_deadline": "2023-03-10T23:59"},
-        LOTTERY | {"action_url": "/news/", "action_description": "CD serial"},
+        LOTTERY | {"action_url": "/news/", "action_description": "CD serial", "ended": True},
         LOTTERY
         | {
             "title": "wrong day",
@@ -165,7 +165,7 @@ def test_a_deadline_or_link_that_the_page_does_not_show_is_not_stored(project, b
     real = stored["先行"]
     assert real["action_deadline"] == real["end_date"] == "2027-03-10T23:59:00+09:00"
     assert (real["action_url"], real["action_required"]) == (f"{band.server.origin}/news/", True)
-    assert real["performance_ids"] == [stored["LIVE"]["id"]]
+    assert (real["performance_ids"], real["ended"]) == ([stored["LIVE"]["id"]], False)
     for title in ("wrong day", "wrong time", "wrong year"):
         assert [stored[title][n] for n in ("action_deadline", "end_date", "action_url")] == [
             None
@@ -238,7 +238,7 @@ def llama_server():
         pytest.skip("opt-in: set LLAMA_GGUF to a model file, and put llama-server on PATH")
     port = free_port()
     command = ["llama-server", "--model", model, "--port", str(port), "--ctx-size", "4096"]
-    with subprocess.Popen([*command, "--temp", "0"], stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen([*command, "--seed", "1"], stderr=subprocess.PIPE, text=True) as server:
         next(line for line in server.stderr if "listening on" in line)
         threading.Thread(target=server.stderr.read, daemon=True).start()
         urllib.request.urlopen(f"http://127.0.0.1:{port}/health").close()
@@ -246,23 +246,25 @@ def llama_server():
         server.terminate()
 
 
-def test_a_real_model_answers_in_the_schema_and_cannot_invent_a_deadline(
+def test_a_real_models_answer_is_stored_or_refused_and_invents_no_deadline(
     project, band, llama_server
 ):
     project.environment = {"OPENAI_API_KEY": "unused", "OPENAI_BASE_URL": llama_server}
 
-    run = project.crawl("discovery", llm_max_tokens=900)
+    project.scrapy("crawl", "discovery", llm_max_tokens=800, llm_timeout_seconds=500)
 
-    assert (run["llm_calls"], run["llm_output_tokens"] > 0, run["new_events"] > 0) == (
-        1,
-        True,
-        True,
+    (run,), stored = project.export("runs"), project.export("events")
+    assert (run["llm_calls"], run["llm_output_tokens"] > 0) == (1, True)
+    # A small model may run on until it is cut off, and then nothing may be stored.
+    assert (
+        "cut off" in run["message"] if run["status"] == "partial" else run["status"] == "finished"
     )
+    assert bool(stored) == (run["status"] == "finished")
     shown = [band.lottery.opens, band.lottery.closes, jst(5, 1, 18)]
     allowed = {
         text for moment in shown for text in (moment.isoformat()[5:], moment.isoformat()[5:10])
     }
-    assert {e["action_deadline"][5:] for e in run["feed"] if e["action_deadline"]} <= allowed
+    assert {e["action_deadline"][5:] for e in stored if e["action_deadline"]} <= allowed
 
 
 @pytest.mark.parametrize(

@@ -37,15 +37,14 @@ class EventList:
             if is_fresh and not job.force and familiar >= job.config.discovery_familiar_pages:
                 return
             if number == job.config.event_list_pages:
-                job.warn(f"the list goes on past LISTINGS_EVENT_LIST_PAGES, at {url}")
+                job.problems.warn(f"the list goes on past LISTINGS_EVENT_LIST_PAGES, at {url}")
                 break
             behind.add(url_key(url))
             number += 1
             try:
                 new_links, url = await self._read(number, url, baseline=not state.baseline_done)
             except Problem as problem:
-                job.note_problem(problem)
-                job.stopped |= problem.blocked
+                job.problems.note(problem, stop=problem.blocked)
                 return
             familiar = 0 if new_links else familiar + 1
         state.baseline_done, state.walked_at = True, job.started_at
@@ -54,7 +53,7 @@ class EventList:
     async def read_titles(self, limit: int) -> None:
         """Where a card names no event, its page is fetched once for the keywords to be tried on."""
         for page_id in event_pages.untitled(self._job.source.id)[:limit]:
-            if self._job.stopped:
+            if self._job.problems.must_stop:
                 break
             url = event_pages.get(page_id).url
             title: str | None = ""
@@ -67,7 +66,7 @@ class EventList:
             except Problem as problem:
                 title = "" if problem.refused_url else None
                 if title is None:
-                    self._job.note_problem(problem)
+                    self._job.problems.note(problem)
             await self._job.commit(PageTitle(page_id=page_id, title=title))
         await self._job.commit(Keywords(keywords=self._keywords, only_add=True))
 
@@ -111,7 +110,7 @@ class EventList:
             if number == 1 and not event_pages.find(url):
                 raise Problem(f"the site says that the list {url} is gone") from None
             return 0, None
-        job.note_answer()
+        job.problems.note_answer()
         job.note_page(number)
         if reading is None:
             await job.commit(UnchangedListPage(number=number, snapshot=fetched.snapshot))

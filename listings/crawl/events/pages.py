@@ -39,7 +39,7 @@ class EventPages:
 
     async def check_all(self, page_ids: Iterable[int]) -> None:
         for page_id in page_ids:
-            if self._job.stopped:
+            if self._job.problems.must_stop:
                 break
             # A joint concert's page is on several sources' lists.
             if self._job.claim(pages.event_page_key(page_id)):
@@ -49,13 +49,13 @@ class EventPages:
         job, url = self._job, event_pages.get(page_id).url
         try:
             verdict = await self._fetch(page_id, url)
-            job.note_answer()
+            job.problems.note_answer()
         except NotFound:
             verdict = Verdict.GONE
-            job.note_answer()
+            job.problems.note_answer()
         except Problem as problem:
             verdict = Verdict.UNKNOWN
-            job.note_problem(problem)
+            job.problems.note(problem)
         if verdict is not Verdict.ALIVE:
             await job.commit(MissedPage(page_id=page_id, gone=verdict is Verdict.GONE))
         return verdict
@@ -89,7 +89,9 @@ class EventPages:
             self._calls_left -= 1
             self._calls.create_task(self._ask(self._model, page_id, page, snapshot))
         else:
-            self._job.warn("LISTINGS_LLM_MAX_CALLS is used up; other pages wait for the next run")
+            self._job.problems.warn(
+                "LISTINGS_LLM_MAX_CALLS is used up; other pages wait for the next run"
+            )
 
     async def _ask(
         self, model: LanguageModel, page_id: int, page: Page, snapshot: Snapshot
@@ -101,7 +103,7 @@ class EventPages:
         try:
             found = await model.extract(self._reader, page, self._today, job.tally, transcript)
         except ExtractionFailed as failure:
-            job.note_bad_reading(
+            job.problems.note_bad_reading(
                 Problem(f"the model gave no usable answer for {page.url}: {failure}")
             )
             await job.commit(MissedPage(page_id=page_id, gone=False))
@@ -134,7 +136,7 @@ class EventPages:
         for record, page, lost in self._lost_something:
             if lost & collapsed:
                 missing = f"the event pages no longer show {' or '.join(sorted(collapsed))}"
-                self._job.note_bad_reading(Problem.collapse(missing, page))
+                self._job.problems.note_bad_reading(Problem.collapse(missing, page))
             else:
                 await self._job.commit(record)
 

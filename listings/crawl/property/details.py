@@ -19,7 +19,7 @@ class Details:
 
     async def read_all(self, listing_ids: Iterable[int]) -> None:
         for listing_id in listing_ids:
-            if self._job.stopped:
+            if self._job.problems.must_stop:
                 break
             await self.check(listing_id)
         await self.finish()
@@ -34,10 +34,10 @@ class Details:
         try:
             answer = await self._fetch(listing_id, known.advert)
         except Problem as problem:
-            self._job.note_problem(problem)
+            self._job.problems.note(problem)
             await self._job.commit(MissedDetail(listing_id=listing_id, gone=False))
             return Verdict.UNKNOWN
-        self._job.note_answer()
+        self._job.problems.note_answer()
         if answer is None:
             await self._job.commit(MissedDetail(listing_id=listing_id, gone=True))
             return Verdict.GONE

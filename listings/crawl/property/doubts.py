@@ -49,7 +49,7 @@ class Doubts:
         collapsed = health.collapsed_fields(self._compared)
         if collapsed and self._first_to_lose:
             missing = f"the adverts' pages no longer show {', '.join(collapsed)}"
-            job.note_bad_reading(Problem.collapse(missing, self._first_to_lose))
+            job.problems.note_bad_reading(Problem.collapse(missing, self._first_to_lose))
         for record, lost in self._lost_something:
             await job.commit(replace(record, collapsed=lost if lost & {*collapsed} else ()))
 

@@ -66,14 +66,13 @@ class Results:
             try:
                 shown = await self._next_page(number, url, last, first)
             except Problem as problem:
-                self._job.note_problem(problem)
-                self._job.stopped |= problem.blocked or number == 1
+                self._job.problems.note(problem, stop=problem.blocked or number == 1)
                 return
             if shown is None:
                 break
             if shown.collapse and not self._has_collapsed:
                 self._has_collapsed = True
-                self._job.note_bad_reading(shown.collapse)
+                self._job.problems.note_bad_reading(shown.collapse)
             behind.add(url_key(url))
             is_last = not shown.next_url or url_key(shown.next_url) in behind
             url, number, last = None if is_last else shown.next_url, number + 1, shown
@@ -105,7 +104,7 @@ class Results:
             shown = Shown(
                 number, outcome.entries, found.next_url, found.total, found.capped, collapse
             )
-        self._job.note_answer()
+        self._job.problems.note_answer()
         self.new_ids += [entry.listing_id for entry in outcome.entries if entry.is_new]
         return shown
 
@@ -190,7 +189,7 @@ class Results:
             self._warn_of_cap()
 
     def _warn_of_cap(self) -> None:
-        self._job.warn(
+        self._job.problems.warn(
             "this search has more results than the site will show, so some are never seen: "
             "narrow the search, or split it into several sources"
         )

@@ -1,0 +1,77 @@
+"""What went wrong in one run, and what follows from it."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from listings.crawl.download import Problem
+from listings.items import RunStatus
+from listings.readers.page import Page
+
+logger = logging.getLogger(__name__)
+
+# So many failures in a row are the site's state, not one page's.
+_BLOCKS_TO_STOP = 3
+_FAILURES_TO_STOP = 6
+
+
+class Problems:
+    def __init__(self, job_name: str, save_page: Callable[[Page], Path]) -> None:
+        self._job_name, self._save_page = job_name, save_page
+        # No more requests are to be made.
+        self.must_stop = False
+        self._problems: list[Problem] = []
+        self._warnings: list[str] = []
+        self._failures_in_a_row = 0
+        self._was_answered = False
+        self._has_saved_page = False
+
+    def note_answer(self) -> None:
+        """The site gave an answer that made sense."""
+        self._was_answered = True
+        self._failures_in_a_row = 0
+
+    def note(self, problem: Problem, *, stop: bool = False) -> None:
+        self._record(problem)
+        self._failures_in_a_row += 1
+        limit = _BLOCKS_TO_STOP if problem.blocked else _FAILURES_TO_STOP
+        self.must_stop |= stop or problem.final or self._failures_in_a_row >= limit
+
+    def note_bad_reading(self, problem: Problem) -> None:
+        """The site answered and we fell short, so the crawl goes on."""
+        self._record(problem)
+        self._was_answered = True
+
+    def warn(self, message: str) -> None:
+        """Something that the user should know, though the run is sound."""
+        if message not in self._warnings:
+            logger.warning("%s: %s", self._job_name, message)
+            self._warnings.append(message)
+
+    def status(self, *, checked_any: bool) -> RunStatus:
+        if any(problem.blocked for problem in self._problems):
+            return RunStatus.BLOCKED
+        if not self._problems:
+            return RunStatus.FINISHED
+        return RunStatus.PARTIAL if self._was_answered or checked_any else RunStatus.FAILED
+
+    @property
+    def are_grave(self) -> bool:
+        """More than single pages failing, in a run that otherwise works."""
+        has_collapsed = any(problem.is_collapse for problem in self._problems)
+        return self.must_stop or has_collapsed or not self._was_answered
+
+    @property
+    def messages(self) -> list[str]:
+        """The first problem, and every warning."""
+        others = f" (and {len(self._problems) - 1} more)" if self._problems[1:] else ""
+        return [problem.message + others for problem in self._problems[:1]] + self._warnings
+
+    def _record(self, problem: Problem) -> None:
+        message = problem.message
+        if problem.page and not self._has_saved_page:
+            self._has_saved_page = True
+            message += f" (the page is saved as {self._save_page(problem.page)})"
+        logger.warning("%s: %s", self._job_name, message)
+        self._problems.append(replace(problem, message=message, page=None))
