@@ -39,6 +39,7 @@ from listings.demo.server import Server
 from listings.items import JOBS
 from listings.store import models
 from listings.store.browse.listings import Order
+from listings.store.browse.models import Mark
 from listings.store.database import open_database
 
 NOW = datetime.now(UTC)
@@ -148,7 +149,7 @@ def build(path: Path, count: int) -> None:
     open_database(path)
     print(f"The migration took {time.perf_counter() - start:.0f} s.")
     marks = [(i, chance.choice(("starred", "hidden"))) for i in chance.sample(ids, count // 100)]
-    models.Mark.insert_many(marks, [models.Mark.listing, models.Mark.kind]).execute()
+    Mark.insert_many(marks, [Mark.listing, Mark.kind]).execute()
     models.database.close()
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from peewee import (
     AutoField,
-    BigIntegerField,
     BooleanField,
     DatabaseProxy,
     DoubleField,
@@ -139,33 +138,6 @@ class Listing(Table):
 
     class Meta:
         indexes = ((("site", "external_id"), True),)
-
-
-class Summary(Table):
-    """What a listing is filtered and sorted by: derived numbers, in rows short enough to scan."""
-
-    listing = ForeignKeyField(Listing, primary_key=True)
-    is_active = BooleanField()
-    deal = TextField(null=True)
-    # In euros where the rate is fixed, else in its own currency.
-    amount = DoubleField(null=True, index=True)
-    per_sqm = DoubleField(null=True, index=True)
-    sqm = DoubleField(null=True, index=True)
-    rooms = DoubleField(null=True)
-    # The share of its first price that has come off.
-    reduction = DoubleField(null=True, index=True)
-    # In seconds since 1970.
-    listed_at = BigIntegerField(index=True)
-    has_position = BooleanField()
-    # Its last change outside a baseline. The trigger `note_news` sets it.
-    news_id = IntegerField(default=0, index=True)
-
-
-class Mark(Table):
-    """A listing that the user starred or hid."""
-
-    listing = ForeignKeyField(Listing, primary_key=True)
-    kind = TextField()
 
 
 class Price(Table):
@@ -342,11 +314,6 @@ class SourceHealth(Table):
 
     source = TextField(primary_key=True)
     broken_jobs = JsonField[list[str]]()
-
-
-class Secret(Table):
-    name = TextField(primary_key=True)
-    value = TextField()
 
 
 class Alert(Table):

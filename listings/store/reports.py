@@ -10,8 +10,9 @@ from zoneinfo import ZoneInfo
 from peewee import chunked, fn
 
 from listings.rules.event_dates import next_moment
+from listings.store.browse.models import Summary
 from listings.store.events import announcement_of, of_source, sources_of
-from listings.store.models import Change, Event, Listing, Price, Run, Sighting, Summary
+from listings.store.models import Change, Event, Listing, Price, Run, Sighting
 
 _BATCH = 500
 

@@ -1,6 +1,7 @@
 """Listening on an address, and answering there with waitress."""
 
 import errno
+import gc
 import logging
 import socket
 from collections.abc import Collection
@@ -46,8 +47,11 @@ def create_server(
 ) -> server.BaseWSGIServer | server.MultiSocketServer:
     # It warns whenever a request waits, as those for one page's files do.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    app = create_app(config, host_names)
+    # What is loaded by now stays, and each full collection would stall a page by going through it.
+    gc.freeze()
     return server.create_server(
-        create_app(config, host_names),
+        app,
         sockets=[listener],
         ident="listings",
         max_request_body_size=_LARGEST_BODY,

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 from peewee import chunked
+from playhouse.schema_diff import diff_models
 
 from listings.items import Advert
 from listings.rules.change import Known
@@ -13,8 +14,9 @@ from listings.rules.money import Money
 from listings.rules.word_diff import word_diff
 from listings.store import listings, runs
 from listings.store.browse.listings import Criteria, Selection
+from listings.store.browse.models import Mark, Secret, Summary
 from listings.store.database import open_database
-from listings.store.models import Change, Price, Summary, database
+from listings.store.models import Change, Price, database
 from listings.web.charts import price_chart, round_levels
 from listings.web.wording import span
 
@@ -93,6 +95,7 @@ def test_the_migration_derives_what_a_crawl_would_have(stored, tmp_path):
     open_database(tmp_path / "listings.db")
 
     assert derived() == expected
+    assert not diff_models(database.obj, [Summary, Mark, Secret])
 
 
 @pytest.mark.parametrize(

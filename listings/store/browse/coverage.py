@@ -4,7 +4,8 @@ from datetime import datetime
 
 from peewee import fn
 
-from listings.store.models import PageState, Sighting, SourceState, Summary
+from listings.store.browse.models import Summary
+from listings.store.models import PageState, Sighting, SourceState
 
 
 def known_sources() -> list[str]:

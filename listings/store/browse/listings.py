@@ -12,7 +12,8 @@ from pydantic import BaseModel, Field
 from listings.store import reports
 from listings.store.browse import marks, word_index
 from listings.store.browse.id_lists import id_list
-from listings.store.models import Listing, Sighting, Summary
+from listings.store.browse.models import Summary
+from listings.store.models import Listing, Sighting
 
 Bound = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Order = Literal["newest", "oldest", "changed", "cheapest", "dearest", "per_sqm", "largest", "drop"]

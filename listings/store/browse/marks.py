@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, Literal
 
-from listings.store.models import Mark
+from listings.store.browse.models import Mark
 
 Kind = Literal["starred", "hidden"]
 

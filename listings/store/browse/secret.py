@@ -2,7 +2,7 @@
 
 import secrets
 
-from listings.store.models import Secret
+from listings.store.browse.models import Secret
 
 _NAME = "dashboard"
 

@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 from listings.rules.event_dates import start_of
 from listings.rules.money import Money
 from listings.store.browse import word_index
-from listings.store.models import Listing, Price, Summary
+from listings.store.browse.models import Summary
+from listings.store.models import Listing, Price
 
 # Sites give the year 1 or 1970 for a date that they lack.
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)

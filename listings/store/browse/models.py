@@ -1,0 +1,44 @@
+"""The dashboard's own tables. A change here needs a file in `store/migrations/`."""
+
+from peewee import (
+    BigIntegerField,
+    BooleanField,
+    DoubleField,
+    ForeignKeyField,
+    IntegerField,
+    TextField,
+)
+
+from listings.store.models import Listing, Table
+
+
+class Summary(Table):
+    """What a listing is filtered and sorted by: derived numbers, in rows short enough to scan."""
+
+    listing = ForeignKeyField(Listing, primary_key=True)
+    is_active = BooleanField()
+    deal = TextField(null=True)
+    # In euros where the rate is fixed, else in its own currency.
+    amount = DoubleField(null=True, index=True)
+    per_sqm = DoubleField(null=True, index=True)
+    sqm = DoubleField(null=True, index=True)
+    rooms = DoubleField(null=True)
+    # The share of its first price that has come off.
+    reduction = DoubleField(null=True, index=True)
+    # In seconds since 1970.
+    listed_at = BigIntegerField(index=True)
+    has_position = BooleanField()
+    # Its last change outside a baseline. The trigger `note_news` sets it.
+    news_id = IntegerField(default=0, index=True)
+
+
+class Mark(Table):
+    """A listing that the user starred or hid."""
+
+    listing = ForeignKeyField(Listing, primary_key=True)
+    kind = TextField()
+
+
+class Secret(Table):
+    name = TextField(primary_key=True)
+    value = TextField()
