@@ -4,14 +4,15 @@ from collections.abc import Collection
 from datetime import timedelta
 from hashlib import sha256
 
-from flask import Blueprint, Flask
+from flask import Blueprint, Flask, request
+from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFProtect
 from jinja2 import StrictUndefined
 from xstatic.pkg import leaflet
 
 from listings.config import Config
 from listings.store.browse.secret import signing_key
-from listings.store.database import map_into_memory, open_database
+from listings.store.database import consistent_view, map_into_memory, open_database
 from listings.web import access, errors, templating
 from listings.web.views import api, events, feeds, history, home, jobs, listings, metrics, subscribe
 
@@ -19,12 +20,21 @@ from listings.web.views import api, events, feeds, history, home, jobs, listings
 _COOKIE_LIFE = timedelta(days=400)
 
 
+class _Application(Flask):
+    def dispatch_request(self) -> ResponseReturnValue:
+        """A page shows one state of the database, whatever a crawl commits meanwhile."""
+        if request.method == "POST":
+            return super().dispatch_request()
+        with consistent_view():
+            return super().dispatch_request()
+
+
 def create_app(config: Config, host_names: Collection[str] = ()) -> Flask:
     """`host_names` are those, beyond the usual ones, under which it may be asked."""
     open_database(config.database_path)
     map_into_memory()
     key = signing_key()
-    app = Flask(__package__)
+    app = _Application(__package__)
     app.config.update(
         LISTINGS=config,
         SECRET_KEY=key,

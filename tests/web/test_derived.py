@@ -87,7 +87,7 @@ def test_the_migration_derives_what_a_crawl_would_have(stored, tmp_path):
     for statement in (
         *(f"drop index {name}" for (name,) in database.execute_sql(indexes).fetchall()),
         *(f"drop table {name}" for name in ("summary", "mark", "secret", "listing_words")),
-        "drop trigger note_news",
+        *("drop table listing_vocabulary", "drop trigger note_news"),
         "delete from schema_migration where name = '0004_dashboard'",
     ):
         database.execute_sql(statement)

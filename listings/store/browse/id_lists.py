@@ -1,7 +1,8 @@
 """Fetching very many ids at once. Another database than SQLite needs its own version."""
 
-import json
 from typing import Any
+
+from pydantic_core import from_json
 
 from listings.store.models import database
 
@@ -13,5 +14,5 @@ def id_list(query: Any) -> list[int]:
 
 def from_sql(sql: str, parameters: list[Any]) -> list[int]:
     gather = f"WITH found (id) AS ({sql}) SELECT json_group_array(id) FROM found"
-    ids: list[int] = json.loads(database.execute_sql(gather, parameters).fetchone()[0])
+    ids: list[int] = from_json(database.execute_sql(gather, parameters).fetchone()[0])
     return ids

@@ -1,17 +1,17 @@
 """Filtering, sorting and paging listings."""
 
 import operator
-from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Annotated, Any, Literal
 
+from peewee import fn
 from pydantic import BaseModel, Field
 
 from listings.store import reports
 from listings.store.browse import marks, word_index
 from listings.store.browse.id_lists import id_list
+from listings.store.browse.id_set import IdSet
 from listings.store.browse.models import Summary
 from listings.store.models import Listing, Sighting
 
@@ -62,6 +62,7 @@ class Selection:
 
     Each condition is read in one pass as a set of ids, and each order straight from its index.
     That costs the same on every page, where SQL's plans grow slow on deep pages of wide searches.
+    Use it inside one `consistent_view`.
     """
 
     def __init__(
@@ -84,12 +85,12 @@ class Selection:
         for column, compare, value in tests:
             if value is not None:
                 query = query.where(compare(column, value))
-        self._ids = set(id_list(query))
+        self._ids = IdSet(id_list(query), Summary.select(fn.MAX(Summary.listing)).scalar() or 0)
         if criteria.q:
-            self._ids.intersection_update(word_index.having(criteria.q))
+            self._ids.keep(word_index.having(criteria.q))
         if criteria.source:
             seen = Sighting.select(Sighting.listing).where(Sighting.source == criteria.source)
-            self._ids.intersection_update(id_list(seen))
+            self._ids.keep(id_list(seen))
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -97,9 +98,9 @@ class Selection:
     def keep_marked(self, mark: marks.Kind | None) -> None:
         """None stands for all but the hidden."""
         if mark:
-            self._ids.intersection_update(id_list(marks.listings_marked(mark)))
+            self._ids.keep(id_list(marks.listings_marked(mark)))
         else:
-            self._ids.difference_update(id_list(marks.listings_marked("hidden")))
+            self._ids.drop(id_list(marks.listings_marked("hidden")))
 
     def ids(self, order: Order, offset: int, limit: int) -> list[int]:
         column, descends = _ORDERS[order]
@@ -112,14 +113,14 @@ class Selection:
             Summary.select(Summary.listing).order_by(*keys),
             min(offset + limit, len(self)),
         )
-        found = list(filter(self._ids.__contains__, id_list(ordered.limit(_HEAD))))
-        if len(found) < end:
-            found = list(islice(filter(self._ids.__contains__, id_list(ordered)), end))
-        return found[offset:end]
+        found: list[int] = []
+        for query in (ordered.limit(_HEAD), ordered):
+            if len(found) < end:
+                found = self._ids.first(end, among=id_list(query))
+        return found[offset:]
 
     def ids_after(self, after: int, limit: int) -> list[int]:
-        ordered = sorted(self._ids)
-        return ordered[bisect_right(ordered, after) :][:limit]
+        return self._ids.first(limit, among=range(after + 1, self._ids.highest + 1))
 
 
 def shown(listing_ids: Sequence[int]) -> list[Shown]:

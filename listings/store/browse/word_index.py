@@ -1,6 +1,7 @@
 """Finding listings by their words. It uses FTS5, so another database needs its own version."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable
 
@@ -14,6 +15,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _RUN = re.compile(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+)")
 # A shorter beginning is shared by too many words to mean anything.
 _SHORTEST_PREFIX = 3
+_MOST_COMPLETIONS = 10
 
 
 def save(listing_id: int, texts: Iterable[str | None]) -> None:
@@ -36,11 +38,21 @@ def having(search: str) -> list[int]:
     terms: list[str] = []
     for unspaced, word in _runs(search):
         if word:
-            terms.append(f'"{word}"*' if len(word) >= _SHORTEST_PREFIX else f'"{word}"')
+            terms.append(_starting_with(word) if len(word) >= _SHORTEST_PREFIX else f'"{word}"')
         else:
             terms += [f'"{pair}"' for pair in _pairs(unspaced) or [unspaced]]
-    match = " ".join(dict.fromkeys(terms)) or '""'
+    match = " AND ".join(dict.fromkeys(terms)) or '""'
     return id_lists.from_sql("SELECT rowid FROM listing_words(?)", [match])
+
+
+def _starting_with(start: str) -> str:
+    """Naming a few whole words is several times faster than FTS5's own search by prefix."""
+    found = database.execute_sql(
+        "SELECT term FROM listing_vocabulary WHERE term >= ? AND term < ? LIMIT ?",
+        (start, start + chr(sys.maxunicode), _MOST_COMPLETIONS + 1),
+    )
+    words = [f'"{word}"' for (word,) in found]
+    return f"({' OR '.join(words)})" if 0 < len(words) <= _MOST_COMPLETIONS else f'"{start}"*'
 
 
 def _runs(text: str) -> list[tuple[str, str]]:

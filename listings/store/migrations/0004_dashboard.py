@@ -77,6 +77,7 @@ _WORD_INDEX = """
     CREATE VIRTUAL TABLE listing_words
     USING fts5(words, tokenize = 'ascii', detail = none, columnsize = 0)
 """
+_VOCABULARY = "CREATE VIRTUAL TABLE listing_vocabulary USING fts5vocab(listing_words, row)"
 
 
 def up(migrator: Any, db: Database) -> None:
@@ -88,7 +89,7 @@ def up(migrator: Any, db: Database) -> None:
 
 
 def _derive_in_sqlite(db: Any) -> None:
-    for statement in (_FILL_SUMMARIES, _NOTE_NEWS, _WORD_INDEX):
+    for statement in (_FILL_SUMMARIES, _NOTE_NEWS, _WORD_INDEX, _VOCABULARY):
         db.execute_sql(statement)
     texts = "title, address, district, postcode, external_id, description"
     for listing_id, *values in db.execute_sql(f"SELECT id, {texts} FROM listing"):

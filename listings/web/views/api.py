@@ -14,7 +14,6 @@ from listings.feeds import records
 from listings.feeds.records import Record
 from listings.items import ChangeKind, EventType, RunStatus
 from listings.store.browse import changes, events, listings, runs
-from listings.store.database import consistent_view
 from listings.web import schemas
 from listings.web.parameters import Id, link, parsed
 
@@ -94,8 +93,7 @@ def _collection(path: str, model: type[_Paged], item: Any) -> Callable[[Finder],
         @wraps(find)
         def view() -> Response:
             query = parsed(model)
-            with consistent_view():
-                found = sorted(find(query, query.limit + 1), key=lambda record: record["id"])
+            found = sorted(find(query, query.limit + 1), key=lambda record: record["id"])
             items = found[: query.limit]
             following = link(after=items[-1]["id"]) if len(found) > len(items) else None
             return jsonify(items=items, next=following)

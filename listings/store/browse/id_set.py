@@ -1,0 +1,31 @@
+"""A set of very many ids, as one flag for each. It is several times faster than `set`."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+
+class IdSet:
+    def __init__(self, ids: Iterable[int], highest: int) -> None:
+        """No id that it is given, now or later, may be above `highest`."""
+        self.highest = highest
+        self._flags = self._flags_of(ids)
+
+    def __len__(self) -> int:
+        return self._flags.count(1)
+
+    def keep(self, ids: Iterable[int]) -> None:
+        both = int.from_bytes(self._flags) & int.from_bytes(self._flags_of(ids))
+        self._flags = bytearray(both.to_bytes(len(self._flags)))
+
+    def drop(self, ids: Iterable[int]) -> None:
+        for number in ids:
+            self._flags[number] = 0
+
+    def first(self, count: int, among: Iterable[int]) -> list[int]:
+        return list(islice(filter(self._flags.__getitem__, among), count))
+
+    def _flags_of(self, ids: Iterable[int]) -> bytearray:
+        flags = bytearray(self.highest + 1)
+        for number in ids:
+            flags[number] = 1
+        return flags
