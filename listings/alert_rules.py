@@ -57,8 +57,8 @@ Leads = Annotated[tuple[Annotated[timedelta, BeforeValidator(_lead)], ...], OneO
 class Filters(Section):
     min_price: Number | None = None
     max_price: Number | None = None
-    min_area: Number | None = None
-    max_area: Number | None = None
+    min_sqm: Number | None = None
+    max_sqm: Number | None = None
     min_rooms: Number | None = None
     max_rooms: Number | None = None
     min_price_per_sqm: Number | None = None
@@ -74,7 +74,7 @@ class Filters(Section):
 
     @model_validator(mode="after")
     def _ranges_are_not_empty(self) -> Self:
-        for quantity in ("price", "area", "rooms", "price_per_sqm"):
+        for quantity in ("price", "sqm", "rooms", "price_per_sqm"):
             low, high = self.limits(quantity)
             if low is not None and high is not None and low > high:
                 raise ValueError(f"has min_{quantity} above max_{quantity}. Swap them.")

@@ -11,6 +11,7 @@ from listings.items import Advert, ChangeKind, Finding, News, RunStatus
 from listings.rules.alert_filter import Judgement, judge
 from listings.store import alerts, listings, sightings
 from listings.store.alerts import State
+from listings.store.browse import marks
 from listings.store.models import Alert
 
 # For the page of a new listing, on which a filter depends. It matters only if the run hangs.
@@ -18,6 +19,8 @@ _LONGEST_HOLD = timedelta(minutes=10)
 
 
 def queue_listing_news(outbox: Outbox, news: News, listing_id: int, run_id: int) -> None:
+    if marks.of([listing_id]).get(listing_id) == "hidden":
+        return
     row = listings.get(listing_id)
     advert, is_complete = listings.advert_of(row), row.detail_read_at is not None
     sources = sightings.cards([listing_id])[listing_id]

@@ -51,7 +51,7 @@ def _results(
     per_sqm = price / area if price and area else None
     for name, value in (
         ("price", price),
-        ("area", area),
+        ("sqm", area),
         ("rooms", rooms),
         ("price_per_sqm", per_sqm),
     ):

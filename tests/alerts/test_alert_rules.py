@@ -34,8 +34,8 @@ def load(tmp_path, rule):
     [
         ("min_price", "200000", "200001"),
         ("max_price", "200000", "199999.99"),
-        ("min_area", "50", "50,5"),
-        ("max_area", "50", "49"),
+        ("min_sqm", "50", "50,5"),
+        ("max_sqm", "50", "49"),
         ("min_rooms", "2.5", "3"),
         ("max_rooms", "3", "2"),
         ("min_price_per_sqm", "4000", "4001"),

@@ -32,7 +32,7 @@ def test_the_baseline_is_silent_and_then_new_listings_and_drops_are_told_once(pr
 
 
 def test_rules_filter_and_an_unknown_value_passes_and_says_so(project, hook, site):
-    project.tell({"to": hook.url, "max_price": "150.000", "min_area": 40, "seller_type": "private"})
+    project.tell({"to": hook.url, "max_price": "150.000", "min_sqm": 40, "seller_type": "private"})
     for price, sqm in ((150_001, 50), (150_000, 39), (150_000, None)):
         flat = site.market.add()
         flat.price, flat.sqm = price, sqm
@@ -174,3 +174,13 @@ def test_a_collapse_is_told_at_once(project, hook, site):
     project.crawl("discovery", status="partial")
 
     assert ["no longer show price" in message for message in hook.take()] == [True]
+
+
+def test_a_hidden_listing_is_not_told_and_a_starred_one_is(project, hook, site):
+    project.sql("insert into mark (listing_id, kind) values (1, 'hidden'), (2, 'starred')")
+    for flat in site.flats[:2]:
+        site.market.reprice(flat, 1000)
+
+    project.crawl("discovery")
+
+    assert [site.flats[1].id in message for message in hook.take()] == [True]

@@ -1,0 +1,98 @@
+"""Events, their pages, and the sources that want them."""
+
+from datetime import datetime
+from typing import Any
+
+from peewee import (
+    AutoField,
+    BooleanField,
+    ForeignKeyField,
+    IntegerField,
+    TextField,
+)
+
+from listings.items import Moment
+from listings.store.fields import JsonField, MomentField, TimeField
+from listings.store.models.base import Table
+
+
+class EventPage(Table):
+    """A page that an event list links to. Its hash is in `PageState`."""
+
+    id = AutoField()
+    url = TextField()
+    url_key = TextField(unique=True)
+    title = TextField(null=True)
+    checked_at = TimeField[datetime | None](null=True)
+    last_seen_at = TimeField[datetime]()
+    last_event_at = TimeField[datetime | None](null=True)
+    watch_until = TimeField[datetime]()
+    # It has yet to be extracted, or something says that it changed.
+    is_due = BooleanField(default=True)
+    # Who last extracted it, and from which text.
+    extractor = TextField(null=True)
+    text_hash = TextField(null=True)
+    said_gone = BooleanField(default=False)
+    strikes = IntegerField(default=0)
+    last_strike_at = TimeField[datetime | None](null=True)
+    is_gone = BooleanField(default=False)
+
+
+class PageLink(Table):
+    """An event page in one source's list, whether or not its keywords want it."""
+
+    id = AutoField()
+    source = TextField()
+    page = ForeignKeyField(EventPage)
+    page_id: int
+    card_text = TextField()
+    is_wanted = BooleanField()
+    # The card does not name the event, so the page's title has to be seen.
+    needs_title = BooleanField()
+    baseline = BooleanField()
+
+    class Meta:
+        indexes = ((("source", "page"), True),)
+
+
+class Event(Table):
+    id = AutoField()
+    uid = TextField()
+    signature = TextField(index=True)
+    artist = TextField(null=True)
+    event_type = TextField()
+    title = TextField()
+    date = MomentField[Moment | None](null=True)
+    end_date = MomentField[Moment | None](null=True)
+    venue = TextField(null=True)
+    action_required = BooleanField()
+    action_deadline = MomentField[Moment | None](null=True)
+    action_description = TextField(null=True)
+    action_url = TextField(null=True)
+    closed = BooleanField()
+    performance_ids = JsonField[list[int]]()
+    timezone = TextField()
+    source_url = TextField()
+    extracted_at = TimeField[datetime]()
+    updated_at = TimeField[datetime]()
+    revision = IntegerField(default=0)
+    ends_at = TimeField[datetime]()
+    ended = BooleanField()
+
+    class Meta:
+        indexes = ((("ended", "ends_at"), False),)
+
+
+class Mention(Table):
+    """An event on one page, in that page's words, so that two pages do not undo each other."""
+
+    id = AutoField()
+    page = ForeignKeyField(EventPage)
+    page_id: int
+    event = ForeignKeyField(Event)
+    event_id: int
+    announcement = JsonField[dict[str, Any]]()
+    is_current = BooleanField()
+
+    class Meta:
+        indexes = ((("page", "event"), True),)

@@ -1,0 +1,104 @@
+"""Listings, their prices, and the sources that show them."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from peewee import (
+    AutoField,
+    BooleanField,
+    DoubleField,
+    ForeignKeyField,
+    IntegerField,
+    TextField,
+)
+
+from listings.items import Moment
+from listings.store.fields import AmountField, JsonField, MomentField, TimeField
+from listings.store.models.base import Table
+
+
+class Listing(Table):
+    id = AutoField()
+    site = TextField()
+    external_id = TextField(null=True)
+    url = TextField()
+    url_key = TextField(index=True)
+
+    title = TextField(null=True)
+    price = AmountField[Decimal | None](null=True)
+    currency = TextField(null=True)
+    sqm_total = DoubleField(null=True)
+    rooms_count = DoubleField(null=True)
+    floor_number = IntegerField(null=True)
+    description = TextField(null=True)
+    address = TextField(null=True)
+    image_urls = JsonField[list[str]]()
+    deal = TextField(null=True)
+    property_type = TextField(null=True)
+    bedrooms = IntegerField(null=True)
+    district = TextField(null=True)
+    postcode = TextField(null=True)
+    latitude = DoubleField(null=True)
+    longitude = DoubleField(null=True)
+    seller_type = TextField(null=True)
+    published_at = MomentField[Moment | None](null=True)
+    modified_at = MomentField[Moment | None](null=True)
+    reserved = BooleanField(null=True)
+    vat_included = BooleanField(null=True)
+    attributes = JsonField[dict[str, Any]]()
+
+    content_hash = TextField(index=True)
+    first_seen_at = TimeField[datetime]()
+    last_seen_at = TimeField[datetime]()
+    last_change_at = TimeField[datetime | None](null=True)
+    change_count = IntegerField(default=0)
+    consecutive_unchanged = IntegerField(default=0)
+    is_active = BooleanField(default=True)
+    strikes = IntegerField(default=0)
+    last_strike_at = TimeField[datetime | None](null=True)
+
+    # The state of `rules.change.Known`.
+    last_price = AmountField[Decimal | None](null=True)
+    last_currency = TextField(null=True)
+    price_reader = TextField(null=True)
+    detail_reader = TextField(null=True)
+    detail_fields = JsonField[list[str]]()
+    card_price_differs = BooleanField(default=False)
+    detail_due = BooleanField(default=False)
+
+    detail_read_at = TimeField[datetime | None](null=True)
+    detail_failed_at = TimeField[datetime | None](null=True)
+    detail_gone_at = TimeField[datetime | None](null=True)
+
+    class Meta:
+        indexes = ((("site", "external_id"), True),)
+
+
+class Price(Table):
+    id = AutoField()
+    listing = ForeignKeyField(Listing)
+    listing_id: int
+    price = AmountField[Decimal]()
+    currency = TextField(null=True)
+    date = TimeField[datetime]()
+
+
+class Sighting(Table):
+    """A listing in one source's results, with what is remembered of its card there."""
+
+    id = AutoField()
+    source = TextField()
+    listing = ForeignKeyField(Listing)
+    listing_id: int
+    first_seen_at = TimeField[datetime]()
+    last_seen_at = TimeField[datetime]()
+    card_reader = TextField()
+    card_hash = TextField()
+    card_fields = JsonField[list[str]]()
+    card_shows_price = BooleanField()
+    card_price = AmountField[Decimal | None](null=True)
+    card_currency = TextField(null=True)
+
+    class Meta:
+        indexes = ((("source", "listing"), True),)

@@ -1,0 +1,76 @@
+"""Runs, and what is remembered of sources and sites between them."""
+
+from datetime import datetime
+from typing import Any
+
+from peewee import (
+    AutoField,
+    BooleanField,
+    IntegerField,
+    TextField,
+)
+
+from listings.store.fields import JsonField, TimeField
+from listings.store.models.base import Table
+
+
+class Run(Table):
+    id = AutoField()
+    run_type = TextField()
+    source = TextField()
+    site = TextField()
+    status = TextField()
+    message = TextField(null=True)
+    started_at = TimeField[datetime]()
+    finished_at = TimeField[datetime | None](null=True)
+    requests = IntegerField(default=0)
+    processed_pages = IntegerField(default=0)
+    unchanged_pages = IntegerField(default=0)
+    new_listings = IntegerField(default=0)
+    updated_listings = IntegerField(default=0)
+    last_page_scraped = IntegerField(null=True)
+    listings_checked = IntegerField(default=0)
+    listings_marked_inactive = IntegerField(default=0)
+    new_events = IntegerField(default=0)
+    updated_events = IntegerField(default=0)
+    ended_events = IntegerField(default=0)
+    llm_calls = IntegerField(default=0)
+    llm_input_tokens = IntegerField(default=0)
+    llm_output_tokens = IntegerField(default=0)
+
+    class Meta:
+        indexes = (
+            (("source", "run_type"), False),
+            (("status", "site"), False),
+            (("run_type", "started_at"), False),
+            (("run_type", "source", "started_at"), False),
+        )
+
+
+class SourceState(Table):
+    source = TextField(primary_key=True)
+    # The search that the progress below refers to.
+    search = TextField()
+    baseline_done = BooleanField(default=False)
+    baseline_page = IntegerField(default=0)
+    sweep_checkpoint = IntegerField(default=0)
+    # When an event source's list was last followed to its end.
+    walked_at = TimeField[datetime | None](null=True)
+    is_summarised = BooleanField(default=False)
+
+
+class SiteState(Table):
+    id = AutoField()
+    site = TextField()
+    reader = TextField()
+    learned = JsonField[dict[str, Any]]()
+
+    class Meta:
+        indexes = ((("site", "reader"), True),)
+
+
+class SourceHealth(Table):
+    """Which jobs count as broken, so that breaking and recovering are each told once."""
+
+    source = TextField(primary_key=True)
+    broken_jobs = JsonField[list[str]]()
