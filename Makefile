@@ -7,7 +7,7 @@ demo: install
 	$(BIN)/listings demo
 
 test: .venv/dev-installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

@@ -1,3 +1,5 @@
+import select
+import socket
 import ssl
 import time
 from datetime import UTC, datetime
@@ -93,3 +95,19 @@ def test_an_untrusted_certificate_is_refused(project, running):
 
     assert "certificate" in project.crawl("discovery", status="failed")["message"]
     assert project.crawl("discovery", DOWNLOAD_VERIFY_CERTIFICATES=False)["new_listings"] == 3
+
+
+def test_a_cookie_is_sent_back_and_causes_no_request_to_a_third_party(project, portal):
+    site = portal()
+    site.after = lambda call, reply: Reply(reply.body, reply.status, {"Set-Cookie": "a=1; Path=/"})
+    with socket.create_server(("127.0.0.1", 0)) as elsewhere:
+        project.environment = {
+            "https_proxy": f"http://127.0.0.1:{elsewhere.getsockname()[1]}",
+            "TLDEXTRACT_CACHE": str(project.folder / "empty"),
+            "TLDEXTRACT_CACHE_TIMEOUT": "1",
+        }
+
+        project.crawl("discovery")
+
+        assert select.select([elsewhere], [], [], 0)[0] == []
+    assert site.server.calls[-1].headers["cookie"] == "a=1"

@@ -21,12 +21,11 @@ import yaml
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(
     [
-        *(__name__, "listings.cli.run", "extruct", "scrapy.extensions.feedexport"),
-        *(
-            "scrapy.core.downloader.handlers.http11",
-            "scrapy.http",
-            "twisted.internet.asyncioreactor",
-        ),
+        *(__name__, "listings.cli.run", "listings.cli.export", "listings.cli.status"),
+        *("listings.spiders.discovery", "listings.spiders.sweep", "listings.spiders.verification"),
+        *("apprise", "extruct", "openai", "openai.resources.chat", "scrapy.cmdline"),
+        *("scrapy.commands.shell", "scrapy.core.engine", "scrapy.extensions.feedexport"),
+        *("scrapy.core.downloader.handlers.http11", "twisted.internet.asyncioreactor"),
     ]
 )
 _TIMEOUT = 600
