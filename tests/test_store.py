@@ -7,6 +7,7 @@ from peewee import SqliteDatabase
 from playhouse.migrations import Runner
 from playhouse.schema_diff import diff_models
 
+from listings import store
 from listings.errors import UserError
 from listings.store import models
 from listings.store.database import open_database
@@ -46,7 +47,7 @@ def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
 def test_an_older_schema_is_migrated_with_its_rows(tmp_path):
     path = tmp_path / "listings.db"
     old = SqliteDatabase(path)
-    Runner(old, str(Path(models.__file__).with_name("migrations"))).up("0001_listings")
+    Runner(old, str(Path(store.__file__).with_name("migrations"))).up("0001_listings")
     counts = "requests, processed_pages, unchanged_pages, new_listings, updated_listings"
     old.execute_sql(
         f"insert into run (run_type, source, site, status, started_at, {counts}, listings_checked,"
