@@ -18,6 +18,8 @@ def price_change(old: Decimal | float, new: Decimal | float, currency: str | Non
 
 def span(duration: timedelta) -> str:
     minutes = round(duration.total_seconds() / 60)
+    if minutes < 1:
+        return "under a minute"
     if minutes >= 2 * 24 * 60:
         return counted(minutes // (24 * 60), "day")
     return counted(round(minutes / 60), "hour") if minutes >= 100 else counted(minutes, "minute")
