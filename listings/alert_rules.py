@@ -20,6 +20,9 @@ _DEFAULT_KINDS = frozenset(
     {ChangeKind.NEW, ChangeKind.PRICE_DROP, ChangeKind.EVENT_NEW, ChangeKind.EVENT_UPDATED}
     | {REMINDER, HEALTH}
 )
+# The usual reminders, which the calendar's alarms follow too.
+BEFORE_OPENING = (timedelta(hours=24), timedelta(minutes=15))
+BEFORE_CLOSING = (timedelta(hours=24), timedelta(hours=2))
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:[ .,'’]\d{3})+)(?:[.,]\d{1,2})?|\d+(?:[.,]\d{1,2})?")
 _MINUTES = {"m": 1, "h": 60, "d": 24 * 60}
 
@@ -89,8 +92,8 @@ class AlertRule(Filters):
         BeforeValidator(lambda value: re.split(", *", value) if isinstance(value, str) else value),
     ] = None
     min_drop_percent: Annotated[Number, Field(le=100)] | None = None
-    remind_before_open: Leads = (timedelta(hours=24), timedelta(minutes=15))
-    remind_before_close: Leads = (timedelta(hours=24), timedelta(hours=2))
+    remind_before_open: Leads = BEFORE_OPENING
+    remind_before_close: Leads = BEFORE_CLOSING
 
     @property
     def filters(self) -> dict[str, object]:

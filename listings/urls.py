@@ -57,9 +57,10 @@ def first_page(url: str) -> str:
     return urlunsplit(parts._replace(query="&".join(kept), fragment=""))
 
 
-def is_home_page(url: str) -> bool:
+def is_sent_home(url: str, asked_url: str) -> bool:
+    """Whether a request for another page ended at a home page."""
     parts = urlsplit(url)
-    return not parts.path.strip("/") and not parts.query
+    return not parts.path.strip("/") and not parts.query and url_key(url) != url_key(asked_url)
 
 
 def file_name(text: str) -> str:

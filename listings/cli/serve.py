@@ -32,13 +32,7 @@ port_option = click.option(
 )
 def serve(host: str, port: int, allowed_hosts: tuple[str, ...]) -> None:
     """Serve the dashboard, the feeds and the API."""
-    serve_forever(current_config(), host, port, allowed_hosts)
-
-
-def serve_forever(
-    config: Config, host: str, port: int, allowed_hosts: Collection[str] = ()
-) -> None:
-    """Returns when the process is interrupted or told to end."""
+    config = current_config()
     with listen(config, host, port, allowed_hosts) as listener:
         serve_on(listener, config, (host, *allowed_hosts))
 

@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from listings.config import Config
 from listings.crawl.download import Problem
 from listings.crawl.plan import Target
 from listings.feeds.records import ANNOUNCEMENT_FIELDS, Record, advert_record, record
-from listings.items import Announcement, EventLink, PageKind, Reading, Tally
+from listings.items import Announcement, PageKind, Reading, Tally
 from listings.llm.model import ExtractionFailed, LanguageModel
 from listings.readers.base import Reader
 from listings.readers.events.reader import EventReader
@@ -31,33 +31,27 @@ def preview(target: Target, page: Page, config: Config) -> Preview:
         adverts = reader.read(page, {})
         return Preview(adverts.kind, list(map(advert_record, adverts.items)), adverts.next_url)
     now = datetime.now(UTC)
-    if reader.screen(page) is PageKind.SEARCH:
-        return link_preview(reader.read_list(page))
-    if target.model and reader.screen(page) is PageKind.DETAIL:
-        reading = Reading(
-            PageKind.DETAIL, tuple(asyncio.run(_ask_model(reader, page, config, now)))
-        )
+    today, kind = now.astimezone(reader.timezone).date(), reader.screen(page)
+    if kind is PageKind.SEARCH:
+        links = reader.read_list(page)
+        items = [record(link, ("url", "title")) for link in links.items]
+        return Preview(links.kind, items, links.next_url)
+    if target.model and kind is PageKind.DETAIL:
+        reading = Reading(kind, tuple(asyncio.run(_ask_model(reader, page, config, today))))
     else:
-        reading = reader.read_event(page, now.astimezone(reader.timezone).date())
+        reading = reader.read_event(page, today)
     items = [
         _event_record(event, reading.items, reader, page, config, now) for event in reading.items
     ]
     return Preview(reading.kind, items)
 
 
-def link_preview(reading: Reading[EventLink]) -> Preview:
-    items = [record(link, ("url", "title")) for link in reading.items]
-    return Preview(reading.kind, items, reading.next_url)
-
-
 async def _ask_model(
-    reader: EventReader, page: Page, config: Config, now: datetime
+    reader: EventReader, page: Page, config: Config, today: date
 ) -> list[Announcement]:
     model = LanguageModel(config)
     try:
-        return await model.extract(
-            reader, page, now.astimezone(reader.timezone).date(), Tally(), None
-        )
+        return await model.extract(reader, page, today, Tally(), None)
     except ExtractionFailed as failure:
         raise Problem(f"the model gave no usable answer: {failure}") from None
     finally:

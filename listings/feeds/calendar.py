@@ -11,12 +11,11 @@ from datetime import UTC, datetime, time, timedelta
 import icalendar
 from w3lib.url import safe_url_string
 
-from listings.items import EventType, Moment
+from listings.alert_rules import BEFORE_CLOSING, BEFORE_OPENING
+from listings.items import Moment
 from listings.store.models import Event
 from listings.urls import absolute_url
 
-_BEFORE_OPENING = (timedelta(hours=24), timedelta(minutes=15))
-_BEFORE_CLOSING = (timedelta(hours=24), timedelta(hours=2))
 # iCalendar allows none but tabs and line breaks.
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 
@@ -38,17 +37,16 @@ def calendar(events: Iterable[Event]) -> bytes:
 
 
 def _entries(event: Event, show: str | None) -> Iterator[icalendar.Event]:
-    is_round = EventType(event.event_type).is_round or bool(event.performance_ids)
-    name = f"{event.title} ({show})" if is_round and show else event.title
-    if event.date and is_round:
-        yield _entry(event, "opens", f"Opens: {name}", event.date, _BEFORE_OPENING)
+    name = f"{event.title} ({show})" if event.is_round and show else event.title
+    if event.date and event.is_round:
+        yield _entry(event, "opens", f"Opens: {name}", event.date, BEFORE_OPENING)
     elif event.date:
         entry = _entry(event, "event", name, event.date, ())
         if end := _end(event.date, event.end_date):
             entry.add("dtend", end)
         yield entry
-    if deadline := event.action_deadline or (event.end_date if is_round else None):
-        yield _entry(event, "closes", f"Closes: {name}", deadline, _BEFORE_CLOSING)
+    if deadline := event.deadline:
+        yield _entry(event, "closes", f"Closes: {name}", deadline, BEFORE_CLOSING)
 
 
 def _entry(

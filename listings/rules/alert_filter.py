@@ -1,13 +1,13 @@
 """Whether a listing passes an alert's filters."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
 from listings.alert_rules import Filters
 from listings.items import Advert
+from listings.rules.keywords import caseless
 from listings.rules.money import Money
 
 # Longer words also match inside compounds, as "garage" does in "Tiefgarage".
@@ -82,4 +82,4 @@ def _words_result(filters: Filters, advert: Advert, is_complete: bool) -> bool |
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return " ".join(caseless(text).split())

@@ -1,7 +1,6 @@
 """Which stored event an announcement is, after its page has changed."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -11,7 +10,7 @@ from zoneinfo import ZoneInfo
 from listings.items import Announcement, Moment
 from listings.rules.event_dates import closing, end_of, start_of
 from listings.rules.fingerprint import digest
-from listings.rules.keywords import folded
+from listings.rules.keywords import caseless, folded
 
 _NUMBER_WORDS = {
     word: str(number)
@@ -73,7 +72,7 @@ def match(
 
 
 def series_marks(title: str) -> set[str]:
-    found = _MARK.findall(unicodedata.normalize("NFKC", title).casefold())
+    found = _MARK.findall(caseless(title))
     return {_NUMBER_WORDS.get(mark, mark.lstrip("0")) for marks in found for mark in marks if mark}
 
 

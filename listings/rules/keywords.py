@@ -12,9 +12,14 @@ _FILLER = re.compile(
 _SHORTEST_NAME = 3
 
 
+def caseless(text: str) -> str:
+    """Without regard to case or character width."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
 def folded(text: str) -> str:
-    """Without regard to case, character width or spacing."""
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    """Without regard to spacing either."""
+    return "".join(caseless(text).split())
 
 
 def is_wanted(keywords: Sequence[str], url: str, *texts: str | None) -> bool:
@@ -26,5 +31,5 @@ def is_wanted(keywords: Sequence[str], url: str, *texts: str | None) -> bool:
 
 def names_no_event(card_text: str) -> bool:
     """Whether a card is only a picture, a date and "details", or has its title cut short."""
-    text = unicodedata.normalize("NFKC", card_text).casefold()
+    text = caseless(card_text)
     return "..." in text or len(_FILLER.sub("", text)) < _SHORTEST_NAME

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from listings.items import EventType, Moment
+from listings.items import Moment
 from listings.rules.event_dates import end_of, start_of
 from listings.store.models import Event
 
@@ -47,18 +47,13 @@ class Bill:
     rounds: list[Entry]
 
 
-def is_round(event: Event) -> bool:
-    return EventType(event.event_type).is_round or bool(event.performance_ids)
-
-
 def entry(event: Event, now: datetime) -> Entry:
-    zone, sells = ZoneInfo(event.timezone), is_round(event)
+    zone, closes = ZoneInfo(event.timezone), event.deadline
     has_begun = event.date is not None and start_of(event.date, zone) <= now
-    closes = event.action_deadline or (event.end_date if sells else None)
     coming: list[Countdown] = []
     if event.date and not has_begun:
         left = start_of(event.date, zone) - now
-        coming.append(Countdown("Opens" if sells else "Starts", event.date, left))
+        coming.append(Countdown("Opens" if event.is_round else "Starts", event.date, left))
     if closes and end_of(closes, zone) >= now:
         coming.append(Countdown("Closes", closes, end_of(closes, zone) - now))
     soonest = min(coming, key=lambda countdown: countdown.left, default=None)
@@ -73,9 +68,9 @@ def deadlines(events: Sequence[Event], now: datetime) -> list[Entry]:
 
 def bills(events: Sequence[Event], now: datetime) -> list[Bill]:
     entries = {event.id: entry(event, now) for event in events}
-    rounds_of: dict[int, list[int]] = {event.id: [] for event in events if not is_round(event)}
+    rounds_of: dict[int, list[int]] = {event.id: [] for event in events if not event.is_round}
     found: list[Bill] = []
-    for event in filter(is_round, events):
+    for event in (event for event in events if event.is_round):
         shows = [show for show in event.performance_ids if show in rounds_of]
         for show in shows:
             rounds_of[show].append(event.id)

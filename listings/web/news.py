@@ -9,7 +9,6 @@ from listings.store.browse import changes, events
 from listings.store.fields import parse_moment
 from listings.store.models import Change
 from listings.web import wording
-from listings.web.agenda import is_round
 
 _LABELS = {
     ChangeKind.RETURNED: "Back on offer",
@@ -101,7 +100,7 @@ class NewsItem:
         # A round's end and its deadline are one fact.
         repeats = new.get("end_date") == new.get("action_deadline")
         names = [name for name in new if not (name == "end_date" and repeats)]
-        words = _ROUND_WORDS if self.change.event and is_round(self.change.event) else {}
+        words = _ROUND_WORDS if self.change.event and self.change.event.is_round else {}
         if old is None:
             wanted = _MOMENTS if words else (*_MOMENTS, "venue")
             names = [name for name in names if new[name] and name in wanted]

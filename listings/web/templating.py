@@ -8,7 +8,7 @@ from listings.store.browse.summaries import listed_at
 from listings.store.models import Listing
 from listings.store.reports import FullListing
 from listings.urls import absolute_url
-from listings.web import agenda, charts, wording
+from listings.web import charts, wording
 from listings.web.parameters import link
 
 
@@ -18,7 +18,6 @@ def install(app: Flask) -> None:
         *(wording.signed_percent, wording.span, wording.ago, wording.when, wording.day),
         *(
             wording.at_site,
-            agenda.is_round,
             web_url,
             photos,
             listed_at,

@@ -4,7 +4,7 @@ import json
 from urllib.parse import urljoin
 
 from listings.crawl.download import NotFound, Problem
-from listings.crawl.events.screening import heading, is_sent_home, page_verdict, refuse_block
+from listings.crawl.events.screening import heading, page_verdict, refuse_block
 from listings.crawl.job import Job
 from listings.items import EventLink, PageKind, Reading, Verdict
 from listings.middlewares.skip_unchanged import Fingerprints
@@ -14,7 +14,7 @@ from listings.readers.page import Page
 from listings.rules.health import yield_collapsed
 from listings.store import event_pages, pages, progress
 from listings.store.models import SourceState
-from listings.urls import first_page, url_key
+from listings.urls import first_page, is_sent_home, url_key
 
 
 class EventList:
@@ -80,7 +80,7 @@ class EventList:
             page = await self._job.fetch_anew(url)
             reading = self._reader.read_list(page)
             refuse_block(reading.kind, url)
-            if is_sent_home(page, url):
+            if is_sent_home(page.url, url):
                 return Verdict.GONE
             if reading.kind in (PageKind.GONE, PageKind.UNKNOWN):
                 return Verdict.GONE if reading.kind is PageKind.GONE else Verdict.UNKNOWN
@@ -112,11 +112,10 @@ class EventList:
             return 0, None
         job.problems.note_answer()
         job.note_page(number)
+        before = pages.find(key)
         if reading is None:
             await job.commit(UnchangedListPage(number=number, snapshot=fetched.snapshot))
-            state = pages.find(key)
-            return 0, state.next_url if state else None
-        before = pages.find(key)
+            return 0, before.next_url if before else None
         usual = before.total or 0 if before and number == 1 and not job.force else 0
         if fetched.page and yield_collapsed(len(reading.items), usual, None):
             missing = f"the list has {len(reading.items)} events where it had {usual}"
@@ -137,7 +136,7 @@ class EventList:
     def _links_on(self, page: Page, url: str, number: int) -> Reading[EventLink]:
         reading = self._reader.read_list(page)
         refuse_block(reading.kind, url)
-        if reading.kind is PageKind.GONE or is_sent_home(page, url):
+        if reading.kind is PageKind.GONE or is_sent_home(page.url, url):
             raise NotFound
         if reading.kind is PageKind.DETAIL and number == 1:
             return Reading(PageKind.SEARCH, (EventLink(url=url, title=heading(page)),))

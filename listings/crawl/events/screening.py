@@ -7,7 +7,7 @@ from listings.items import PageKind, Verdict
 from listings.readers.events.reader import EventReader
 from listings.readers.markup import one_line, visible_text
 from listings.readers.page import Page
-from listings.urls import is_home_page, url_key
+from listings.urls import is_sent_home, url_key
 
 _MAIN_HEADINGS = "//h1[not(ancestor::header[parent::body])]"
 
@@ -20,14 +20,10 @@ def page_verdict(reader: EventReader, page: Page, asked_url: str) -> Verdict:
     if (
         kind is PageKind.GONE
         or (moved and kind is PageKind.SEARCH)
-        or is_sent_home(page, asked_url)
+        or is_sent_home(page.url, asked_url)
     ):
         return Verdict.GONE
     return Verdict.UNKNOWN if kind is PageKind.UNKNOWN else Verdict.ALIVE
-
-
-def is_sent_home(page: Page, asked_url: str) -> bool:
-    return is_home_page(page.url) and url_key(page.url) != url_key(asked_url)
 
 
 def refuse_block(kind: PageKind, url: str) -> None:

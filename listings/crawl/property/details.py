@@ -9,7 +9,7 @@ from listings.items import Advert, PageKind, Snapshot, Verdict
 from listings.pipelines.property.details import DetailPage, MissedDetail
 from listings.rules.lifecycle import is_same_advert
 from listings.store import listings, pages
-from listings.urls import is_home_page
+from listings.urls import is_sent_home
 
 
 class Details:
@@ -74,8 +74,7 @@ def _shows_removal(read: Read, asked: Advert) -> bool:
         if moved and both_have_ids:
             return True
         raise Problem(f"{asked.url} shows another advert", page=read.page)
-    if kind is PageKind.GONE or (
-        moved and (kind is PageKind.SEARCH or is_home_page(read.page.url))
-    ):
+    is_sent_away = (moved and kind is PageKind.SEARCH) or is_sent_home(read.page.url, asked.url)
+    if kind is PageKind.GONE or is_sent_away:
         return True
     raise Problem(f"no advert could be read on {asked.url}", page=read.page)

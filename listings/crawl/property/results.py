@@ -9,7 +9,7 @@ from listings.items import PageKind, Snapshot
 from listings.pipelines.property.results import ResultPage, UnchangedResultPage
 from listings.rules.paging import Baseline, Entry, repeats
 from listings.store import pages, progress, runs
-from listings.urls import first_page, is_home_page, url_key
+from listings.urls import first_page, is_sent_home, url_key
 
 # The site's total may count adverts that it folds together or that just went.
 _SHARE_OF_TOTAL_EXPECTED = 0.8
@@ -141,7 +141,7 @@ class Results:
 
     def _record(self, number: int, url: str, read: Read) -> ResultPage:
         kind = read.reading.kind
-        if kind is PageKind.GONE or (read.moved and is_home_page(read.page.url)):
+        if kind is PageKind.GONE or is_sent_home(read.page.url, url):
             raise NoSuchPage
         if kind is PageKind.DETAIL:
             raise Problem(f"{url} is one advert, not a page of search results", page=read.page)

@@ -11,7 +11,7 @@ from peewee import (
     TextField,
 )
 
-from listings.items import Moment
+from listings.items import EventType, Moment
 from listings.store.fields import JsonField, MomentField, TimeField
 from listings.store.models.base import Table
 
@@ -81,6 +81,15 @@ class Event(Table):
 
     class Meta:
         indexes = ((("ended", "ends_at"), False),)
+
+    @property
+    def is_round(self) -> bool:
+        """Whatever is for a performance is one too, such as the sale of tickets for a stream."""
+        return EventType(self.event_type).is_round or bool(self.performance_ids)
+
+    @property
+    def deadline(self) -> Moment | None:
+        return self.action_deadline or (self.end_date if self.is_round else None)
 
 
 class Mention(Table):
