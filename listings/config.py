@@ -101,13 +101,19 @@ class Config(BaseModel):
         return config.model_copy(update=paths)
 
     @property
-    def database_path(self) -> Path:
+    def database(self) -> Path | str:
+        """A SQLite file, or the URL of a PostgreSQL database."""
         if self.database_url is None:
             return self.data_dir / "listings.db"
+        if self.database_url.startswith(("postgresql://", "postgres://")):
+            return self.database_url
         scheme, _, path = self.database_url.partition(":///")
         if scheme != "sqlite" or not path:
             # The value is left out, since it may hold a password.
-            raise UserError("LISTINGS_DATABASE_URL must look like sqlite:///data/listings.db.")
+            raise UserError(
+                "LISTINGS_DATABASE_URL must look like sqlite:///data/listings.db "
+                "or postgresql://user:password@host/listings."
+            )
         return from_project(Path(path))
 
     @property

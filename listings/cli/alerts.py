@@ -42,7 +42,7 @@ def send() -> None:
     file = SourcesFile(config.sources)
     channels = _channels(file)
     logging.basicConfig(format="%(message)s")
-    open_database(config.database_path)
+    open_database(config.database)
     courier = Courier(file, channels, config)
     courier.start()
     courier.finish()

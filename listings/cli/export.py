@@ -33,7 +33,7 @@ def export(what: str, form: str, after: int | None) -> None:
         raise click.UsageError("--after goes with `export changes` only.")
     if form == "ics" and what != "events":
         raise click.UsageError("--format ics goes with `export events` only.")
-    path = current_config().database_path
+    path = current_config().database
     out = utf8_output()
     if not path.exists():
         click.echo(f"Nothing is stored yet: there is no {path}.", err=True)

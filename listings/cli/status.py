@@ -10,7 +10,7 @@ from listings.crawl.wording import describe_tally
 from listings.phrases import counted, span
 from listings.sources import Source, SourcesFile
 from listings.store import alerts, health, progress, reports, runs
-from listings.store.database import open_database
+from listings.store.database import database_exists, open_database
 from listings.store.health import Health
 
 
@@ -19,9 +19,9 @@ def status() -> None:
     """Show each source's health and its latest runs."""
     config = current_config()
     sources = SourcesFile(config.sources).sources
-    has_database = config.database_path.exists()
+    has_database = database_exists(config.database)
     if has_database:
-        open_database(config.database_path)
+        open_database(config.database)
     if not sources:
         click.echo(f"There are no sources in {config.sources} yet.")
     for source in sources:

@@ -88,7 +88,7 @@ def make_plan(settings: BaseSettings, source_id: str | None) -> Plan:
     targets = {source.id: _target(file, source, config) for source in file.sources}
     chosen = [targets[source.id] for source in file.select(source_id)]
     courier = Courier(file, channels_of(file), config)
-    open_database(config.database_path)
+    open_database(config.database)
     return Plan(config, chosen, file.alerts, courier)
 
 

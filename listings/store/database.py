@@ -36,6 +36,11 @@ def open_database(path: Path) -> None:
         raise UserError(f"Cannot open the database {path}: {error}.") from None
 
 
+def database_exists(location: Path | str) -> bool:
+    """For commands that only read, and so must not create a file."""
+    return not isinstance(location, Path) or location.exists()
+
+
 def map_into_memory() -> None:
     """For a process that reads much. SQLite's own cache is emptied whenever a crawl writes."""
     database.obj.pragma("mmap_size", _MAPPED_BYTES, permanent=True)

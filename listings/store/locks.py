@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from urllib.parse import quote
 
 from filelock import AsyncFileLock, FileLock, Timeout
@@ -9,6 +10,32 @@ from filelock import AsyncFileLock, FileLock, Timeout
 from listings.store.database import locks_folder
 
 _SECONDS_TO_WAIT_FOR_A_CHANNEL = 15
+
+
+class Lock:
+    """Excludes every other Lock of its name, in this process too. It is used by one thread."""
+
+    def __init__(self, name: str) -> None:
+        self._file = FileLock(locks_folder() / f"{sha256(name.encode()).hexdigest()[:32]}.lock")
+
+    def try_acquire(self) -> bool:
+        try:
+            self._file.acquire(timeout=0)
+        except Timeout:
+            return False
+        return True
+
+    def release(self) -> None:
+        """Nothing happens if it is not held."""
+        self._file.release(force=True)
+
+
+def is_held(name: str) -> bool:
+    """Asking may make a simultaneous `try_acquire` fail, so whoever needs a lock tries again."""
+    lock = Lock(name)
+    is_free = lock.try_acquire()
+    lock.release()
+    return not is_free
 
 
 @contextmanager

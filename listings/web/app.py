@@ -31,7 +31,7 @@ class _Application(Flask):
 
 def create_app(config: Config, host_names: Collection[str] = ()) -> Flask:
     """`host_names` are those, beyond the usual ones, under which it may be asked."""
-    open_database(config.database_path)
+    open_database(config.database)
     map_into_memory()
     key = signing_key()
     app = _Application(__package__)
