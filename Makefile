@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test test-postgres lint install
 
 demo: install
 	$(BIN)/listings demo
 
 test: .venv/dev-installed
 	$(BIN)/pytest -n auto --dist worksteal
+
+test-postgres: .venv/dev-installed
+	$(BIN)/pytest -n auto --dist worksteal --postgres
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

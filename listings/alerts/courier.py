@@ -16,6 +16,7 @@ from listings.config import Config
 from listings.errors import UserError
 from listings.sources import SourcesFile
 from listings.store import alerts
+from listings.store.database import reconnect
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +63,10 @@ class Courier:
         for thread in self._threads:
             thread.join()
 
+    def send_waiting(self) -> None:
+        self.start()
+        self.finish()
+
     def _start(self, work: Callable[[], None]) -> None:
         self._threads.append(threading.Thread(target=work, daemon=True))
         self._threads[-1].start()
@@ -94,3 +99,4 @@ def _carefully(step: Callable[[], None]) -> None:
     except Exception as error:
         logger.warning("Alerts are delayed by %s", type(error).__name__)
         logger.debug("The cause", exc_info=True)
+        reconnect()

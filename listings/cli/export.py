@@ -9,9 +9,10 @@ from typing import Any
 import click
 
 from listings.cli.settings import current_config
+from listings.errors import UserError
 from listings.feeds import formats, records
 from listings.store import reports
-from listings.store.database import consistent_view, open_database
+from listings.store.database import StoreError, consistent_view, database_exists, open_database
 
 _COLUMNS = {
     "listings": records.LISTING_FIELDS,
@@ -33,15 +34,18 @@ def export(what: str, form: str, after: int | None) -> None:
         raise click.UsageError("--after goes with `export changes` only.")
     if form == "ics" and what != "events":
         raise click.UsageError("--format ics goes with `export events` only.")
-    path = current_config().database
+    location = current_config().database
     out = utf8_output()
-    if not path.exists():
-        click.echo(f"Nothing is stored yet: there is no {path}.", err=True)
+    if not database_exists(location):
+        click.echo(f"Nothing is stored yet: there is no {location}.", err=True)
         _write(iter(()), what, form, out)
         return
-    open_database(path)
-    with consistent_view():
-        _write(_records(what, form, after or 0), what, form, out)
+    open_database(location)
+    try:
+        with consistent_view():
+            _write(_records(what, form, after or 0), what, form, out)
+    except StoreError as error:
+        raise UserError(f"The export is incomplete, since the database failed: {error}") from None
 
 
 def utf8_output() -> io.TextIOWrapper:

@@ -6,8 +6,9 @@ from scrapy.exceptions import DropItem
 
 from listings.alerts.event_alerts import queue_event_news
 from listings.alerts.listing_alerts import queue_listing_news
-from listings.pipelines.page import Context, PageItem
+from listings.pipelines.page import Context, PageItem, PageRecord
 from listings.store.database import transaction
+from listings.store.storable import storable
 
 
 class CommitPipeline:
@@ -18,14 +19,22 @@ class CommitPipeline:
             return item
         if not item.committed.cancelled():
             try:
-                with transaction():
-                    item.record.store(item.context)
-                    _queue_alerts(item.context)
+                commit_page(item.record, item.context)
             except Exception as error:
                 item.committed.set_exception(error)
             else:
                 item.committed.set_result(item.context.outcome)
         raise DropItem("a page is not for the feeds", log_level="DEBUG")
+
+
+def commit_page(record: PageRecord, context: Context) -> None:
+    """The page's effects, its changes and their alerts, together or not at all."""
+    record = storable(record)
+    with transaction(within_host=record.is_within_host):
+        record.store(context)
+        # As late as can be, since every other crawl's changes then wait for this commit.
+        context.record_changes()
+        _queue_alerts(context)
 
 
 def _queue_alerts(context: Context) -> None:

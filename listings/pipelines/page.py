@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import ClassVar
 
 from listings.alert_rules import AlertRule
 from listings.alerts.outbox import Outbox
@@ -54,20 +55,36 @@ class Context:
     config: Config
     alert_rules: Sequence[AlertRule]
     outcome: Outcome = field(default_factory=Outcome)
+    # The positions, in the outcome's news, of what is to become a change.
+    _reported: list[int] = field(default_factory=list)
 
     @property
     def outbox(self) -> Outbox:
         return Outbox(self.alert_rules, self.config, self.now)
 
     def report(self, news: News) -> None:
-        """Record it as a change."""
-        self.outcome.news.append(replace(news, change_id=changes.add(news, self.run_id, self.now)))
+        """Have it recorded as a change, once the rest of the page is written."""
+        self._reported.append(len(self.outcome.news))
+        self.outcome.news.append(news)
+
+    def record_changes(self) -> None:
+        news = self.outcome.news
+        ids = changes.add([news[position] for position in self._reported], self.run_id, self.now)
+        for position, change_id in zip(self._reported, ids, strict=True):
+            news[position] = replace(news[position], change_id=change_id)
 
 
 class PageRecord(ABC):
+    # Whether its job's host lock guards all that it writes. Events are shared between hosts.
+    is_within_host: ClassVar[bool] = False
+
     @abstractmethod
     def store(self, context: Context) -> None:
-        """Write this page's effects, inside the pipeline's transaction."""
+        """Write this page's effects, inside the transaction of `commit.commit_page`."""
+
+
+class PropertyRecord(PageRecord):
+    is_within_host = True
 
 
 @dataclass(repr=False)

@@ -1,39 +1,38 @@
-"""Opening the database, and bringing its schema up to date."""
+"""The database of this process, SQLite or PostgreSQL: opening it, and transactions."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from filelock import FileLock
-from peewee import DatabaseError, SqliteDatabase
-from playhouse.migrations import Runner
+from peewee import PeeweeException, PostgresqlDatabase
 
 from listings.errors import UserError
 from listings.store.models import database
+from listings.store.sqlite import Sqlite
 
-# What the database raises when it cannot be written, such as on a full disk.
-StoreError = DatabaseError
+if TYPE_CHECKING:
+    from listings.store.postgres import Postgres
 
-_MIGRATIONS = Path(__file__).parent / "migrations"
-_BUSY_SECONDS = 60
-_MAPPED_BYTES = 2**31
+# What the database raises when it cannot be used, such as on a full disk or a lost connection.
+StoreError = PeeweeException
 
 
-def open_database(path: Path) -> None:
-    """Make `path` the database of this process, creating or migrating it as needed."""
+def open_database(location: Path | str) -> None:
+    """Make a file or a URL the database of this process, creating or migrating it as needed."""
     if database.obj is not None:
         database.close()
-    pragmas = {"synchronous": "normal", "foreign_keys": 1}
-    database.initialize(SqliteDatabase(str(path), pragmas=pragmas, timeout=_BUSY_SECONDS))
+    opened = Sqlite(location) if isinstance(location, Path) else postgres_at(location)
+    database.initialize(opened)
+    opened.open()
+
+
+def postgres_at(url: str) -> "Postgres":
     try:
-        locks_folder().mkdir(parents=True, exist_ok=True)
-        with FileLock(locks_folder() / "schema.lock"):
-            _migrate(path)
-    except OSError as error:
-        raise UserError(f"Cannot use the folder {path.parent}: {error.strerror}.") from None
-    except (DatabaseError, sqlite3.Error) as error:
-        raise UserError(f"Cannot open the database {path}: {error}.") from None
+        from listings.store.postgres import Postgres
+    except ImportError:
+        raise UserError('PostgreSQL needs an extra: pip install ".[postgres]"') from None
+    return Postgres(url)
 
 
 def database_exists(location: Path | str) -> bool:
@@ -41,35 +40,44 @@ def database_exists(location: Path | str) -> bool:
     return not isinstance(location, Path) or location.exists()
 
 
+def is_postgres() -> bool:
+    return isinstance(database.obj, PostgresqlDatabase)
+
+
+def reconnect() -> None:
+    """If this thread's connection was lost, its next query makes a new one. It never raises.
+
+    Call it outside transactions. Locks were lost with the connection, so queries go on failing
+    until the thread has released each of its `Lock`s.
+    """
+    database.obj.drop_lost_connection()
+
+
 def map_into_memory() -> None:
     """For a process that reads much. SQLite's own cache is emptied whenever a crawl writes."""
-    database.obj.pragma("mmap_size", _MAPPED_BYTES, permanent=True)
-
-
-def locks_folder() -> Path:
-    """Beside the database, so that all who share it share the locks."""
-    return Path(database.obj.database).parent / "locks"
+    database.obj.map_into_memory()
 
 
 @contextmanager
-def transaction() -> Iterator[None]:
-    # A deferred transaction that reads and then writes fails at once if another process wrote.
-    with database.atomic(lock_type="IMMEDIATE"):
+def transaction(*, within_host: bool = False) -> Iterator[None]:
+    """Transactions take turns, so each decides on what the one before it wrote.
+
+    One that is `within_host` touches only rows that its job's host lock guards. On PostgreSQL it
+    needs no turn, and runs beside the others.
+    """
+    with database.obj.writing():
+        if not within_host:
+            wait_for_turn("shared rows")
         yield
+
+
+def wait_for_turn(name: str) -> None:
+    """Inside a transaction: others that ask for this name wait until it has ended."""
+    database.obj.wait_for_turn(name)
 
 
 @contextmanager
 def consistent_view() -> Iterator[None]:
     """Reads inside it see one state of the database, and hold up no crawl."""
-    with database.atomic():
+    with database.obj.viewing():
         yield
-
-
-def _migrate(path: Path) -> None:
-    runner = Runner(database.obj, str(_MIGRATIONS))
-    status = runner.status()
-    if any(migration.path is None for migration in status):
-        raise UserError(f"{path} was written by a newer version of listings. Upgrade to open it.")
-    database.execute_sql("PRAGMA journal_mode = wal")
-    if not all(migration.applied for migration in status):
-        runner.up()

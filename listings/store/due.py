@@ -26,7 +26,8 @@ def for_sweep(source: str, read_before: datetime, limit: int) -> list[int]:
         not_gone, Listing.detail_due | never_read | (Listing.detail_read_at <= read_before)
     )
     urgency = Case(None, [(Listing.detail_due, 0), (never_read, 1)], 2)
-    return _ids(query.order_by(urgency, Listing.detail_read_at, Listing.id), limit)
+    longest_ago = Listing.detail_read_at.asc(nulls="first")
+    return _ids(query.order_by(urgency, longest_ago, Listing.id), limit)
 
 
 def for_verification(source: str, unseen_since: datetime, now: datetime, limit: int) -> list[int]:
@@ -65,7 +66,8 @@ def _ids(query: Any, limit: int) -> list[int]:
     if not limit:
         return []
     sound = list(query.where(Listing.detail_failed_at.is_null()).limit(limit).scalars())
-    failed = query.where(Listing.detail_failed_at.is_null(False)).order_by(Listing.detail_failed_at)
+    failed = query.where(Listing.detail_failed_at.is_null(False))
+    failed = failed.order_by(Listing.detail_failed_at, Listing.id)
     share = min(math.ceil(limit * _SHARE_FOR_FAILED), limit - 1)
     retries = list(failed.limit(limit).scalars())[: max(share, limit - len(sound))]
     return sound[: limit - len(retries)] + retries

@@ -35,7 +35,7 @@ def link(source: str, page_id: int) -> PageLink | None:
 
 def links(source: str) -> list[tuple[PageLink, EventPage]]:
     query = PageLink.select(PageLink, EventPage).join(EventPage).where(PageLink.source == source)
-    return [(row, row.page) for row in query]
+    return [(row, row.page) for row in query.order_by(PageLink.page)]
 
 
 def save_link(source: str, page_id: int, **values: Any) -> None:

@@ -34,7 +34,7 @@ def matching(site: str, adverts: Sequence[Advert]) -> list[Listing]:
         for row in Listing.select().where(same_url, Listing.id.not_in(list(found))):
             if row.site == site:
                 found[row.id] = row
-    return list(found.values())
+    return [found[listing_id] for listing_id in sorted(found)]
 
 
 def count_unstruck(listing_ids: Collection[int]) -> int:
@@ -86,7 +86,7 @@ def mark_seen(listing_ids: Collection[int], now: datetime) -> list[Listing]:
     returned: list[Listing] = []
     for ids in chunked(listing_ids, 500):
         these = Listing.id.in_(ids)
-        returned.extend(Listing.select().where(these, ~Listing.is_active))
+        returned.extend(Listing.select().where(these, ~Listing.is_active).order_by(Listing.id))
         alive = {"last_seen_at": now, "is_active": True, "strikes": 0, "last_strike_at": None}
         Listing.update(alive).where(these).execute()
     summaries.mark_active([row.id for row in returned])

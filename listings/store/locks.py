@@ -1,54 +1,47 @@
-"""Locks between processes. Each dies with its holder."""
+"""Locks between processes, on whichever machines share the database. Each dies with its holder."""
 
+import asyncio
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from hashlib import sha256
-from urllib.parse import quote
 
-from filelock import AsyncFileLock, FileLock, Timeout
-
-from listings.store.database import locks_folder
+from listings.store.models import database
 
 _SECONDS_TO_WAIT_FOR_A_CHANNEL = 15
+_SECONDS_BETWEEN_TRIES = 0.05
 
 
 class Lock:
-    """Excludes every other Lock of its name, in this process too. It is used by one thread."""
+    """Excludes every other Lock of its name, in this process too. It is used by one thread.
+
+    If it is lost with a PostgreSQL connection, that thread's queries fail until it is released.
+    """
 
     def __init__(self, name: str) -> None:
-        self._file = FileLock(locks_folder() / f"{sha256(name.encode()).hexdigest()[:32]}.lock")
+        self._lock = database.obj.lock(name)
 
     def try_acquire(self) -> bool:
-        try:
-            self._file.acquire(timeout=0)
-        except Timeout:
-            return False
-        return True
+        return bool(self._lock.try_acquire())
 
     def release(self) -> None:
-        """Nothing happens if it is not held."""
-        self._file.release(force=True)
+        """Nothing happens if it is not held, or was lost."""
+        self._lock.release()
 
 
 def is_held(name: str) -> bool:
     """Asking may make a simultaneous `try_acquire` fail, so whoever needs a lock tries again."""
-    lock = Lock(name)
-    is_free = lock.try_acquire()
-    lock.release()
-    return not is_free
+    return bool(database.obj.lock(name).is_held())
 
 
 @contextmanager
 def channel_turn(channel: str, *, wait: bool) -> Iterator[bool]:
     """Whether this thread alone may now send the channel's alerts."""
-    lock = FileLock(locks_folder() / f"channel-{channel}.lock")
+    lock = Lock(f"channel {channel}")
+    give_up_at = time.monotonic() + (_SECONDS_TO_WAIT_FOR_A_CHANNEL if wait else 0)
+    while not (has_turn := lock.try_acquire()) and time.monotonic() < give_up_at:
+        time.sleep(_SECONDS_BETWEEN_TRIES)
     try:
-        lock.acquire(timeout=_SECONDS_TO_WAIT_FOR_A_CHANNEL if wait else 0)
-    except Timeout:
-        yield False
-        return
-    try:
-        yield True
+        yield has_turn
     finally:
         lock.release()
 
@@ -57,15 +50,13 @@ class SiteLock:
     """Keeps two jobs from crawling one site at once."""
 
     def __init__(self, site: str) -> None:
-        path = locks_folder() / f"site-{quote(site, safe='')}.lock"
-        self._lock = AsyncFileLock(path, run_in_executor=False, thread_local=False)
+        self._lock = Lock(f"site {site}")
 
     async def acquire(self, wait_seconds: float) -> bool:
-        try:
-            await self._lock.acquire(timeout=wait_seconds)
-        except Timeout:
-            return False
-        return True
+        give_up_at = time.monotonic() + wait_seconds
+        while not (has_turn := self._lock.try_acquire()) and time.monotonic() < give_up_at:
+            await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
+        return has_turn
 
     async def release(self) -> None:
-        await self._lock.release()
+        self._lock.release()

@@ -25,8 +25,7 @@ class FullListing:
 
 
 def listings(only: Collection[int] | None = None) -> Iterator[FullListing]:
-    all_ids = Listing.select(Listing.id).order_by(Listing.id).tuples()
-    for ids in chunked((i for (i,) in all_ids.iterator()) if only is None else only, _BATCH):
+    for ids in chunked(_ids(Listing) if only is None else only, _BATCH):
         sources: dict[int, list[str]] = defaultdict(list)
         seen_by = Sighting.select(Sighting.listing, Sighting.source).where(
             Sighting.listing.in_(ids)
@@ -46,19 +45,19 @@ class FullEvent:
     sources: list[str]
 
 
-def events(now: datetime, only: Collection[int] | None = None) -> list[FullEvent]:
-    """Active ones first, soonest first."""
-    rows: list[Event] = []
-    sources: dict[int, list[str]] = defaultdict(list)
-    for ids in chunked(Event.select(Event.id).scalars() if only is None else only, _BATCH):
-        rows.extend(Event.select().where(Event.id.in_(ids)))
+def events(now: datetime, only: Collection[int] | None = None) -> Iterator[FullEvent]:
+    """Active ones first, soonest first. Only that order is held in memory."""
+    order = sorted(
+        (row.ended, next_moment(announcement_of(row), ZoneInfo(row.timezone), now), row.id)
+        for ids in chunked(_ids(Event) if only is None else only, _BATCH)
+        for row in Event.select().where(Event.id.in_(ids))
+    )
+    for ids in chunked((event_id for _, _, event_id in order), _BATCH):
+        rows = {row.id: row for row in Event.select().where(Event.id.in_(ids))}
+        sources: dict[int, list[str]] = defaultdict(list)
         for event_id, source in sources_of(ids):
             sources[event_id].append(source)
-
-    def order(row: Event) -> tuple[bool, datetime, int]:
-        return row.ended, next_moment(announcement_of(row), ZoneInfo(row.timezone), now), row.id
-
-    return [FullEvent(row, sources[row.id]) for row in sorted(rows, key=order)]
+        yield from (FullEvent(rows[event_id], sources[event_id]) for event_id in ids)
 
 
 def event_counts(source: str) -> tuple[int, int]:
@@ -68,12 +67,12 @@ def event_counts(source: str) -> tuple[int, int]:
 
 
 def changes(after: int = 0) -> Iterator[Change]:
-    # Writers take turns, so ids are committed in order and a reader that resumes misses none.
-    return Change.select().where(Change.id > after).order_by(Change.id).iterator()
+    # Their ids are committed in order, so a reader that resumes misses none.
+    return _in_id_order(Change.select(), after)
 
 
 def runs() -> Iterator[Run]:
-    return Run.select().order_by(Run.id).iterator()
+    return _in_id_order(Run.select())
 
 
 def listing_counts(source: str) -> tuple[int, int]:
@@ -83,3 +82,15 @@ def listing_counts(source: str) -> tuple[int, int]:
     query = query.join(Summary, on=Summary.listing == Sighting.listing)
     active, total = query.where(Sighting.source == source).scalar(as_tuple=True)
     return active, total - active
+
+
+def _ids(table: type[Listing | Event]) -> Iterator[int]:
+    return (row.id for row in _in_id_order(table.select(table.id).namedtuples()))
+
+
+def _in_id_order(query: Any, after: int = 0) -> Iterator[Any]:
+    """A query for each batch, since PostgreSQL's driver fetches a whole result at once."""
+    key = query.model.id
+    while rows := list(query.where(key > after).order_by(key).limit(_BATCH)):
+        yield from rows
+        after = rows[-1].id

@@ -16,7 +16,7 @@ def cards(listing_ids: Collection[int]) -> dict[int, dict[str, Card]]:
     found: dict[int, dict[str, Card]] = defaultdict(dict)
     for ids in chunked(listing_ids, 500):
         query = Sighting.select().where(Sighting.listing.in_(ids))
-        for row in query.order_by(Sighting.last_seen_at):
+        for row in query.order_by(Sighting.last_seen_at, Sighting.id):
             found[row.listing_id][row.source] = Card(
                 reader=row.card_reader,
                 hash=row.card_hash,

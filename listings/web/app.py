@@ -12,7 +12,7 @@ from xstatic.pkg import leaflet
 
 from listings.config import Config
 from listings.store.browse.secret import signing_key
-from listings.store.database import consistent_view, map_into_memory, open_database
+from listings.store.database import consistent_view, map_into_memory, open_database, reconnect
 from listings.web import access, errors, templating
 from listings.web.views import api, events, feeds, history, home, jobs, listings, metrics, subscribe
 
@@ -23,6 +23,7 @@ _COOKIE_LIFE = timedelta(days=400)
 class _Application(Flask):
     def dispatch_request(self) -> ResponseReturnValue:
         """A page shows one state of the database, whatever a crawl commits meanwhile."""
+        reconnect()
         if request.method == "POST":
             return super().dispatch_request()
         with consistent_view():

@@ -1,15 +1,27 @@
 """Errors in the form that the caller reads: a page, JSON or plain text."""
 
+import logging
+
 from flask import Flask, json, render_template, request
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, ServiceUnavailable
 from werkzeug.wrappers import Response
+
+from listings.store.database import StoreError
+
+logger = logging.getLogger(__name__)
 
 _STALE_FORM = "Nothing was changed: the form was not one of this browser's. Reload, and try again."
 
 
 def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _answer)
+    app.register_error_handler(StoreError, _answer_without_database)
+
+
+def _answer_without_database(error: StoreError) -> Response:
+    logger.error("The database failed on %s: %s", request.path, error)
+    return _answer(ServiceUnavailable("The database cannot be used just now. Try again shortly."))
 
 
 def _answer(error: HTTPException) -> Response:

@@ -18,6 +18,8 @@ from pathlib import Path
 import time_machine
 import yaml
 
+from tests.support import postgres
+
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(
     [
@@ -83,8 +85,13 @@ class Project:
         self.now = datetime(2027, 3, 1, 9, tzinfo=UTC)
         self.settings = dict(_IMPATIENT)
         self.environment = {}
+        self.database_url = None
         self._sections = {}
         (folder / "scrapy.cfg").write_text("[settings]\ndefault = listings.settings\n")
+
+    def use_database(self, url):
+        """Every command and `sql` use this PostgreSQL database from now on. None is SQLite."""
+        self.database_url = url
 
     def watch(self, *sources):
         self._write(sources=list(sources))
@@ -107,7 +114,9 @@ class Project:
         options = [f"-s{name}={value}" for name, value in (self.settings | named).items()]
         # Commands take some time, and the next one must not start before this one ended.
         self.advance(minutes=1)
-        return Running([*map(str, argv), *options], self.folder, self.environment, self.now)
+        database = {"LISTINGS_DATABASE_URL": self.database_url} if self.database_url else {}
+        environment = database | self.environment
+        return Running([*map(str, argv), *options], self.folder, environment, self.now)
 
     def listings(self, *arguments, **settings):
         return self.start("listings", *arguments, **settings).wait()
@@ -140,5 +149,7 @@ class Project:
         return [change["kind"] for change in self.news()]
 
     def sql(self, query):
+        if self.database_url:
+            return postgres.query(self.database_url, query)
         with closing(sqlite3.connect(self.folder / "data" / "listings.db")) as database, database:
             return database.execute(query).fetchall()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from listings.items import Advert, ChangeKind, Finding, Snapshot
-from listings.pipelines.page import Context, PageRecord
+from listings.pipelines.page import Context, PropertyRecord
 from listings.pipelines.property import listing
 from listings.rules.change import decide_detail
 from listings.rules.lifecycle import may_strike
@@ -13,7 +13,7 @@ from listings.store import listings, pages
 
 
 @dataclass(frozen=True, kw_only=True)
-class DetailPage(PageRecord):
+class DetailPage(PropertyRecord):
     listing_id: int
     # None for a page that was skipped as unchanged.
     advert: Advert | None
@@ -57,7 +57,7 @@ class DetailPage(PageRecord):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MissedDetail(PageRecord):
+class MissedDetail(PropertyRecord):
     """The page failed or said "gone". That only moves the listing in the queues."""
 
     listing_id: int
@@ -72,7 +72,7 @@ class MissedDetail(PageRecord):
 
 
 @dataclass(frozen=True)
-class Strike(PageRecord):
+class Strike(PropertyRecord):
     listing_id: int
 
     def store(self, context: Context) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from listings.items import Advert, ChangeKind, Finding, Reading, Snapshot
-from listings.pipelines.page import Context, PageRecord
+from listings.pipelines.page import Context, PropertyRecord
 from listings.pipelines.property import listing
 from listings.pipelines.property.collapse import find_collapse
 from listings.pipelines.property.identity import KnownListings
@@ -17,7 +17,7 @@ from listings.store.models import Listing
 
 
 @dataclass(frozen=True, kw_only=True)
-class ResultPage(PageRecord):
+class ResultPage(PropertyRecord):
     number: int
     requested_url: str
     reading: Reading[Advert]
@@ -77,7 +77,7 @@ class ResultPage(PageRecord):
 
 
 @dataclass(frozen=True, kw_only=True)
-class UnchangedResultPage(PageRecord):
+class UnchangedResultPage(PropertyRecord):
     """Skipped is still seen."""
 
     number: int

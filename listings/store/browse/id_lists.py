@@ -1,9 +1,10 @@
-"""Fetching very many ids at once. Another database than SQLite needs its own version."""
+"""Fetching very many ids at once."""
 
 from typing import Any
 
 from pydantic_core import from_json
 
+from listings.store.database import is_postgres
 from listings.store.models import database
 
 
@@ -13,6 +14,11 @@ def id_list(query: Any) -> list[int]:
 
 
 def from_sql(sql: str, parameters: list[Any]) -> list[int]:
-    gather = f"WITH found (id) AS ({sql}) SELECT json_group_array(id) FROM found"
-    ids: list[int] = from_json(database.execute_sql(gather, parameters).fetchone()[0])
+    if is_postgres():
+        gather = f"SELECT ARRAY({sql})::text"
+    else:
+        gather = f"WITH found (id) AS ({sql}) SELECT json_group_array(id) FROM found"
+    # PostgreSQL writes an array in braces.
+    (text,) = database.execute_sql(gather, parameters).fetchone()
+    ids: list[int] = from_json(f"[{text[1:-1]}]")
     return ids

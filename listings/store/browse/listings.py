@@ -104,10 +104,12 @@ class Selection:
 
     def ids(self, order: Order, offset: int, limit: int) -> list[int]:
         column, descends = _ORDERS[order]
+        # PostgreSQL would not see that an index without NULLs has them last.
+        nulls = "last" if column.null else None
         keys = (
-            (column.desc(nulls="last"), Summary.listing.desc())
+            (column.desc(nulls=nulls), Summary.listing.desc())
             if descends
-            else (column.asc(nulls="last"), Summary.listing.asc())
+            else (column.asc(nulls=nulls), Summary.listing.asc())
         )
         ordered, end = (
             Summary.select(Summary.listing).order_by(*keys),

@@ -1,4 +1,4 @@
-"""Finding listings by their words. It uses FTS5, so another database needs its own version."""
+"""Finding listings by their words. They are split here, and FTS5 or a GIN index looks them up."""
 
 import re
 import sys
@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from listings.rules.similarity import UNSPACED
 from listings.store.browse import id_lists
+from listings.store.database import is_postgres
 from listings.store.models import database
 
 COLUMNS = ("title", "address", "district", "postcode", "external_id", "description")
@@ -16,13 +17,23 @@ _RUN = re.compile(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+)")
 # A shorter beginning is shared by too many words to mean anything.
 _SHORTEST_PREFIX = 3
 _MOST_COMPLETIONS = 10
+# A tsvector takes words of 2,046 bytes, and 1 MB in all. A character has up to 4.
+_LONGEST_WORD = 500
+_LONGEST_VECTOR = 200_000
 
 
 def save(listing_id: int, texts: Iterable[str | None]) -> None:
-    database.execute_sql(
-        "INSERT OR REPLACE INTO listing_words (rowid, words) VALUES (?, ?)",
-        (listing_id, indexed_words(texts)),
-    )
+    words = indexed_words(texts)
+    if is_postgres():
+        database.execute_sql(
+            "INSERT INTO listing_words (rowid, words) VALUES (%s, %s)"
+            " ON CONFLICT (rowid) DO UPDATE SET words = excluded.words",
+            (listing_id, as_tsvector(words)),
+        )
+    else:
+        database.execute_sql(
+            "INSERT OR REPLACE INTO listing_words (rowid, words) VALUES (?, ?)", (listing_id, words)
+        )
 
 
 def indexed_words(texts: Iterable[str | None]) -> str:
@@ -33,16 +44,33 @@ def indexed_words(texts: Iterable[str | None]) -> str:
     return " ".join(dict.fromkeys(words))
 
 
+def as_tsvector(words: str) -> str:
+    """The type's own syntax is words between spaces, which bypasses PostgreSQL's parser."""
+    if len(words) <= _LONGEST_WORD:
+        return words
+    return " ".join(word[:_LONGEST_WORD] for word in words.split(" "))[:_LONGEST_VECTOR]
+
+
 def having(search: str) -> list[int]:
     """The ids of the listings that have every word, or a word that starts with it."""
-    terms: list[str] = []
-    for unspaced, word in _runs(search):
-        if word:
-            terms.append(_starting_with(word) if len(word) >= _SHORTEST_PREFIX else f'"{word}"')
-        else:
-            terms += [f'"{pair}"' for pair in _pairs(unspaced) or [unspaced]]
-    match = " AND ".join(dict.fromkeys(terms)) or '""'
-    return id_lists.from_sql("SELECT rowid FROM listing_words(?)", [match])
+    terms = dict.fromkeys(
+        term
+        for unspaced, word in _runs(search)
+        for term in ([word] if word else _pairs(unspaced) or [unspaced])
+    )
+    if not terms:
+        return []
+    if is_postgres():
+        match = " & ".join(
+            f"{term[:_LONGEST_WORD]}:*" if len(term) >= _SHORTEST_PREFIX else term for term in terms
+        )
+        query = "SELECT rowid FROM listing_words WHERE words @@ %s::tsquery"
+    else:
+        match = " AND ".join(
+            _starting_with(term) if len(term) >= _SHORTEST_PREFIX else f'"{term}"' for term in terms
+        )
+        query = "SELECT rowid FROM listing_words(?)"
+    return id_lists.from_sql(query, [match])
 
 
 def _starting_with(start: str) -> str:

@@ -9,6 +9,7 @@ from peewee import (
     ForeignKeyField,
     IntegerField,
     Model,
+    PostgresqlDatabase,
     TextField,
 )
 
@@ -188,3 +189,11 @@ def up(migrator: Any, db: Database) -> None:
     tables = [Run, Listing, Change, PageState, PageEntry, Price, Sighting, SiteState, SourceState]
     db.bind(tables)
     db.create_tables(tables)
+    if isinstance(db, PostgresqlDatabase):
+        _allow_long_addresses(db)
+
+
+def _allow_long_addresses(db: Any) -> None:
+    """PostgreSQL's B-tree refuses an entry of over 2,704 bytes."""
+    db.execute_sql("DROP INDEX listing_url_key")
+    db.execute_sql("CREATE INDEX listing_url_key ON listing USING hash (url_key)")

@@ -10,6 +10,7 @@ from peewee import (
     ForeignKeyField,
     IntegerField,
     Model,
+    PostgresqlDatabase,
     TextField,
 )
 
@@ -96,6 +97,8 @@ def up(migrator: Any, db: Database) -> None:
     tables = [Event, EventPage, Mention, PageLink]
     db.bind(tables)
     db.create_tables(tables)
+    if isinstance(db, PostgresqlDatabase):
+        _allow_long_addresses(db)
     event = ForeignKeyField(Event, field=Event.id, null=True)
     count = IntegerField(constraints=[SQL("DEFAULT 0")])
     migrator.migrate(
@@ -103,3 +106,9 @@ def up(migrator: Any, db: Database) -> None:
         migrator.add_column("change", "event_id", event),
         migrator.add_column("source_state", "walked_at", TextField(null=True)),
     )
+
+
+def _allow_long_addresses(db: Any) -> None:
+    """As unique as with PostgreSQL's B-tree, which refuses an entry of over 2,704 bytes."""
+    db.execute_sql("DROP INDEX eventpage_url_key")
+    db.execute_sql("ALTER TABLE event_page ADD EXCLUDE USING hash (url_key WITH =)")

@@ -10,6 +10,7 @@ from peewee import (
     ForeignKeyField,
     IntegerField,
     Model,
+    PostgresqlDatabase,
     TextField,
 )
 
@@ -79,13 +80,48 @@ _WORD_INDEX = """
 """
 _VOCABULARY = "CREATE VIRTUAL TABLE listing_vocabulary USING fts5vocab(listing_words, row)"
 
+# PostgreSQL has no rows to derive from: it gets all its first migrations in one transaction.
+_IN_POSTGRES = (
+    """
+    CREATE FUNCTION note_news() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        UPDATE summary SET news_id = new.id WHERE listing_id = new.listing_id;
+        RETURN NULL;
+    END $$
+    """,
+    """
+    CREATE TRIGGER note_news AFTER INSERT ON change
+    FOR EACH ROW WHEN (NOT new.baseline) EXECUTE FUNCTION note_news()
+    """,
+    "CREATE TABLE listing_words (rowid bigint PRIMARY KEY, words tsvector NOT NULL)",
+    "CREATE INDEX listing_words_words ON listing_words USING gin (words)",
+    # Unlike SQLite's, an index yields an order only if it has the ties and the NULLs in place.
+    "DROP INDEX summary_amount, summary_per_sqm, summary_sqm, summary_reduction",
+    "DROP INDEX summary_listed_at, summary_news_id",
+    *(
+        f"CREATE INDEX summary_{column} ON summary ({column}, listing_id)"
+        for column in ("amount", "per_sqm", "listed_at", "news_id")
+    ),
+    *(
+        f"CREATE INDEX summary_{column}_down ON summary ({column} NULLS FIRST, listing_id)"
+        for column in ("amount", "sqm", "reduction")
+    ),
+)
+
 
 def up(migrator: Any, db: Database) -> None:
     tables = [Summary, Mark, Secret]
     db.bind(tables)
     db.create_tables(tables)
     migrator.migrate(*(migrator.add_index(table, columns) for table, columns in _INDEXES))
-    _derive_in_sqlite(db)
+    if isinstance(db, PostgresqlDatabase):
+        _derive_in_postgres(db)
+    else:
+        _derive_in_sqlite(db)
+
+
+def _derive_in_postgres(db: Any) -> None:
+    for statement in _IN_POSTGRES:
+        db.execute_sql(statement)
 
 
 def _derive_in_sqlite(db: Any) -> None:
