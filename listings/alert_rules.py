@@ -11,6 +11,7 @@ from price_parser.parser import parse_number
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from listings.items import ChangeKind
+from listings.spans import Span
 from listings.yaml_file import Lowercase, OneOrMore, Section, Words
 
 # Besides the kinds of change.
@@ -24,7 +25,6 @@ _DEFAULT_KINDS = frozenset(
 BEFORE_OPENING = (timedelta(hours=24), timedelta(minutes=15))
 BEFORE_CLOSING = (timedelta(hours=24), timedelta(hours=2))
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:[ .,'’]\d{3})+)(?:[.,]\d{1,2})?|\d+(?:[.,]\d{1,2})?")
-_MINUTES = {"m": 1, "h": 60, "d": 24 * 60}
 
 
 def _number(value: object) -> object:
@@ -37,13 +37,6 @@ def _number(value: object) -> object:
     return parse_number(re.sub(r"[ '’]", "", text))
 
 
-def _lead(value: object) -> object:
-    match = re.fullmatch(r"(\d{1,4}) ?([mhd])[a-z]*", str(value).strip().lower())
-    if not match or not int(match[1]):
-        raise ValueError(f"must be a time such as 15m, 2h or 3d, not {value!r}.")
-    return timedelta(minutes=int(match[1]) * _MINUTES[match[2]])
-
-
 def _kind(value: str) -> str:
     name = re.sub("[ -]", "_", value.lower())
     if name not in _KINDS:
@@ -54,7 +47,7 @@ def _kind(value: str) -> str:
 
 
 Number = Annotated[Decimal, BeforeValidator(_number)]
-Leads = Annotated[tuple[Annotated[timedelta, BeforeValidator(_lead)], ...], OneOrMore]
+Leads = Annotated[tuple[Span, ...], OneOrMore]
 
 
 class Filters(Section):

@@ -22,6 +22,7 @@ from pydantic import (
 )
 
 from listings.errors import UserError
+from listings.spans import Span
 from listings.urls import absolute_url
 from listings.zones import known_zone
 
@@ -44,12 +45,21 @@ def _proxy_list(value: Any) -> list[str]:
     return proxies
 
 
+def _span(default: str) -> Any:
+    return Field(default=default, validate_default=True)
+
+
 class Config(BaseModel):
     model_config = ConfigDict(frozen=True, alias_generator=lambda name: _PREFIX + name.upper())
 
     sources: Path = Path("sources.yaml")
     data_dir: Path = Path("data")
     database_url: str | None = None
+    discovery_every: Span = _span("30m")
+    sweep_every: Span = _span("3h")
+    verification_every: Span = _span("6h")
+    max_back_off: Span = _span("6h")
+    crawls_at_once: PositiveInt = 4
     discovery_familiar_pages: NonNegativeInt = 5
     discovery_max_details: NonNegativeInt = 50
     sweep_pages: NonNegativeInt = 50
@@ -142,11 +152,14 @@ def setting_defaults() -> dict[str, Any]:
     }
 
 
-def from_project(path: Path) -> Path:
-    """Relative paths start at the folder that holds scrapy.cfg, else at the current one."""
+def project_folder() -> Path:
+    """The folder that holds scrapy.cfg, else the current one."""
     here = Path.cwd()
-    root = next((d for d in (here, *here.parents) if (d / "scrapy.cfg").exists()), here)
-    return root / path.expanduser()
+    return next((d for d in (here, *here.parents) if (d / "scrapy.cfg").exists()), here)
+
+
+def from_project(path: Path) -> Path:
+    return project_folder() / path.expanduser()
 
 
 def _plain(default: object) -> object:

@@ -13,7 +13,7 @@ Moment: TypeAlias = datetime | date
 # What a reader found out about a site, as JSON. It is kept and handed back with later pages.
 Learned: TypeAlias = Mapping[str, Any]
 
-JOBS = ("discovery", "sweep", "verification")
+JOBS = DISCOVERY, SWEEP, VERIFICATION = ("discovery", "sweep", "verification")
 
 
 class PageKind(StrEnum):

@@ -1,8 +1,8 @@
 """Scrapy's wiring. The LISTINGS_* settings are defined in `listings.config`."""
 
 import os
-from importlib.metadata import version
 
+from listings import __version__
 from listings.config import setting_defaults
 
 globals().update(setting_defaults())
@@ -24,7 +24,7 @@ DOWNLOADER_MIDDLEWARES = {
 }
 ITEM_PIPELINES = {"listings.pipelines.commit.CommitPipeline": 1}
 
-USER_AGENT = f"listings/{version('listings')} (self-hosted listing monitor; Scrapy)"
+USER_AGENT = f"listings/{__version__} (self-hosted listing monitor; Scrapy)"
 ROBOTSTXT_OBEY = True
 DOWNLOAD_DELAY = 2
 CONCURRENT_REQUESTS_PER_DOMAIN = 1

@@ -1,5 +1,6 @@
 """sources.yaml: what to watch, and whom to tell."""
 
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -8,6 +9,7 @@ from pydantic import AfterValidator, ValidationInfo, field_validator
 
 from listings.alert_rules import AlertRule
 from listings.errors import UserError
+from listings.spans import Span
 from listings.urls import absolute_url
 from listings.yaml_file import Lowercase, OneOrMore, Section, Words, YamlFile
 from listings.zones import known_zone
@@ -36,9 +38,16 @@ class Source(Section):
     enabled: bool = True
     site: str | None = None
     render: bool = False
+    check_every: Span | None = None
     artist: str | None = None
     filter_keywords: Words = ()
     timezone: Annotated[str, AfterValidator(known_zone)] = DEFAULT_TIMEZONE
+
+    @property
+    def definition(self) -> str:
+        """Differs once the user has changed what is fetched, or how it is read."""
+        parts = (self.url, self.kind, self.site, self.render, self.filter_keywords)
+        return sha256(repr(parts).encode()).hexdigest()[:16]
 
     @field_validator("artist", "filter_keywords")
     @classmethod
@@ -48,7 +57,7 @@ class Source(Section):
         return value
 
 
-class _Contents(Section):
+class Contents(Section):
     sources: Annotated[tuple[Source, ...], OneOrMore] = ()
     alerts: Annotated[tuple[AlertRule, ...], OneOrMore] = ()
 
@@ -63,11 +72,11 @@ class SourcesFile:
         self.yaml = YamlFile(path)
         if isinstance(self.yaml.data, list):
             raise self.yaml.mistake((), "must start with a line `sources:` above the list.")
-        contents = self.yaml.validate(_Contents)
+        contents = self.yaml.validate(Contents)
         self.sources, self.alerts = contents.sources, contents.alerts
-        ids = [source.id for source in self.sources]
-        for index, name in enumerate(ids):
-            if name in ids[:index]:
+        ids: dict[str, int] = {}
+        for index, source in enumerate(self.sources):
+            if ids.setdefault(source.id, index) != index:
                 problem = "is used by an earlier source. Give each its own id."
                 raise self.yaml.mistake(("sources", index, "id"), problem)
         for index, rule in enumerate(self.alerts):

@@ -9,6 +9,7 @@ from tests.support.band import Band
 from tests.support.portal import Site
 from tests.support.postgres import PostgresServer, programs_folder
 from tests.support.project import Project
+from tests.support.webhook import Webhook
 
 
 def pytest_addoption(parser):
@@ -114,3 +115,16 @@ def band(project, serve):
     band.server = serve(band)
     project.watch(band.source(artist="MyBand"))
     return band
+
+
+@pytest.fixture
+def new_hook(serve):
+    return lambda: Webhook(serve)
+
+
+@pytest.fixture
+def hook(project, new_hook):
+    """A webhook that is told everything that is told by default."""
+    hook = new_hook()
+    project.tell({"to": hook.url})
+    return hook

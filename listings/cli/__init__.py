@@ -9,7 +9,20 @@ from listings.cli.settings import settings_option
 from listings.errors import UserError
 
 # Each is a function of its name in a module of its name, imported only when it is called.
-COMMANDS = ("add", "alerts", "demo", "export", "init", "read", "run", "serve", "status")
+COMMANDS = (
+    "add",
+    "alerts",
+    "copy-database",
+    "demo",
+    "export",
+    "init",
+    "read",
+    "run",
+    "serve",
+    "status",
+    "watch",
+    "worker",
+)
 
 
 class _WrongCall(click.ClickException):
@@ -22,8 +35,8 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS and cmd_name not in self.commands:
-            module = import_module(f"{__name__}.{cmd_name}")
-            self.add_command(settings_option(getattr(module, cmd_name)))
+            name = cmd_name.replace("-", "_")
+            self.add_command(settings_option(getattr(import_module(f"{__name__}.{name}"), name)))
         return self.commands.get(cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:

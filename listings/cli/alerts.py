@@ -43,9 +43,7 @@ def send() -> None:
     channels = _channels(file)
     logging.basicConfig(format="%(message)s")
     open_database(config.database)
-    courier = Courier(file, channels, config)
-    courier.start()
-    courier.finish()
+    Courier(file, channels, config).send_waiting()
     if waiting := sum(count_waiting(channel.key) for channel in channels):
         raise click.ClickException(f"{counted(waiting, 'alert')} could not be sent yet.")
 

@@ -1,38 +1,52 @@
 """`listings run`."""
 
+import logging
 import sys
 
 import click
 
-from listings.cli.settings import current_settings
-from listings.cli.tables import print_table
-from listings.crawl.plan import make_plan
-from listings.crawl.process import crawl_in_turn
-from listings.crawl.wording import describe_tally
-from listings.items import JOBS
-from listings.spiders.base import JobSpider, succeeded
+from listings.alerts.courier import Courier, channels_of
+from listings.cli.settings import current_config
+from listings.config import Config
+from listings.errors import UserError
+from listings.scheduling.agenda import due_tasks
+from listings.scheduling.chores import do_chores
+from listings.sources import SourcesFile
+from listings.store import alerts
+from listings.store.database import open_database
 
 
 @click.command()
 @click.option("--source", metavar="ID", help="Only this source.")
 @click.option("--force", is_flag=True, help="Read pages even if they are unchanged.")
-def run(source: str | None, force: bool) -> None:
+@click.option("--due", is_flag=True, help="Only the jobs that are due. Made for a crontab line.")
+def run(source: str | None, force: bool, due: bool) -> None:
     """Run discovery, sweep and verification now."""
-    settings = current_settings()
-    plan = make_plan(settings, source)
-    if not plan.targets:
-        click.echo(f"Nothing to do: no source is enabled in {plan.config.sources}.", err=True)
-        return
-    crawlers = crawl_in_turn(settings, ((job, {"source": source, "force": force}) for job in JOBS))
-    spiders = [crawler.spider for crawler in crawlers if isinstance(crawler.spider, JobSpider)]
-    results = [result for spider in spiders for result in spider.runner.results]
-    click.echo(err=True)
-    print_table(
-        ("Source", "Job", "Status", "Result"),
-        (
-            (job.source.id, job.name, status, describe_tally(job.tally))
-            for job, status in sorted(results, key=lambda result: result[0].source.id)
-        ),
-        err=True,
-    )
-    sys.exit(0 if len(crawlers) == len(JOBS) and all(map(succeeded, crawlers)) else 1)
+    if due and force:
+        raise UserError("--force is for runs by hand. Leave it out, or leave out --due.")
+    config = current_config()
+    file = SourcesFile(config.sources)
+    sources = file.select(source)
+    if not sources:
+        click.echo(f"Nothing to do: no source is enabled in {config.sources}.", err=True)
+    elif due:
+        sys.exit(0 if _run_due(file, source, config) else 1)
+    else:
+        from listings.cli.crawling import crawl_now
+
+        sys.exit(0 if crawl_now(source, force) else 1)
+
+
+def _run_due(file: SourcesFile, source: str | None, config: Config) -> bool:
+    """Most ticks have nothing to do, and are over before Scrapy or Apprise could be imported."""
+    open_database(config.database)
+    sources = file.select(source)
+    if tasks := due_tasks(sources, config):
+        from listings.cli.crawling import crawl_due
+
+        return crawl_due(file, source, tasks)
+    do_chores(file, sources, config)
+    if file.alerts and alerts.any_pending():
+        logging.basicConfig(format="%(message)s")
+        Courier(file, channels_of(file), config).send_waiting()
+    return True

@@ -1,12 +1,17 @@
 """`-s NAME=VALUE`, which every command takes."""
 
-from typing import Any
+import os
+import sys
+from configparser import ConfigParser
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 import click
-from scrapy.settings import Settings
 
-from listings.config import Config
-from listings.crawl.process import project_settings
+from listings.config import Config, project_folder
+
+if TYPE_CHECKING:
+    from scrapy.settings import Settings
 
 
 def _remember(context: click.Context, _: click.Parameter, pairs: tuple[str, ...]) -> None:
@@ -28,12 +33,25 @@ settings_option = click.option(
 )
 
 
-def current_settings(**defaults: Any) -> Settings:
-    settings = project_settings(defaults | click.get_current_context().meta.get(__name__, {}))
+def overrides() -> dict[str, str]:
+    return dict(click.get_current_context().meta.get(__name__, {}))
+
+
+def current_settings(**defaults: Any) -> "Settings":
+    from listings.crawl.process import project_settings
+
+    settings = project_settings(defaults | overrides())
     # A wrong one is reported before anything starts.
     Config.from_settings(settings)
     return settings
 
 
 def current_config() -> Config:
-    return Config.from_settings(current_settings())
+    """Without importing Scrapy, which takes longer than most commands that do not crawl."""
+    folder, file = project_folder(), ConfigParser()
+    file.read(folder / "scrapy.cfg")
+    named = file.get("settings", os.environ.get("SCRAPY_PROJECT", "default"), fallback=None)
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    module = import_module(os.environ.get("SCRAPY_SETTINGS_MODULE") or named or "listings.settings")
+    return Config.from_settings(vars(module) | overrides())

@@ -7,11 +7,11 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
-from listings.crawl.plan import make_plan
+from listings.crawl.arguments import Arguments
 from listings.crawl.process import shorten_logs
 from listings.crawl.scrapy_settings import check_scrapy_settings
 from listings.errors import UserError
-from listings.spiders.base import JobSpider, parse_arguments, succeeded
+from listings.spiders.base import JobSpider, succeeded
 
 
 class Command(crawl.Command):
@@ -35,13 +35,12 @@ class Command(crawl.Command):
             super().run(args, opts)
             return
         try:
-            source, _ = parse_arguments(opts.spargs)
-            make_plan(self.settings, source)
+            plan = Arguments.parse(opts.spargs, self.settings).plan
         except UserError as error:
             print(f"Error: {error}", file=sys.stderr)
             self.exitcode = 2
             return
         crawler = self._create_crawler(args[0])
-        self.crawler_process.crawl(crawler, **opts.spargs)
+        self.crawler_process.crawl(crawler, **opts.spargs | {"_plan": plan})
         self.crawler_process.start()
         self.exitcode = 0 if succeeded(crawler) else 1

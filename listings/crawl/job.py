@@ -19,13 +19,15 @@ from listings.crawl.download import download
 from listings.crawl.evidence import save_page
 from listings.crawl.plan import Target
 from listings.crawl.problems import Problems
+from listings.crawl.turn import Turn
 from listings.crawl.wording import describe_finding, describe_tally
 from listings.feeds.records import event_records, listing_records
 from listings.items import RunStatus, Snapshot, Tally
+from listings.middlewares.retry_after import time_asked_for
 from listings.middlewares.skip_unchanged import Fingerprints, Unchanged, Visit
 from listings.pipelines.page import Context, Outcome, PageItem, PageRecord
 from listings.readers.page import Page
-from listings.store import runs
+from listings.store import runs, schedules
 from listings.store.database import transaction
 from listings.urls import site_of, url_key
 
@@ -52,20 +54,26 @@ class Crawl:
     crawler: Crawler
     force: bool
     alert_rules: Sequence[AlertRule]
+    # A scheduler started it, not the user.
+    only_if_due: bool = False
+    scrapyd_job_id: str | None = None
     # On their way to the pipeline.
     items: asyncio.Queue[object] = field(default_factory=asyncio.Queue)
     claimed_pages: set[str] = field(default_factory=set)
 
 
 class Job:
-    def __init__(self, crawl: Crawl, target: Target) -> None:
+    def __init__(self, crawl: Crawl, target: Target, turn: Turn) -> None:
         self.name, self.config, self.force = crawl.name, crawl.config, crawl.force
         self.target, self.source, self.reader_tag = target, target.source, target.reader_tag
-        self._crawl = crawl
+        self._crawl, self._turn = crawl, turn
+        self.check_every = self.source.check_every or self.config.discovery_every
+        # How often other jobs have had the site since this one started.
+        self.pauses = 0
         self.site = site_of(self.source.url)
         self.tally = Tally()
         self.started_at = datetime.now(UTC)
-        self.run_id = runs.start(self.name, self.source.id, self.site, self.started_at)
+        self.run_id = runs.start(self.name, self.source, self.started_at, crawl.scrapyd_job_id)
         self.problems = Problems(
             str(self), partial(save_page, self.config.data_dir, self.source.id, self.name)
         )
@@ -76,6 +84,13 @@ class Job:
 
     def __str__(self) -> str:
         return f"{self.source.id} {self.name}"
+
+    async def goes_on(self) -> bool:
+        """The checkpoint between two pages, where a discovery may have the site for a while."""
+        if self.problems.must_stop:
+            return False
+        self.pauses += await self._turn.give_way(self.check_every.total_seconds())
+        return True
 
     async def fetch(self, url: str, key: str, fingerprints: Fingerprints) -> Fetched:
         """Raises NotFound or Problem."""
@@ -136,6 +151,9 @@ class Job:
             if not is_cut_short and (not status.is_failure or self._is_broken(status)):
                 problem = message if status.is_failure else None
                 note_health(outbox, self.source.id, self.name, self.run_id, problem)
+            if pause := time_asked_for(self.site):
+                until = outbox.now + min(pause, self.config.max_back_off)
+                schedules.save_pause(self.site, until)
             runs.finish(self.run_id, self.tally, status, message, outbox.now)
         return status
 

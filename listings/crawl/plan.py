@@ -7,6 +7,7 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 
+from listings import last_good
 from listings.alert_rules import AlertRule
 from listings.alerts.courier import Courier, channels_of
 from listings.config import Config
@@ -78,18 +79,38 @@ class Plan:
     config: Config
     targets: list[Target]
     alert_rules: Sequence[AlertRule]
-    courier: Courier
+    # None where the scheduler that started the crawl delivers the alerts.
+    courier: Courier | None
+
+    @property
+    def is_scheduled(self) -> bool:
+        return self.courier is None
 
 
 def make_plan(settings: BaseSettings, source_id: str | None) -> Plan:
     """Raises UserError, having touched nothing, if the settings or the sources are wrong."""
     config = Config.from_settings(settings)
-    file = SourcesFile(config.sources)
+    return plan_for(SourcesFile(config.sources), config, source_id)
+
+
+def plan_for(file: SourcesFile, config: Config, source_id: str | None = None) -> Plan:
     targets = {source.id: _target(file, source, config) for source in file.sources}
     chosen = [targets[source.id] for source in file.select(source_id)]
     courier = Courier(file, channels_of(file), config)
     open_database(config.database)
     return Plan(config, chosen, file.alerts, courier)
+
+
+def watchers_plan(settings: BaseSettings, source_id: str, copy: str) -> Plan:
+    """For a crawl that a watcher started, with the name of its last good copy of the sources."""
+    config = Config.from_settings(settings)
+    contents = last_good.load(copy, source_id, config) or SourcesFile(config.sources)
+    chosen = [source for source in contents.sources if source.id == source_id and source.enabled]
+    if not chosen:
+        raise UserError(f"{config.sources} has no enabled source {source_id!r} on this machine.")
+    target = Target.of(chosen[0], config, config.sources.parent)
+    open_database(config.database)
+    return Plan(config, [target], contents.alerts, None)
 
 
 def _target(file: SourcesFile, source: Source, config: Config) -> Target:

@@ -36,6 +36,7 @@ def shorten_logs(settings: BaseSettings) -> None:
     if str(settings["LOG_LEVEL"]).upper() not in ("DEBUG", str(logging.DEBUG)):
         for name in _TALKATIVE_LOGGERS:
             logging.getLogger(name).addFilter(lambda record: record.levelno > logging.INFO)
+        logging.getLogger("procrastinate").setLevel(logging.WARNING)
         # It warns, with a traceback, of each failed page, which the run reports itself.
         logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
 

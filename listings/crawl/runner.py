@@ -8,13 +8,16 @@ from datetime import UTC, datetime
 
 from listings.crawl.job import Crawl, Job
 from listings.crawl.plan import Target
+from listings.crawl.turn import Turn
 from listings.items import RunStatus
-from listings.store import runs
+from listings.store import runs, schedules
 from listings.store.database import StoreError
-from listings.store.locks import SiteLock
 from listings.urls import site_of
 
 logger = logging.getLogger(__name__)
+
+# Longer than the other job's request can take, with its retries. After that the job stays due.
+_SECONDS_A_DUE_JOB_WAITS = 300
 
 
 class Runner:
@@ -25,11 +28,13 @@ class Runner:
         at_once = crawl.crawler.settings.getint("CONCURRENT_REQUESTS") or len(targets)
         self._sites_at_once = asyncio.Semaphore(at_once)
         self._tasks: list[asyncio.Task[None]] = []
+        self._settled = 0
+        self.was_stopped = False
         self.results: list[tuple[Job, RunStatus]] = []
 
     @property
     def succeeded(self) -> bool:
-        all_ran = len(self.results) == len(self._targets)
+        all_ran = self._settled == len(self._targets)
         return all_ran and not any(status.is_failure for _, status in self.results)
 
     async def items(self) -> AsyncIterator[object]:
@@ -37,7 +42,7 @@ class Runner:
         by_site: dict[str, list[Target]] = defaultdict(list)
         for target in self._targets:
             by_site[site_of(target.source.url)].append(target)
-        self._tasks = [asyncio.create_task(self._run_site(*entry)) for entry in by_site.items()]
+        self._tasks = [asyncio.create_task(self._run_site(targets)) for targets in by_site.values()]
         everything = asyncio.gather(*self._tasks, return_exceptions=True)
         everything.add_done_callback(lambda _: self._crawl.items.put_nowait(None))
         try:
@@ -53,44 +58,54 @@ class Runner:
     def _cancel(self) -> None:
         for task in self._tasks:
             if not task.cancelling():
-                task.cancel()
+                self.was_stopped |= task.cancel()
 
-    async def _run_site(self, site: str, targets: list[Target]) -> None:
+    async def _run_site(self, targets: list[Target]) -> None:
         async with self._sites_at_once:
-            lock = SiteLock(site)
             wait = self._crawl.config.lock_wait_seconds
             for target in targets:
                 try:
-                    if not await self._run_in_turn(lock, wait, target):
+                    if not await self._run_in_turn(wait, target):
                         wait = 0
                 except Exception as error:
                     logger.error(
                         "%s %s was not recorded: %s", target.source.id, self._crawl.name, error
                     )
+                else:
+                    self._settled += 1
 
-    async def _run_in_turn(self, lock: SiteLock, wait: float, target: Target) -> bool:
-        site = site_of(target.source.url)
-        has_turn = await lock.acquire(0)
-        if not has_turn and wait:
-            logger.info("Another job is crawling %s; waiting up to %.0f s", site, wait)
-            has_turn = await lock.acquire(wait)
-        if not has_turn:
-            self._finish(
-                Job(self._crawl, target), RunStatus.SKIPPED, f"another job is crawling {site}"
-            )
-            return False
+    async def _run_in_turn(self, wait: float, target: Target) -> bool:
+        """False if the site stayed busy."""
+        crawl = self._crawl
+        turn = Turn(target.source, crawl.name, crawl.crawler.settings.getfloat("DOWNLOAD_DELAY"))
         try:
-            runs.fail_abandoned(site, datetime.now(UTC))
-            await self._run(Job(self._crawl, target), target)
+            if crawl.only_if_due:
+                await self._run_if_due(turn, target)
+            elif await turn.claim_job(wait) and await turn.take_site(wait):
+                await self._run(Job(crawl, target, turn), target)
+            else:
+                reason = f"another job is crawling {turn.site}"
+                self._finish(Job(crawl, target, turn), RunStatus.SKIPPED, reason)
+                return False
         finally:
-            await lock.release()
+            turn.leave()
         return True
+
+    async def _run_if_due(self, turn: Turn, target: Target) -> None:
+        """Asked again under the lock, so that any number of schedulers run a job once."""
+        crawl = self._crawl
+        wait = max(crawl.config.lock_wait_seconds, _SECONDS_A_DUE_JOB_WAITS)
+        if await turn.claim_job(0) and await turn.take_site(wait):
+            (schedule,) = schedules.of_sources([target.source], crawl.config, datetime.now(UTC))
+            if schedule.is_due(crawl.name):
+                await self._run(Job(crawl, target, turn), target)
 
     async def _run(self, job: Job, target: Target) -> None:
         try:
             await self._work(job, target)
         except asyncio.CancelledError:
             self._finish(job, RunStatus.PARTIAL, "it was stopped before its end")
+            runs.mark_interrupted(job.run_id)
             raise
         except StoreError as error:
             self._finish(job, RunStatus.FAILED, f"the database could not be written: {error}")

@@ -32,7 +32,7 @@ async def verify(
             await job.commit(strike(suspects.pop(0)))
 
     for subject in ids:
-        if job.problems.must_stop:
+        if not await job.goes_on():
             break
         job.tally.listings_checked += 1
         if await check(subject) is Verdict.GONE:

@@ -50,6 +50,7 @@ CHANGE_FIELDS = (
 RUN_FIELDS = (
     *("id", "run_type", "source", "status", "message", "started_at", "finished_at"),
     *(field.name for field in fields(Tally)),
+    "scrapyd_job_id",
 )
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import Self
 
@@ -38,7 +38,7 @@ class RetryAfterMiddleware:
 
     async def process_request(self, request: Request) -> None:
         site = site_of(request.url)
-        wait = _quiet_until.get(site, 0) - time.monotonic()
+        wait = time_asked_for(site).total_seconds()
         if wait > self._max_wait:
             raise AskedToWait(f"{site} asked for no requests in the next {wait:,.0f} seconds")
         if wait > 0:
@@ -54,6 +54,11 @@ class RetryAfterMiddleware:
             if wait:
                 _quiet_until[site_of(request.url)] = time.monotonic() + wait
         return response
+
+
+def time_asked_for(site: str) -> timedelta:
+    """What is left of the pause that the site asked this process for."""
+    return timedelta(seconds=max(0, _quiet_until.get(site, 0) - time.monotonic()))
 
 
 def seconds_to_wait(header: bytes | None, now: datetime) -> float | None:

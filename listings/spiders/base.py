@@ -4,41 +4,51 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import Any, Self
 
-from pydantic import TypeAdapter, ValidationError
 from scrapy import Spider
 from scrapy.crawler import Crawler
 
 from listings.alerts.courier import Courier
 from listings.browser import enable_rendering
+from listings.crawl.arguments import Arguments
 from listings.crawl.events.lists import EventList
 from listings.crawl.events.pages import EventPages, event_pages_of
+from listings.crawl.feed_names import keep_feeds_apart
 from listings.crawl.job import Crawl, Job
-from listings.crawl.plan import Target, make_plan
+from listings.crawl.plan import Target
 from listings.crawl.property.site import Site
 from listings.crawl.runner import Runner
-from listings.errors import UserError
 from listings.pipelines.events.ending import PassedEvents
 from listings.pipelines.events.summary import BaselineSummary
 from listings.readers.events.reader import EventReader
+from listings.urls import file_name
 
 
 class JobSpider(Spider):
     """A job decides each request from the last page's result, so it awaits them one by one."""
 
     runner: Runner
-    courier: Courier
+    courier: Courier | None
+    # For `%(source)s` in the name of a feed.
+    source: str
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        source, force = parse_arguments(kwargs)
-        plan = make_plan(crawler.settings, source)
-        spider.runner = Runner(
-            Crawl(cls.name, plan.config, crawler, force, plan.alert_rules),
-            plan.targets,
-            spider.work,
+        arguments = Arguments.parse(kwargs, crawler.settings)
+        plan = arguments.plan
+        crawl = Crawl(
+            cls.name,
+            plan.config,
+            crawler,
+            arguments.force,
+            plan.alert_rules,
+            only_if_due=plan.is_scheduled,
+            scrapyd_job_id=arguments.scrapyd_job_id,
         )
-        spider.courier = plan.courier
+        spider.runner, spider.courier = Runner(crawl, plan.targets, spider.work), plan.courier
+        spider.source = file_name(arguments.source or "all")
+        if plan.is_scheduled:
+            keep_feeds_apart(crawler.settings)
         if any(target.source.render for target in plan.targets):
             enable_rendering(crawler.settings)
         if not plan.targets:
@@ -46,13 +56,15 @@ class JobSpider(Spider):
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
-        self.courier.start()
+        if self.courier:
+            self.courier.start()
         async for item in self.runner.items():
             yield item
 
     async def closed(self, reason: str) -> None:
         await self.runner.stop()
-        await asyncio.to_thread(self.courier.finish)
+        if self.courier:
+            await asyncio.to_thread(self.courier.finish)
 
     async def work(self, job: Job, target: Target) -> None:
         if isinstance(target.reader, EventReader):
@@ -69,18 +81,6 @@ class JobSpider(Spider):
 
     async def watch_events(self, job: Job, listed: EventList, pages: EventPages) -> None:
         raise NotImplementedError
-
-
-def parse_arguments(arguments: dict[str, Any]) -> tuple[str | None, bool]:
-    """`source` and `force`. Names that start with an underscore are scrapyd's."""
-    for name in arguments:
-        if name not in ("source", "force") and not name.startswith("_"):
-            raise UserError(f"There is no argument {name!r}. Use -a source=ID or -a force=true.")
-    try:
-        force = TypeAdapter(bool).validate_python(arguments.get("force", False))
-    except ValidationError:
-        raise UserError(f"force must be true or false, not {arguments['force']!r}.") from None
-    return arguments.get("source"), force
 
 
 def succeeded(crawler: Crawler) -> bool:

@@ -27,18 +27,19 @@ class SweepSpider(JobSpider):
         await pages.check_all(watched)
 
     async def _walk(self, job: Job, results: Results) -> None:
-        state = results.state
+        config = job.config
         window = sweep_window(
-            state.sweep_checkpoint, job.config.sweep_pages, job.config.sweep_overlap
+            results.state.sweep_checkpoint, config.sweep_pages, config.sweep_overlap
         )
         if not window:
             return
         async for page in results.walk(window.start):
             # The overlap must not move it back, or runs that keep dying there would lose ground.
+            state = results.state
             state.sweep_checkpoint = max(state.sweep_checkpoint, page.number)
             progress.save(state)
             if page.number == window[-1]:
                 break
         if results.met_last_page:
-            state.sweep_checkpoint = 0
-            progress.save(state)
+            results.state.sweep_checkpoint = 0
+            progress.save(results.state)

@@ -36,6 +36,10 @@ def pending(channel: str, limit: int) -> list[Alert]:
     return list(query.order_by(Alert.attempts, Alert.id).limit(limit))
 
 
+def any_pending() -> bool:
+    return bool(Alert.select().where(Alert.state == State.PENDING).exists())
+
+
 def mark_sent(alert_ids: Collection[int], now: datetime) -> None:
     Alert.update(state=State.SENT, sent_at=now).where(Alert.id.in_(alert_ids)).execute()
 

@@ -6,6 +6,8 @@ from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
+from peewee import chunked
+
 from listings.items import Announcement, EventType
 from listings.store.fields import parse_moment
 from listings.store.models import Event, EventPage, Mention, PageLink
@@ -93,6 +95,11 @@ def overdue(source: str, now: datetime, others_before: datetime) -> list[Event]:
     """The source's events whose time has passed, and anyone's whose time passed long ago."""
     whose = Event.id.in_(of_source(source)) | (Event.ends_at < others_before)
     return list(Event.select().where(~Event.ended, Event.ends_at < now, whose).order_by(Event.id))
+
+
+def sources_with_overdue(now: datetime) -> set[str]:
+    overdue = Event.select(Event.id).where(~Event.ended, Event.ends_at < now).scalars()
+    return {source for ids in chunked(overdue, 500) for _, source in sources_of(ids)}
 
 
 def _restored(values: dict[str, Any]) -> Announcement:

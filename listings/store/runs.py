@@ -3,13 +3,34 @@
 from dataclasses import asdict, fields
 from datetime import datetime
 
+from peewee import fn
+
 from listings.items import RunStatus, Tally
+from listings.sources import Source
+from listings.store.locks import is_held
 from listings.store.models import Run
+from listings.urls import site_of
 
 
-def start(run_type: str, source: str, site: str, now: datetime) -> int:
+def lock_name(source: str, run_type: str) -> str:
+    """A job holds this lock from when it waits for its site until it ends."""
+    return f"{run_type} of {source}"
+
+
+def long_job_lock_name(site: str) -> str:
+    """Tells schedulers that another sweep or verification would only have to wait."""
+    return f"long job on {site}"
+
+
+def start(run_type: str, source: Source, now: datetime, scrapyd_job_id: str | None) -> int:
     run = Run.create(
-        run_type=run_type, source=source, site=site, status=RunStatus.RUNNING, started_at=now
+        run_type=run_type,
+        source=source.id,
+        site=site_of(source.url),
+        definition=source.definition,
+        scrapyd_job_id=scrapyd_job_id,
+        status=RunStatus.RUNNING,
+        started_at=now,
     )
     return run.id
 
@@ -25,11 +46,22 @@ def finish(
     Run.update(asdict(tally) | ending).where(Run.id == run_id).execute()
 
 
-def fail_abandoned(site: str, now: datetime) -> None:
-    """For the holder of the site's lock: whatever else still claims to be running has died."""
-    Run.update(
-        status=RunStatus.FAILED, message="its process ended before it did", finished_at=now
-    ).where(Run.status == RunStatus.RUNNING, Run.site == site).execute()
+def mark_interrupted(run_id: int) -> None:
+    Run.update(was_interrupted=True).where(Run.id == run_id).execute()
+
+
+def fail_abandoned(site: str, own_lock: str, now: datetime) -> None:
+    """For the holder of the site's lock. A run whose own lock is still held has only given way."""
+    running = (Run.status == RunStatus.RUNNING) & (Run.site == site)
+    for run in list(Run.select().where(running)):
+        name = lock_name(run.source, run.run_type)
+        if name == own_lock or not is_held(name):
+            Run.update(
+                status=RunStatus.FAILED,
+                message="its process ended before it did",
+                was_interrupted=True,
+                finished_at=now,
+            ).where(running, Run.id == run.id).execute()
 
 
 def latest(source: str, run_type: str) -> Run | None:
@@ -39,6 +71,11 @@ def latest(source: str, run_type: str) -> Run | None:
     )
     run: Run | None = query.order_by(Run.id.desc()).first()
     return run
+
+
+def last_id(source: str) -> int:
+    """For a source that has run."""
+    return int(Run.select(fn.MAX(Run.id)).where(Run.source == source).scalar())
 
 
 def previous_failed(source: str, run_type: str) -> bool:

@@ -1,29 +1,8 @@
 import os
 import signal
-import threading
-from contextlib import contextmanager
 
 from listings.demo.server import Reply
-
-
-@contextmanager
-def held_at_page(project, site, number, *argv):
-    """Start a command, and keep it waiting for one result page until the block ends."""
-    reached, release = threading.Event(), threading.Event()
-
-    def wait():
-        del site.pages[number]
-        reached.set()
-        release.wait()
-        return site.results(number)
-
-    site.pages[number] = wait
-    command = project.start(*argv)
-    try:
-        assert reached.wait(60)
-        yield command
-    finally:
-        release.set()
+from tests.support.gates import held_at_page
 
 
 def test_a_second_job_on_a_site_is_skipped_when_its_wait_is_over(project, site):

@@ -7,9 +7,10 @@ from listings.crawl.download import NotFound, Problem
 from listings.crawl.events.screening import heading, page_verdict, refuse_block
 from listings.crawl.job import Job
 from listings.items import EventLink, PageKind, Reading, Verdict
-from listings.middlewares.skip_unchanged import Fingerprints
+from listings.middlewares.comparison import Fingerprints
 from listings.pipelines.events.lists import Keywords, ListPage, PageTitle, UnchangedListPage
 from listings.readers.events.reader import EventReader
+from listings.readers.noise import Noise
 from listings.readers.page import Page
 from listings.rules.health import yield_collapsed
 from listings.store import event_pages, pages, progress
@@ -20,6 +21,7 @@ from listings.urls import first_page, is_sent_home, url_key
 class EventList:
     def __init__(self, job: Job, reader: EventReader) -> None:
         self._job, self._reader = job, reader
+        self._fingerprints = Fingerprints(reader.list_fingerprint, noise=lambda _: Noise.VALUES)
         self._keywords = job.source.filter_keywords
         self._first_url = first_page(job.source.url)
 
@@ -39,6 +41,8 @@ class EventList:
             if number == job.config.event_list_pages:
                 job.problems.warn(f"the list goes on past LISTINGS_EVENT_LIST_PAGES, at {url}")
                 break
+            if not await job.goes_on():
+                return
             behind.add(url_key(url))
             number += 1
             try:
@@ -53,7 +57,7 @@ class EventList:
     async def read_titles(self, limit: int) -> None:
         """Where a card names no event, its page is fetched once for the keywords to be tried on."""
         for page_id in event_pages.untitled(self._job.source.id)[:limit]:
-            if self._job.problems.must_stop:
+            if not await self._job.goes_on():
                 break
             url = event_pages.get(page_id).url
             title: str | None = ""
@@ -104,7 +108,7 @@ class EventList:
         """How many of the page's links are new, and the next page."""
         job, key = self._job, pages.results_key(self._job.source.id, number)
         try:
-            fetched = await job.fetch(url, key, Fingerprints(self._reader.list_fingerprint))
+            fetched = await job.fetch(url, key, self._fingerprints)
             reading = self._links_on(fetched.page, url, number) if fetched.page else None
         except NotFound:
             if number == 1 and not event_pages.find(url):

@@ -12,10 +12,11 @@ from listings.crawl.job import Job
 from listings.items import Announcement, PageKind, Snapshot, Verdict
 from listings.llm.model import ExtractionFailed, LanguageModel
 from listings.llm.transcripts import prune, transcript_path
-from listings.middlewares.skip_unchanged import Fingerprints
+from listings.middlewares.comparison import Fingerprints
 from listings.pipelines.events.checks import MissedPage, SeenPage
 from listings.pipelines.events.extraction import ExtractedPage
 from listings.readers.events.reader import EventReader
+from listings.readers.noise import Noise
 from listings.readers.page import Page
 from listings.rules.fingerprint import digest
 from listings.rules.health import collapsed_fields
@@ -31,6 +32,7 @@ class EventPages:
         self, job: Job, reader: EventReader, model: LanguageModel | None, calls: asyncio.TaskGroup
     ) -> None:
         self._job, self._reader, self._model, self._calls = job, reader, model, calls
+        self._fingerprints = Fingerprints(reader.event_fingerprint, noise=lambda _: Noise.VALUES)
         self._calls_left = job.config.llm_max_calls
         self._today = job.started_at.astimezone(reader.timezone).date()
         # For each page: the sorts of events that it had, and those that it has.
@@ -39,7 +41,7 @@ class EventPages:
 
     async def check_all(self, page_ids: Iterable[int]) -> None:
         for page_id in page_ids:
-            if self._job.problems.must_stop:
+            if not await self._job.goes_on():
                 break
             # A joint concert's page is on several sources' lists.
             if self._job.claim(pages.event_page_key(page_id)):
@@ -62,7 +64,7 @@ class EventPages:
 
     async def _fetch(self, page_id: int, url: str) -> Verdict:
         key = pages.event_page_key(page_id)
-        fetched = await self._job.fetch(url, key, Fingerprints(self._reader.event_fingerprint))
+        fetched = await self._job.fetch(url, key, self._fingerprints)
         if fetched.page is None:
             coming = _coming_on(page_id)
             self._compared.append((coming, coming))

@@ -18,11 +18,14 @@ class Details:
         self._doubts = Doubts(site.job)
 
     async def read_all(self, listing_ids: Iterable[int]) -> None:
+        await self.read_each(listing_ids)
+        await self.finish()
+
+    async def read_each(self, listing_ids: Iterable[int]) -> None:
         for listing_id in listing_ids:
-            if self._job.problems.must_stop:
+            if not await self._job.goes_on():
                 break
             await self.check(listing_id)
-        await self.finish()
 
     async def finish(self) -> None:
         """Commit the pages that were held back."""

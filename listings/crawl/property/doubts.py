@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from listings.crawl.download import Problem
 from listings.crawl.job import Job
+from listings.items import Advert
 from listings.pipelines.property.details import DetailPage
 from listings.readers.page import Page
 from listings.rules import health
@@ -24,6 +25,7 @@ class Doubts:
         self._first_to_lose: Page | None = None
         self._first_reads = 0
         self._unlike_card: list[DetailPage] = []
+        self._stored_when_held: dict[int, Advert] = {}
 
     async def commit_or_hold(self, record: DetailPage, known: Known, page: Page | None) -> None:
         job, advert = self._job, record.advert
@@ -32,6 +34,7 @@ class Doubts:
             if contradicts_card(known, advert):
                 if listings.get(record.listing_id).first_seen_at < job.started_at:
                     self._unlike_card.append(record)
+                    self._stored_when_held[record.listing_id] = known.advert
                     return
                 # Its card was read moments ago.
                 record = replace(record, card_price_differs=True)
@@ -41,6 +44,7 @@ class Doubts:
             if lost:
                 self._first_to_lose = self._first_to_lose or page
                 self._lost_something.append((record, lost))
+                self._stored_when_held[record.listing_id] = known.advert
                 return
         await job.commit(record)
 
@@ -51,11 +55,17 @@ class Doubts:
             missing = f"the adverts' pages no longer show {', '.join(collapsed)}"
             job.problems.note_bad_reading(Problem.collapse(missing, self._first_to_lose))
         for record, lost in self._lost_something:
-            await job.commit(replace(record, collapsed=lost if lost & {*collapsed} else ()))
+            await self._release(replace(record, collapsed=lost if lost & {*collapsed} else ()))
 
         is_habit = bool(self._unlike_card) and (
             health.is_a_habit(len(self._unlike_card), self._first_reads)
             or health.is_a_habit(*due.cards_unlike_pages(job.source.id))
         )
         for record in self._unlike_card:
-            await job.commit(replace(record, card_price_differs=is_habit))
+            await self._release(replace(record, card_price_differs=is_habit))
+
+    async def _release(self, record: DetailPage) -> None:
+        """Unless something newer was stored since, which the page would undo. It stays due then."""
+        stored = listings.advert_of(listings.get(record.listing_id))
+        if stored == self._stored_when_held[record.listing_id]:
+            await self._job.commit(record)

@@ -41,6 +41,7 @@ class Results:
         self.new_ids: list[int] = []
         self.met_last_page = False
         self._has_collapsed = False
+        self._pauses = self._job.pauses
 
     @property
     def is_newest_first(self) -> bool:
@@ -63,6 +64,8 @@ class Results:
         first = pages.entries(pages.results_key(self._job.source.id, 1)) if number > 1 else []
         last: Shown | None = None
         while url is not None:
+            if not await self._goes_on():
+                return
             try:
                 shown = await self._next_page(number, url, last, first)
             except Problem as problem:
@@ -107,6 +110,18 @@ class Results:
         self._job.problems.note_answer()
         self.new_ids += [entry.listing_id for entry in outcome.entries if entry.is_new]
         return shown
+
+    async def _goes_on(self) -> bool:
+        """Jobs that had the site in the meantime may have got further, or met an edited source."""
+        if not await self._job.goes_on():
+            return False
+        if self._pauses != self._job.pauses:
+            self._pauses = self._job.pauses
+            stored = progress.peek(self.state.source)
+            if stored is None or stored.search != self.state.search:
+                return False
+            self.state = stored
+        return True
 
     async def _next_page(
         self, number: int, url: str, last: Shown | None, first: list[Entry]

@@ -42,7 +42,7 @@ class PageStrike(PageRecord):
 
     def store(self, context: Context) -> None:
         page = event_pages.get(self.page_id)
-        if not may_strike(page.last_strike_at, context.now):
+        if not page.said_gone or not may_strike(page.last_strike_at, context.now):
             return
         strikes = page.strikes + 1
         is_gone = strikes >= context.config.strikes

@@ -77,7 +77,9 @@ class Strike(PropertyRecord):
 
     def store(self, context: Context) -> None:
         row = listings.get(self.listing_id)
-        if not row.is_active or not may_strike(row.last_strike_at, context.now):
+        # The job may have given way to one that saw it.
+        is_suspect = row.detail_gone_at is not None and row.detail_gone_at >= row.last_seen_at
+        if not (row.is_active and is_suspect and may_strike(row.last_strike_at, context.now)):
             return
         strikes = row.strikes + 1
         is_active = strikes < context.config.strikes

@@ -5,7 +5,7 @@ from listings.store.models.events import Event, EventPage, Mention, PageLink
 from listings.store.models.listings import Listing, Price, Sighting
 from listings.store.models.news import Alert, Change
 from listings.store.models.pages import PageEntry, PageState
-from listings.store.models.runs import Run, SiteState, SourceHealth, SourceState
+from listings.store.models.runs import Pause, Run, SiteState, SourceHealth, SourceState
 
 __all__ = [
     "Alert",
@@ -17,6 +17,7 @@ __all__ = [
     "PageEntry",
     "PageLink",
     "PageState",
+    "Pause",
     "Price",
     "Run",
     "Sighting",

@@ -37,10 +37,16 @@ class Run(Table):
     llm_calls = IntegerField(default=0)
     llm_input_tokens = IntegerField(default=0)
     llm_output_tokens = IntegerField(default=0)
+    scrapyd_job_id = TextField(null=True)
+    # `Source.definition` at the time.
+    definition = TextField(null=True)
+    # A signal or a kill ended it.
+    was_interrupted = BooleanField(default=False)
 
     class Meta:
         indexes = (
             (("source", "run_type"), False),
+            (("source", "run_type", "id"), False),
             (("status", "site"), False),
             (("run_type", "started_at"), False),
             (("run_type", "source", "started_at"), False),
@@ -74,3 +80,10 @@ class SourceHealth(Table):
 
     source = TextField(primary_key=True)
     broken_jobs = JsonField[list[str]]()
+
+
+class Pause(Table):
+    """Until when a site has asked to be left alone."""
+
+    site = TextField(primary_key=True)
+    until = TimeField[datetime]()

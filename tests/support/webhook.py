@@ -1,7 +1,7 @@
+"""A chat service on loopback."""
+
 import json
 import threading
-
-import pytest
 
 from listings.demo.server import Reply
 
@@ -28,16 +28,3 @@ class Webhook:
 
     def headings(self):
         return [message.partition(":")[0] for message in self.take()]
-
-
-@pytest.fixture
-def new_hook(serve):
-    return lambda: Webhook(serve)
-
-
-@pytest.fixture
-def hook(project, new_hook):
-    """A webhook that is told everything that is told by default."""
-    hook = new_hook()
-    project.tell({"to": hook.url})
-    return hook

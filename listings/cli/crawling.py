@@ -1,0 +1,63 @@
+"""The crawls of `listings run`, and their summary."""
+
+from collections.abc import Sequence
+
+import click
+from scrapy.crawler import Crawler
+
+from listings.cli.settings import current_settings
+from listings.cli.tables import print_table
+from listings.config import Config
+from listings.crawl.feed_names import keep_feeds_apart, refuse_shared_feeds
+from listings.crawl.plan import make_plan, plan_for
+from listings.crawl.process import crawl_in_turn
+from listings.crawl.wording import describe_tally
+from listings.items import JOBS
+from listings.scheduling.agenda import Task
+from listings.scheduling.chores import do_chores
+from listings.scheduling.once import DueRun
+from listings.sources import SourcesFile
+from listings.spiders.base import JobSpider, succeeded
+
+
+def crawl_now(source: str | None, force: bool) -> bool:
+    settings = current_settings()
+    refuse_shared_feeds(settings, repeats=False)
+    keep_feeds_apart(settings)
+    arguments = (
+        (job, {"source": source, "force": force, "_plan": make_plan(settings, source)})
+        for job in JOBS
+    )
+    crawlers = crawl_in_turn(settings, list(arguments))
+    return _summarise(crawlers) and len(crawlers) == len(JOBS)
+
+
+def crawl_due(file: SourcesFile, source: str | None, tasks: Sequence[Task]) -> bool:
+    settings = current_settings()
+    refuse_shared_feeds(settings, repeats=True)
+    plan = plan_for(file, Config.from_settings(settings), source)
+    due_run, sources = DueRun(settings, plan), file.select(source)
+    assert plan.courier
+    plan.courier.start()
+    try:
+        do_chores(file, sources, plan.config, {task.source for task in tasks})
+        crawlers = due_run.run(tasks)
+        do_chores(file, sources, plan.config)
+    finally:
+        plan.courier.finish()
+    return _summarise(crawlers)
+
+
+def _summarise(crawlers: Sequence[Crawler]) -> bool:
+    spiders = [crawler.spider for crawler in crawlers if isinstance(crawler.spider, JobSpider)]
+    results = [result for spider in spiders for result in spider.runner.results]
+    click.echo(err=True)
+    print_table(
+        ("Source", "Job", "Status", "Result"),
+        (
+            (job.source.id, job.name, status, describe_tally(job.tally))
+            for job, status in sorted(results, key=lambda result: result[0].source.id)
+        ),
+        err=True,
+    )
+    return all(map(succeeded, crawlers))

@@ -1,0 +1,16 @@
+"""What `watch` and `worker` do before they start."""
+
+from scrapy.utils.log import configure_logging
+
+from listings.cli.settings import current_settings
+from listings.config import Config
+from listings.crawl.feed_names import refuse_shared_feeds
+from listings.crawl.process import shorten_logs
+
+
+def prepare() -> Config:
+    settings = current_settings()
+    refuse_shared_feeds(settings, repeats=True)
+    configure_logging(settings)
+    shorten_logs(settings)
+    return Config.from_settings(settings)

@@ -1,0 +1,26 @@
+"""`listings worker`."""
+
+import asyncio
+from pathlib import Path
+
+import click
+
+from listings.cli.settings import overrides
+from listings.cli.unattended import prepare
+from listings.errors import UserError
+
+
+@click.command()
+def worker() -> None:
+    """Be one of several machines that share a PostgreSQL database."""
+    config = prepare()
+    if isinstance(config.database, Path):
+        raise UserError(
+            "Workers share a PostgreSQL database: set LISTINGS_DATABASE_URL=postgresql://…. "
+            "On one machine, use `listings watch`."
+        )
+    try:
+        from listings.scheduling.worker import Worker
+    except ImportError:
+        raise UserError('Workers need an extra: pip install ".[postgres]"') from None
+    asyncio.run(Worker(config, overrides()).work())

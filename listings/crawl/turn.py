@@ -1,0 +1,102 @@
+"""A job's turn on its site. One job crawls a site at a time, and discovery does not wait long.
+
+A job in a hurry holds the site's bell while it waits. The one that is crawling hears that at its
+next checkpoint, and steps aside. Every lock ends with its process, so no state is left to repair.
+"""
+
+import asyncio
+import logging
+import math
+import time
+from datetime import UTC, datetime
+
+from listings.items import DISCOVERY
+from listings.sources import Source
+from listings.store import runs
+from listings.store.locks import Lock, is_held
+from listings.urls import site_of
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_TRIES = 0.1
+# Someone who only asks whether a lock is held holds it for an instant.
+_SHORTEST_WAIT_SECONDS = 0.25
+# A discovery gives way too, once it has turned out to be a long one.
+_STEPS_OF_A_SHORT_DISCOVERY = 10
+
+
+class Turn:
+    def __init__(self, source: Source, job: str, delay_seconds: float) -> None:
+        self.site, self._delay_seconds = site_of(source.url), delay_seconds
+        self._is_discovery = job == DISCOVERY
+        self._job_name, self._bell_name = runs.lock_name(source.id, job), f"bell of {self.site}"
+        self._job, self._bell = Lock(self._job_name), Lock(self._bell_name)
+        self._site = Lock(f"site {self.site}")
+        self._long_job = Lock(runs.long_job_lock_name(self.site))
+        self._is_long = False
+        self._steps = 0
+        self._listened_at = time.monotonic()
+
+    async def claim_job(self, wait_seconds: float) -> bool:
+        """False while the same job of the same source runs elsewhere."""
+        deadline = time.monotonic() + max(wait_seconds, _SHORTEST_WAIT_SECONDS)
+        while not self._job.try_acquire():
+            if time.monotonic() >= deadline:
+                return False
+            await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
+        return True
+
+    def claim_long_job(self) -> bool:
+        """False while the site has another."""
+        self._is_long = self._is_long or self._long_job.try_acquire()
+        return self._is_long
+
+    async def take_site(self, wait_seconds: float) -> bool:
+        has_turn = await self._take(wait_seconds, ring_after=0 if self._is_discovery else math.inf)
+        if has_turn and not self._is_discovery:
+            self.claim_long_job()
+        if has_turn:
+            runs.fail_abandoned(self.site, self._job_name, datetime.now(UTC))
+        return has_turn
+
+    async def give_way(self, patience_seconds: float) -> bool:
+        """For checkpoints. True if other jobs have had the site in the meantime."""
+        self._steps += 1
+        if self._is_discovery and self._steps <= _STEPS_OF_A_SHORT_DISCOVERY:
+            return False
+        if time.monotonic() - self._listened_at < _SECONDS_BETWEEN_TRIES:
+            return False
+        self._listened_at = time.monotonic()
+        self.claim_long_job()
+        if not is_held(self._bell_name):
+            return False
+        logger.info("The %s gives way to a discovery", self._job_name)
+        self._site.release()
+        await self._take(math.inf, ring_after=patience_seconds if self._is_discovery else math.inf)
+        self._steps = 0
+        return True
+
+    def leave(self) -> None:
+        for lock in (self._site, self._long_job, self._job):
+            lock.release()
+
+    async def _take(self, wait_seconds: float, *, ring_after: float) -> bool:
+        started, is_ringing, has_waited = time.monotonic(), False, False
+        try:
+            while True:
+                waited = time.monotonic() - started
+                is_ringing = is_ringing or (waited >= ring_after and self._bell.try_acquire())
+                if (is_ringing or not is_held(self._bell_name)) and self._site.try_acquire():
+                    break
+                if waited >= wait_seconds:
+                    return False
+                if not has_waited:
+                    logger.info("The %s waits for another job on %s", self._job_name, self.site)
+                has_waited = True
+                await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
+        finally:
+            self._bell.release()
+        if has_waited:
+            # The other job's last request was a moment ago.
+            await asyncio.sleep(self._delay_seconds)
+        return True

@@ -1,0 +1,49 @@
+"""A checked copy of sources.yaml, for the crawls that a watcher starts while it is being edited.
+
+It is JSON, so that a crawl finds its one source among thousands without parsing them all.
+"""
+
+import json
+import os
+from hashlib import sha256
+from pathlib import Path
+
+from listings.config import Config
+from listings.sources import Contents, SourcesFile
+
+
+def save(file: SourcesFile, config: Config) -> str:
+    """Returns the copy's name, which differs with its contents."""
+    data = file.yaml.data or {}
+    written = data.get("sources") or []
+    entries = written if isinstance(written, list) else [written]
+    by_id = {source.id: entry for source, entry in zip(file.sources, entries, strict=True)}
+    text = json.dumps({"sources": by_id, "alerts": data.get("alerts")})
+    origin = _digest(str(config.sources))
+    path = _path(config, f"{origin}-{_digest(text)}")
+    # Only for this user, since an alert's address may hold a token.
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    draft = path.with_name(f"{os.getpid()}.draft")
+    draft.write_text(text, encoding="ascii")
+    draft.replace(path)
+    for older in set(path.parent.glob(f"{origin}-*")) - {path}:
+        older.unlink(missing_ok=True)
+    return path.stem
+
+
+def load(name: str, source_id: str, config: Config) -> Contents | None:
+    """The one source, and the alerts. None if the copy was replaced, or is on another machine."""
+    try:
+        copy = json.loads(_path(config, name).read_bytes())
+    except FileNotFoundError:
+        return None
+    source = copy["sources"].get(source_id)
+    return Contents.model_validate({"sources": source, "alerts": copy["alerts"]})
+
+
+def _path(config: Config, name: str) -> Path:
+    return config.data_dir / "last-good" / f"{Path(name).name}.json"
+
+
+def _digest(text: str) -> str:
+    return sha256(os.fsencode(text)).hexdigest()[:16]

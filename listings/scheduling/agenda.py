@@ -1,0 +1,71 @@
+"""The jobs that are due now, and which of them can start side by side."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import cache
+
+from listings.config import Config
+from listings.items import DISCOVERY
+from listings.sources import Source
+from listings.store import progress, runs, schedules
+from listings.store.locks import is_held
+from listings.urls import site_of
+
+
+class Lane(StrEnum):
+    """Each has its own share of the machine, so that quick jobs never queue behind long ones."""
+
+    DISCOVERY = "discovery"
+    BASELINE = "baseline"
+    UPKEEP = "upkeep"
+
+
+@dataclass(frozen=True)
+class Task:
+    source: str
+    job: str
+    site: str
+    lane: Lane
+
+    @property
+    def name(self) -> str:
+        return f"{self.source} {self.job}"
+
+
+def due_tasks(sources: Sequence[Source], config: Config) -> list[Task]:
+    """Longest due first, without those that are running or would wait for a long job."""
+    found = []
+    has_long_job = cache(lambda site: is_held(runs.long_job_lock_name(site)))
+    all_schedules = schedules.of_sources(sources, config, datetime.now(UTC))
+    for source, schedule in zip(sources, all_schedules, strict=True):
+        if not any(map(schedule.is_due, schedule.intervals)):
+            continue
+        site = site_of(source.url)
+        running = [job for job in schedule.intervals if is_held(runs.lock_name(source.id, job))]
+        for job in schedule.to_start(running):
+            if job == DISCOVERY or not has_long_job(site):
+                found.append((schedule.due_at(job), Task(source.id, job, site, _lane(source, job))))
+    return [task for _, task in sorted(found, key=lambda pair: pair[0])]
+
+
+def with_room(due: Sequence[Task], active: Collection[Task], at_once: int) -> Iterator[Task]:
+    """At most `at_once` in each lane, and one in each lane for a site."""
+    names = {task.name for task in active}
+    taken = {(task.lane, task.site) for task in active}
+    in_lane = Counter(task.lane for task in active)
+    for task in due:
+        is_free = task.name not in names and (task.lane, task.site) not in taken
+        if is_free and in_lane[task.lane] < at_once:
+            taken.add((task.lane, task.site))
+            in_lane[task.lane] += 1
+            yield task
+
+
+def _lane(source: Source, job: str) -> Lane:
+    if job != DISCOVERY:
+        return Lane.UPKEEP
+    state = progress.peek(source.id)
+    return Lane.DISCOVERY if state and state.baseline_done else Lane.BASELINE

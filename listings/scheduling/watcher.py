@@ -1,0 +1,82 @@
+"""What `watch` and `worker` share: following sources.yaml, the chores, and delivering alerts."""
+
+import logging
+import time
+from datetime import UTC, datetime, timedelta
+
+from listings import last_good
+from listings.alerts.courier import Courier
+from listings.config import Config
+from listings.crawl.plan import plan_for
+from listings.errors import UserError
+from listings.phrases import counted
+from listings.scheduling.agenda import Task, due_tasks
+from listings.scheduling.chores import do_chores
+from listings.sources import SourcesFile
+
+logger = logging.getLogger(__name__)
+
+_BETWEEN_CHORES = timedelta(seconds=10)
+# The mistake may lie in another file, such as a profile.
+_SECONDS_BETWEEN_RECHECKS = 30
+
+
+class Watcher:
+    def __init__(self, config: Config) -> None:
+        """Raises UserError for sources that are wrong from the start."""
+        self.config = config
+        self._courier: Courier | None = None
+        self._chores_at: datetime | None = None
+        self._mistake: str | None = None
+        self._written, self._checked_at = self._read(), time.monotonic()
+        self._adopt()
+
+    def due(self) -> list[Task]:
+        """Also does the chores, so call it every few seconds."""
+        self.follow_edits()
+        tasks = due_tasks(self.sources, self.config)
+        now = datetime.now(UTC)
+        if self._chores_at is None or abs(now - self._chores_at) >= _BETWEEN_CHORES:
+            self._chores_at = now
+            do_chores(self._file, self.sources, self.config, {task.source for task in tasks})
+        return tasks
+
+    def follow_edits(self) -> None:
+        written = self._read()
+        waited = time.monotonic() - self._checked_at
+        if written == self._written and not (self._mistake and waited > _SECONDS_BETWEEN_RECHECKS):
+            return
+        self._written, self._checked_at = written, time.monotonic()
+        try:
+            self._adopt()
+        except UserError as error:
+            if str(error) != self._mistake:
+                logger.error("%s Until that is mended, the last good version is used.", error)
+            self._mistake = str(error)
+        else:
+            self._mistake = None
+
+    def close(self) -> None:
+        if self._courier:
+            self._courier.finish()
+
+    def _adopt(self) -> None:
+        file = SourcesFile(self.config.sources)
+        plan = plan_for(file, self.config)
+        try:
+            # What a crawl is given as `_watcher`.
+            self.copy = last_good.save(file, self.config)
+        except OSError as error:
+            raise UserError(f"Cannot write to {self.config.data_dir}: {error.strerror}.") from None
+        self.close()
+        self._file, self._courier = file, plan.courier
+        self.sources = [target.source for target in plan.targets]
+        if self._courier:
+            self._courier.start()
+        logger.info("Watching %s from %s", counted(len(self.sources), "source"), file.yaml.path)
+
+    def _read(self) -> bytes | None:
+        try:
+            return self.config.sources.read_bytes()
+        except OSError:
+            return None
