@@ -1,12 +1,14 @@
 """How fast each page of the dashboard is on a large database, while a crawl is writing to it.
 
     python benchmarks/dashboard_speed.py [--listings 100000] [--repeats 5] [--folder FOLDER]
+        [--postgres URL]
 
 The database is made up: ten changes for each listing, a year of runs of ten sources, and 2,000
 events. It is built in the schema from before the dashboard, so its migration is timed too.
 The real `listings serve` answers over loopback, while the real discovery spider stores a simulated
 portal's listings as fast as it can. The baseline, measured under the same load, is one plain SQL
-query that searches the listings' own table and sorts it by price.
+query that searches the listings' own table and sorts it by price. With --postgres, the database is
+first copied into that empty one, which is timed too.
 """
 
 import argparse
@@ -37,7 +39,7 @@ from listings.demo.market import Market
 from listings.demo.portal import Portal
 from listings.demo.server import Server
 from listings.items import JOBS
-from listings.store import models
+from listings.store import migrations, models
 from listings.store.browse.listings import Order
 from listings.store.browse.models import Mark
 from listings.store.database import open_database
@@ -48,7 +50,8 @@ SOURCES = [f"source-{number}" for number in range(10)]
 RUNS_A_DAY = dict(zip(JOBS, (48, 24, 4), strict=True))
 KINDS = {"price_drop": 50, "edited": 25, "price_rise": 15, "removed": 5, "returned": 5}
 EVENTS = 2000
-BASELINE = """SELECT id FROM listing WHERE is_active AND description LIKE '%balcony%'
+# psycopg reads %% as %, and in SQLite's LIKE the two match the same.
+BASELINE = """SELECT id FROM listing WHERE is_active AND description LIKE '%%balcony%%'
               ORDER BY CAST(price AS REAL) LIMIT 24"""
 
 chance = random.Random(0)
@@ -132,7 +135,7 @@ def source_of(listing: int) -> str:
 
 def build(path: Path, count: int) -> None:
     with closing(SqliteDatabase(path)) as old:
-        Runner(old, str(Path(models.__file__).with_name("migrations"))).up("0003_alerts")
+        Runner(old, str(Path(migrations.__file__).parent)).up("0003_alerts")
     with closing(sqlite3.connect(path)) as db, db:
         insert(db, "listing", listing_rows(count))
         insert(db, "change", change_rows(count))
@@ -211,18 +214,29 @@ def start(stack: ExitStack, folder: Path, program: str, *arguments: str) -> subp
     return process
 
 
-def measure(stack: ExitStack, folder: Path, count: int, repeats: int) -> None:
+def copy_to_postgres(stack: ExitStack, folder: Path, url: str) -> None:
+    began = time.perf_counter()
+    copying = start(stack, folder, "listings", "copy-database", url)
+    print(copying.stderr.read(), end="")
+    if copying.wait():
+        sys.exit(1)
+    print(f"The copy took {time.perf_counter() - began:.0f} s.")
+
+
+def measure(stack: ExitStack, folder: Path, count: int, repeats: int, url: str | None) -> None:
+    setting = f"-sLISTINGS_DATABASE_URL={url or ''}"
     portal = stack.enter_context(Server(Portal(Market(100_000))))
     sources = [{"id": name, "url": f"{portal.origin}/flats"} for name in (*SOURCES, "live")]
     (folder / "sources.yaml").write_text(yaml.safe_dump({"sources": sources}))
-    server = start(stack, folder, "listings", "serve", "--port=0")
+    server = start(stack, folder, "listings", "serve", "--port=0", setting)
     origin = next(w for w in server.stderr.readline().split() if "://" in w).rstrip("/")
-    hurry = ("-sDOWNLOAD_DELAY=0", "-sAUTOTHROTTLE_ENABLED=False", "--nolog")
+    hurry = ("-sDOWNLOAD_DELAY=0", "-sAUTOTHROTTLE_ENABLED=False", "--nolog", setting)
     crawl = start(stack, folder, "scrapy", "crawl", "discovery", "-asource=live", *hurry)
-    db = stack.enter_context(closing(sqlite3.connect(folder / "data" / "listings.db")))
+    open_database(url or folder / "data" / "listings.db")
+    db = stack.enter_context(closing(models.database))
 
     def written() -> int:
-        return db.execute("SELECT max(id) FROM listing").fetchone()[0] - count
+        return db.execute_sql("SELECT max(id) FROM listing").fetchone()[0] - count
 
     def fetch(address: str) -> None:
         with opener.open(origin + address) as response:
@@ -231,7 +245,7 @@ def measure(stack: ExitStack, folder: Path, count: int, repeats: int) -> None:
     opener = build_opener(ProxyHandler({}))
     while not written() and crawl.poll() is None:
         time.sleep(0.1)
-    baseline = median(milliseconds(lambda: db.execute(BASELINE).fetchall(), repeats))
+    baseline = median(milliseconds(lambda: db.execute_sql(BASELINE).fetchall(), repeats))
     print("| Pages | Addresses | Median, ms | Slowest address, ms | Slowest request, ms | Ratio |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, group in addresses(count).items():
@@ -253,6 +267,7 @@ def main() -> None:
     parser.add_argument("--listings", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--folder", type=Path, help="keeps the built database for the next run")
+    parser.add_argument("--postgres", metavar="URL", help="an empty database to measure on")
     options = parser.parse_args()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
@@ -262,7 +277,9 @@ def main() -> None:
             build(built, options.listings)
         (folder / "data").mkdir()
         shutil.copy(built, folder / "data" / "listings.db")
-        measure(stack, folder, options.listings, options.repeats)
+        if options.postgres:
+            copy_to_postgres(stack, folder, options.postgres)
+        measure(stack, folder, options.listings, options.repeats, options.postgres)
 
 
 if __name__ == "__main__":
