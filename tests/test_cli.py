@@ -77,6 +77,7 @@ def test_a_misspelt_site_suggests_the_right_one(project, portal):
     assert "Did you mean 'imot.bg'?" in project.listings("run").err
 
 
+@pytest.mark.sqlite_only
 def test_settings_come_from_the_environment_and_paths_start_at_the_project(project, portal):
     site = portal()
     root = project.folder
@@ -108,6 +109,7 @@ def test_exports_agree_in_every_format(project, portal):
     assert [change["id"] for change in project.export("changes", "--after", "4")] == [5, 6]
 
 
+@pytest.mark.sqlite_only
 def test_export_before_any_run_is_empty_and_creates_nothing(project):
     assert project.export("changes") == []
     assert not (project.folder / "data").exists()

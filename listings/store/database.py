@@ -53,6 +53,11 @@ def reconnect() -> None:
     database.obj.drop_lost_connection()
 
 
+def disconnect() -> None:
+    """For a thread that lives on without using the database."""
+    database.close()
+
+
 def map_into_memory() -> None:
     """For a process that reads much. SQLite's own cache is emptied whenever a crawl writes."""
     database.obj.map_into_memory()

@@ -1,6 +1,5 @@
 """Locks between processes, on whichever machines share the database. Each dies with its holder."""
 
-import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,19 +43,3 @@ def channel_turn(channel: str, *, wait: bool) -> Iterator[bool]:
         yield has_turn
     finally:
         lock.release()
-
-
-class SiteLock:
-    """Keeps two jobs from crawling one site at once."""
-
-    def __init__(self, site: str) -> None:
-        self._lock = Lock(f"site {site}")
-
-    async def acquire(self, wait_seconds: float) -> bool:
-        give_up_at = time.monotonic() + wait_seconds
-        while not (has_turn := self._lock.try_acquire()) and time.monotonic() < give_up_at:
-            await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
-        return has_turn
-
-    async def release(self) -> None:
-        self._lock.release()

@@ -8,7 +8,7 @@ from psycopg.conninfo import conninfo_to_dict
 from listings.errors import UserError
 
 # A raw / or @ in a password turns the rest of it into a host, port or name, which errors quote.
-_UNAMBIGUOUS = re.compile(r"postgres(ql)?://([^/@?]*@)?[^/@?]*(/[^@?]*(\?.*)?|\?[^@]*)?", re.DOTALL)
+_UNAMBIGUOUS = re.compile(r"postgres(ql)?://([^/@?]*@)?[^@]*")
 
 
 def connection_options(url: str) -> dict[str, str]:
@@ -23,7 +23,7 @@ def connection_options(url: str) -> dict[str, str]:
     ):
         raise UserError(
             "A PostgreSQL URL must look like postgresql://user:password@host:5432/listings, with "
-            "any @ / ? or % in the password percent-encoded, and only libpq's options after a ?."
+            "any @ / ? or % in its parts percent-encoded, and only libpq's options after a ?."
         )
     return options
 

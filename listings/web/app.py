@@ -12,7 +12,13 @@ from xstatic.pkg import leaflet
 
 from listings.config import Config
 from listings.store.browse.secret import signing_key
-from listings.store.database import consistent_view, map_into_memory, open_database, reconnect
+from listings.store.database import (
+    consistent_view,
+    disconnect,
+    map_into_memory,
+    open_database,
+    reconnect,
+)
 from listings.web import access, errors, templating
 from listings.web.views import api, events, feeds, history, home, jobs, listings, metrics, subscribe
 
@@ -35,6 +41,8 @@ def create_app(config: Config, host_names: Collection[str] = ()) -> Flask:
     open_database(config.database)
     map_into_memory()
     key = signing_key()
+    # Each of the server's threads makes its own.
+    disconnect()
     app = _Application(__package__)
     app.config.update(
         LISTINGS=config,

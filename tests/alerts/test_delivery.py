@@ -5,6 +5,7 @@ import signal
 import threading
 from types import SimpleNamespace
 
+import pytest
 from aiosmtpd.controller import Controller
 
 from listings.demo.server import Reply
@@ -94,6 +95,7 @@ def test_a_kill_in_mid_send_loses_nothing(project, hook, site):
     assert times_told(hook.take(), [flat]) == [1]
 
 
+@pytest.mark.both_databases
 def test_two_processes_send_each_alert_once(project, hook, site):
     hook.reply = lambda message: Reply(status=503)
     arrivals = [site.market.add() for _ in range(4)]

@@ -118,16 +118,14 @@ def test_a_page_then_an_error_then_the_same_page_is_no_change(project, site):
     assert project.news() == []
 
 
+@pytest.mark.both_databases
 def test_a_page_that_could_not_be_committed_leaves_nothing_and_is_due_again(project, site):
     site.market.reprice(site.flats[0], 1000)
     site.market.reprice(site.flats[1], 2000)
-    project.sql(
-        "create trigger full before insert on price when new.price = '2000' "
-        "begin select raise(abort, 'disk full'); end"
-    )
-    assert "disk full" in project.crawl("discovery", status="failed")["message"]
+    project.sql("create unique index refusal on price (currency) where price in ('1000', '2000')")
+    assert "unique constraint" in project.crawl("discovery", status="failed")["message"].lower()
     assert project.news() == []
-    project.sql("drop trigger full")
+    project.sql("drop index refusal")
 
     project.crawl("discovery")
 

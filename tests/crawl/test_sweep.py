@@ -2,6 +2,8 @@ import os
 import signal
 import threading
 
+import pytest
+
 from listings.demo.server import Reply
 from tests.support.layouts import ImotLayout
 from tests.support.portal import ids, pages
@@ -27,6 +29,7 @@ def test_a_last_page_at_the_end_of_the_window_counts_as_met(project, portal):
     assert site.asked()[0] == [1, 2, 3, 1, 2, 3]
 
 
+@pytest.mark.both_databases
 def test_a_killed_run_resumes_and_is_marked_failed(project, portal):
     site = portal(size=45)
     reached, release = threading.Event(), threading.Event()
@@ -112,7 +115,7 @@ def test_gives_no_strikes_and_does_not_keep_asking_for_a_gone_page(project, site
         project.crawl("sweep")
 
     assert site.asked()[1].count(gone.id) == 1
-    assert project.sql("select max(strikes), min(is_active) from listing") == [(0, 1)]
+    assert project.sql("select distinct strikes, is_active from listing") == [(0, True)]
 
 
 def test_a_page_that_always_fails_does_not_starve_the_others(project, portal):

@@ -108,7 +108,7 @@ def test_trouble_is_never_a_strike(project, site, reply, status):
 
     verify_twice(project, status=status)
 
-    assert project.sql("select max(strikes), min(is_active) from listing") == [(0, 1)]
+    assert project.sql("select distinct strikes, is_active from listing") == [(0, True)]
 
 
 def test_a_time_out_is_never_a_strike(project, site):
@@ -142,6 +142,7 @@ def test_a_sighting_clears_the_strikes(project, site):
     assert project.stored()[flat.id]["is_active"]
 
 
+@pytest.mark.both_databases
 def test_a_listing_that_comes_back_on_the_very_same_page_is_returned(project, site):
     flat = site.flats[-1]
     site.market.remove(flat)

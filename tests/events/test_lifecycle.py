@@ -1,12 +1,14 @@
 from datetime import timedelta
 
 import icalendar
+import pytest
 
 from listings.demo.artist import Round
 from listings.demo.server import Reply
 from tests.support.band import events, jst
 
 
+@pytest.mark.both_databases
 def test_a_lottery_closes_and_a_second_opens(project, band):
     project.crawl("discovery")
     project.now = jst(3, 11)

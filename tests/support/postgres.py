@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -15,10 +16,14 @@ from listings.store.database import postgres_at
 from tests.support.programs import free_port
 
 PASSWORD = "s3cr@t/pa%ss"
+OTHER_SESSIONS = """
+    pg_stat_activity
+    where datname = current_database() and pid <> pg_backend_pid() and usename is not null"""
 _TEMPLATE = "migrated"
 _SETTINGS = (
     *("listen_addresses=127.0.0.1", "fsync=off", "synchronous_commit=off", "full_page_writes=off"),
-    *("wal_level=minimal", "max_wal_senders=0", "max_connections=200", "lc_messages=C"),
+    *("wal_level=minimal", "max_wal_size=128MB", "max_wal_senders=0"),
+    *("max_connections=200", "lc_messages=C"),
 )
 
 
@@ -29,11 +34,17 @@ def programs_folder():
     return found and Path(found).resolve().parent
 
 
-def connect(url, **options):
-    # Commands are forked from a process that imports this module, and on SQLite have no psycopg.
+def _in_memory():
+    """A database is 300 files, which are slow to make and delete on a disk."""
+    is_roomy = os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 2**31
+    return "/dev/shm" if is_roomy else None
+
+
+def connect(url):
+    # Without the extra, the other tests still run.
     import psycopg
 
-    return psycopg.connect(url, autocommit=True, **options)
+    return psycopg.connect(url, autocommit=True)
 
 
 def query(url, statement):
@@ -42,10 +53,18 @@ def query(url, statement):
         return cursor.fetchall() if cursor.description else []
 
 
+def wait_until(url, condition, or_else=lambda: False):
+    """For what only the server knows, and sends no word of."""
+    deadline = time.monotonic() + 60
+    while not (or_else() or query(url, condition) == [(True,)]):
+        assert time.monotonic() < deadline, condition
+        time.sleep(0.01)
+
+
 class PostgresServer:
     def __init__(self):
         # Not under pytest's folder, which only its owner may enter.
-        self.folder = Path(tempfile.mkdtemp(prefix="listings-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="listings-postgres-", dir=_in_memory()))
         self.port = free_port()
         self._numbers = count(1)
         self._has_template = False

@@ -23,11 +23,20 @@ from tests.support import postgres
 _processes = multiprocessing.get_context("forkserver")
 _processes.set_forkserver_preload(
     [
-        *(__name__, "listings.cli.run", "listings.cli.export", "listings.cli.status"),
+        *(
+            __name__,
+            "listings.cli.run",
+            "listings.cli.crawling",
+            "listings.cli.export",
+            "listings.cli.status",
+        ),
         *("listings.spiders.discovery", "listings.spiders.sweep", "listings.spiders.verification"),
+        *("listings.readers.automatic.parts", "listings.readers.automatic.order"),
+        *("listings.readers.events.reading", "listings.readers.stencils.cutter"),
         *("apprise", "extruct", "openai", "openai.resources.chat", "scrapy.cmdline"),
         *("scrapy.commands.shell", "scrapy.core.engine", "scrapy.extensions.feedexport"),
         *("scrapy.core.downloader.handlers.http11", "twisted.internet.asyncioreactor"),
+        "tests.support.preloaded",
     ]
 )
 _TIMEOUT = 600

@@ -13,8 +13,12 @@ def world(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def shared_port(world):
-    with served(world.project, timezone="Europe/Vienna") as client:
+def shared_port(world, request):
+    settings = {"timezone": "Europe/Vienna"}
+    if request.config.option.postgres:
+        settings["database_url"] = request.getfixturevalue("postgres_server").create()
+        world.copy_to(settings["database_url"])
+    with served(world.project, **settings) as client:
         yield client.port
 
 
@@ -29,7 +33,10 @@ def client(shared_port):
 def copy(world, project):
     """The same project, for a test to change."""
     shutil.copy(world.project.folder / "sources.yaml", project.folder)
-    (project.folder / "data").mkdir()
-    world.project.sql(f"vacuum into '{project.folder / 'data' / 'listings.db'}'")
+    if project.database_url:
+        world.copy_to(project.database_url)
+    else:
+        (project.folder / "data").mkdir()
+        world.project.sql(f"vacuum into '{project.folder / 'data' / 'listings.db'}'")
     project.now = world.project.now
     return project

@@ -114,6 +114,10 @@ class World:
     def path(self, flat):
         return f"/listings/{self.ids[flat.id]}"
 
+    def copy_to(self, url):
+        result = self.project.listings("copy-database", url)
+        assert result.code == 0, result.err
+
     def _run_at(self, moment):
         self.project.now = moment
         result = self.project.listings("run")

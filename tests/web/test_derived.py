@@ -12,21 +12,22 @@ from listings.items import Advert
 from listings.rules.change import Known
 from listings.rules.money import Money
 from listings.rules.word_diff import word_diff
-from listings.store import listings, runs
+from listings.store import listings
 from listings.store.browse.listings import Criteria, Selection
 from listings.store.browse.models import Mark, Secret, Summary
 from listings.store.database import open_database
 from listings.store.models import Change, Price, database
 from listings.web.charts import price_chart, round_levels
 from listings.web.wording import span
+from tests.support.commits import start_run
 
 NOW = datetime(2027, 3, 1, 9, 0, 0, 999_999, tzinfo=UTC)
 
 
 @pytest.fixture
-def stored(tmp_path):
+def stored(location):
     """In leva, in euros after a drop from leva, and without a price."""
-    open_database(tmp_path / "listings.db")
+    open_database(location)
     leva = {"price": Decimal(195_583), "currency": "BGN", "sqm_total": 50}
     adverts = [
         Advert(url="https://a.example/1", title="Двустаен", published_at=date(2027, 1, 5), **leva),
@@ -39,7 +40,7 @@ def stored(tmp_path):
     listings.update(
         rows[1], Known(advert=replace(adverts[1], price=Decimal(90_000), currency="EUR"))
     )
-    run = runs.start("sweep", "flats", "a.example", NOW)
+    run = start_run()
     Change.create(run=run, listing=rows[1], at=NOW, source="flats", url="", kind="price_drop")
     return rows
 
@@ -48,6 +49,7 @@ def found(order="cheapest", **criteria):
     return Selection(Criteria(**criteria)).ids(order, 0, 10)
 
 
+@pytest.mark.both_databases
 def test_leva_compare_as_euros_and_unknown_prices_come_last(stored):
     assert (found("cheapest"), found("dearest")) == ([2, 1, 3], [1, 2, 3])
     assert found(min_price=95_000, max_price=100_000) == found(q="двуст") == [1]
@@ -57,14 +59,33 @@ def test_the_sites_date_counts_for_age_unless_it_is_a_placeholder(stored):
     assert found("oldest") == [1, 2, 3]
 
 
-def test_a_page_far_down_an_order_is_found(stored):
+@pytest.mark.both_databases
+def test_a_page_far_down_an_order_is_found(stored, engine):
     columns = {"is_active": False, "has_position": False, "listed_at": 0, "amount": 1}
-    database.pragma("foreign_keys", 0)
+    is_sqlite = engine == "sqlite"
+    database.execute_sql(
+        "pragma foreign_keys = 0" if is_sqlite else "set session_replication_role = replica"
+    )
     for ids in chunked(range(10, 6010), 1000):
         Summary.insert_many([{"listing": i, **columns} for i in ids]).execute()
 
     assert found(status="active") == [2, 1, 3]
     assert Selection(Criteria()).ids("cheapest", 5999, 3) == [6009, 2, 1]
+
+
+@pytest.mark.both_databases
+def test_the_last_change_orders_listings(stored):
+    assert found("changed") == [2, 3, 1]
+
+
+@pytest.mark.both_databases
+def test_search_has_no_stop_words_stems_or_operators_and_follows_an_edit(stored):
+    text = f"The Südbalkon flat, 2 ж. me@example.com 駅前物件 ガス {'y' * 3000}"
+    listings.update(stored[0], title=None, description=text)
+    hits = ["SUDBALK", "the", "2 ж", "駅前", "駅", "ｶﾞｽ", "example.com", "'sud' & !(the:*)\\", "yyy"]
+    misses = ["th", "balkon", "駅物", "flats", "?!", "двустаен", "the nowhere"]
+
+    assert [search for search in hits + misses if found(q=search) == [1]] == hits
 
 
 def test_the_summary_follows_a_removal_and_a_return(stored):
@@ -75,7 +96,8 @@ def test_the_summary_follows_a_removal_and_a_return(stored):
     assert found(status="gone") == []
 
 
-def test_the_migration_derives_what_a_crawl_would_have(stored, tmp_path):
+@pytest.mark.sqlite_only
+def test_the_migration_derives_what_a_crawl_would_have(stored, location):
     def derived():
         queries = ("select * from summary", "select rowid, words from listing_words")
         return [database.execute_sql(query).fetchall() for query in queries]
@@ -92,7 +114,7 @@ def test_the_migration_derives_what_a_crawl_would_have(stored, tmp_path):
     ):
         database.execute_sql(statement)
 
-    open_database(tmp_path / "listings.db")
+    open_database(location)
 
     assert derived() == expected
     assert not diff_models(database.obj, [Summary, Mark, Secret])

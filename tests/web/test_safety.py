@@ -96,10 +96,9 @@ def test_scraped_markup_stays_text_under_a_strict_policy(world, client):
 
 
 def test_odd_stored_addresses_and_control_characters_reach_no_reader(world, copy):
-    script, bell = "'javascript:void(0)'", "'a' || char(7) || 'b'"
-    copy.sql(
-        f"update listing set url = {script}, image_urls = json_array({script}), title = {bell}"
-    )
+    script, bell = "'javascript:void(0)'", "'a\ab'"
+    images = """'["javascript:void(0)"]'"""
+    copy.sql(f"update listing set url = {script}, image_urls = {images}, title = {bell}")
     copy.sql(f"update event set action_url = {script}, title = {bell}")
     copy.sql(f"update change set url = {script}")
 

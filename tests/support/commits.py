@@ -1,0 +1,45 @@
+"""Committing pages in the test's own process, as a crawl's pipeline does."""
+
+from datetime import UTC, datetime
+
+from listings.config import Config
+from listings.items import PageKind, Reading, Snapshot
+from listings.pipelines.commit import commit_page
+from listings.pipelines.page import Context
+from listings.pipelines.property.results import ResultPage
+from listings.rules.paging import Baseline
+from listings.store.models import Run
+
+NOW = datetime(2027, 3, 1, 9, tzinfo=UTC)
+SNAPSHOT = Snapshot(url="https://a.example/", reader="test/1")
+
+
+def start_run(source="flats"):
+    names = {"source": source, "site": f"{source}.example"}
+    return Run.create(run_type="discovery", status="running", started_at=NOW, **names)
+
+
+def commit(record, source="flats"):
+    run = start_run(source)
+    context = Context(
+        run_id=run.id,
+        source=source,
+        site=run.site,
+        reader=SNAPSHOT.reader,
+        now=NOW,
+        config=Config(),
+        alert_rules=(),
+    )
+    commit_page(record, context)
+    return context.outcome
+
+
+def result_page(*cards, total=None):
+    return ResultPage(
+        number=1,
+        requested_url=SNAPSHOT.url,
+        reading=Reading(PageKind.SEARCH, cards, total=total),
+        snapshot=SNAPSHOT,
+        baseline=Baseline.NONE,
+        accept_collapse=True,
+    )
