@@ -10,7 +10,6 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from listings.items import Announcement, EventType, Moment
-from listings.readers.events.dates import is_shown
 from listings.readers.markup import one_line
 from listings.readers.page import Page
 from listings.readers.values.numbers import fold
@@ -107,6 +106,9 @@ def _checked(event: _Event, page: Page, text: str, zone: ZoneInfo, today: date) 
 def _is_credible(deadline: Moment, text: str, zone: ZoneInfo, today: date) -> bool:
     """Models fall back on the year they were trained in, which would close an open round."""
     is_made_up_year = deadline.year < today.year - 1 and str(deadline.year) not in fold(text)
+    # Loaded here, so that a crawl without a model does not pay for it.
+    from listings.readers.events.dates import is_shown
+
     return is_shown(deadline, text, zone) and not is_made_up_year
 
 

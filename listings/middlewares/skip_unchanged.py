@@ -1,39 +1,22 @@
 """Drops a response that says what the stored one said, before anything is extracted from it."""
 
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response, TextResponse
 
 from listings.items import Snapshot, Tally
+from listings.middlewares.comparison import Fingerprints as Fingerprints
 from listings.readers.page import Page
-from listings.rules.fingerprint import body_digest, digest
+from listings.rules.fingerprint import body_digest
 from listings.store import pages
 
 logger = logging.getLogger(__name__)
 
 _CONDITIONS = ("If-None-Match", "If-Modified-Since")
-
-
-@dataclass(frozen=True)
-class Fingerprints:
-    """A reader's ways of reducing a page to what it reads. Either may give None: in doubt."""
-
-    full: Callable[[Page], object]
-    quick: Callable[[Page], object] = lambda page: None
-
-
-def hash_of(fingerprint: Callable[[Page], object], page: Page) -> str | None:
-    try:
-        content = fingerprint(page)
-        return None if content is None else digest(content)
-    except Exception:
-        # The page is then read, and a reader that fails there too is reported there.
-        logger.debug("No fingerprint for %s", page.url, exc_info=True)
-        return None
 
 
 @dataclass(kw_only=True)
@@ -47,6 +30,11 @@ class Visit:
     # Left here for a response that passes, so that it is parsed and hashed only once.
     page: Page | None = None
     snapshot: Snapshot | None = None
+
+    @cached_property
+    def stored(self) -> Snapshot | None:
+        stored = None if self.force else pages.snapshot(self.key)
+        return stored if stored and stored.reader == self.reader else None
 
 
 class Unchanged(IgnoreRequest):
@@ -65,7 +53,7 @@ class SkipUnchangedMiddleware:
         # A redirect copies the headers, and another page's 304 would hide that this one is gone.
         for header in _CONDITIONS:
             request.headers.pop(header, None)
-        stored = _stored(request.meta["visit"])
+        stored = request.meta["visit"].stored
         if stored and stored.url == request.url:
             for header, value in zip(_CONDITIONS, (stored.etag, stored.last_modified), strict=True):
                 if value:
@@ -75,7 +63,7 @@ class SkipUnchangedMiddleware:
         visit: Visit | None = request.meta.get("visit")
         if visit is None:
             return response
-        stored = _stored(visit)
+        stored = visit.stored
         if stored and response.status == 304 and any(h in request.headers for h in _CONDITIONS):
             raise _skip(request, stored)
         if response.status != 200 or not isinstance(response, TextResponse):
@@ -88,22 +76,13 @@ class SkipUnchangedMiddleware:
             etag=_header(response, "ETag"),
             last_modified=_header(response, "Last-Modified"),
         )
-        # Cheapest first: the bytes, then each of the reader's fingerprints.
         if stored and stored.body_hash == snapshot.body_hash:
             raise _skip(request, replace(snapshot, quick_hash=stored.quick_hash, hash=stored.hash))
         visit.page = Page(response.url, response.text)
-        snapshot = replace(snapshot, quick_hash=hash_of(visit.fingerprints.quick, visit.page))
-        if stored and stored.quick_hash and stored.quick_hash == snapshot.quick_hash:
-            raise _skip(request, replace(snapshot, hash=stored.hash))
-        visit.snapshot = replace(snapshot, hash=hash_of(visit.fingerprints.full, visit.page))
-        if stored and stored.hash and stored.hash == visit.snapshot.hash:
+        visit.snapshot, is_unchanged = visit.fingerprints.compare(visit.page, snapshot, stored)
+        if is_unchanged:
             raise _skip(request, visit.snapshot)
         return response
-
-
-def _stored(visit: Visit) -> Snapshot | None:
-    stored = None if visit.force else pages.snapshot(visit.key)
-    return stored if stored and stored.reader == visit.reader else None
 
 
 def _skip(request: Request, snapshot: Snapshot) -> Unchanged:

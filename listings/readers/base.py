@@ -1,8 +1,10 @@
 """What a reader of property pages offers to the crawl."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 from listings.items import Advert, Learned, Reading
+from listings.readers.noise import Noise
 from listings.readers.page import Page
 
 
@@ -17,6 +19,8 @@ class Reader(ABC):
     encoding: str | None = None
     # Added to the message when robots.txt refuses a search.
     robots_advice: str = ""
+    # The most results that the site shows of a search, where its pages do not say so.
+    result_cap: int | None = None
 
     @abstractmethod
     def read(self, page: Page, learned: Learned) -> Reading[Advert]:
@@ -38,6 +42,13 @@ class Reader(ABC):
         """
         return None
 
+    def noise(self, page: Page, learned: Learned) -> Noise | None:
+        """What may differ on a later load without a fingerprint being taken. None is nothing.
+
+        Each such place is first filled with other content, and must leave the fingerprint alone.
+        """
+        return None
+
     def is_newest_first(self, search_url: str, learned: Learned) -> bool:
         """Whether familiar result pages mean that no new advert comes after them."""
         return True
@@ -45,6 +56,14 @@ class Reader(ABC):
     def page_url(self, search_url: str, number: int) -> str | None:
         """The address of a result page, where the site's paging is known."""
         return None
+
+    def with_largest_pages(self, search_url: str) -> str:
+        """The same search with as many results on a page as the site gives."""
+        return search_url
+
+    def narrower_searches(self, search_url: str, first_page: Page) -> Sequence[str]:
+        """Searches that together show what this one would, if the site did not cap it."""
+        return ()
 
     def is_gone_address(self, url: str) -> bool:
         """Whether a redirect to this address says, without being followed, that it is gone."""

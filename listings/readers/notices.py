@@ -109,6 +109,15 @@ def gone_headlines(page: Page) -> list[str]:
     return [line for line in _headlines(page) if says_removed(line)]
 
 
+def headline_holders(page: Page) -> set[HtmlElement]:
+    """The elements in which some text could become one of `gone_headlines`."""
+    return {
+        element
+        for prominent in _prominent(page.tree)
+        for element in (*prominent.iter(), *prominent.iterancestors())
+    }
+
+
 def says_removed(line: str) -> bool:
     is_said = len(line) <= _LONGEST_NOTICE and _GONE_WORDS.search(line)
     return bool(is_said) and not _NOT_A_STATEMENT.search(line)

@@ -15,6 +15,7 @@ from listings.readers.json_ld import (
     types_of,
     without_noise,
 )
+from listings.readers.noise import Noise
 from listings.readers.notices import gone_headlines, kind_without_content
 from listings.readers.page import Page
 from listings.readers.schema_advert import ADVERT_TYPES, SchemaAdvert
@@ -54,6 +55,10 @@ class SchemaOrgReader(Reader):
             return None
         links = [page.link_with_rel(rel) for rel in ("canonical", "next")]
         return page.url, page.base_url, links, gone_headlines(page), scripts
+
+    def noise(self, page: Page, learned: Learned) -> Noise | None:
+        has_adverts = read_graph(page, Graph(json_ld_blocks(page))).items
+        return Noise.PARTS if has_adverts else Noise.VALUES
 
 
 def read_graph(page: Page, graph: Graph) -> Reading[Advert]:

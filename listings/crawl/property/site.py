@@ -1,14 +1,15 @@
 """A reader at work on one site, with what it has learned there."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from listings.crawl.download import Problem
 from listings.crawl.job import Job
 from listings.items import Advert, PageKind, Reading, Snapshot
-from listings.middlewares.skip_unchanged import Fingerprints, hash_of
+from listings.middlewares.comparison import Fingerprints
 from listings.readers.base import Reader
 from listings.readers.page import Page
+from listings.rules.fingerprint import digest
 from listings.store import progress
 
 logger = logging.getLogger(__name__)
@@ -29,6 +30,8 @@ class Site:
         self._fingerprints = Fingerprints(
             full=lambda page: reader.fingerprint(page, self.learned),
             quick=lambda page: reader.quick_fingerprint(page, self.learned),
+            noise=lambda page: reader.noise(page, self.learned),
+            context=lambda: digest(self.learned),
         )
 
     async def read(self, url: str, key: str) -> Read | Snapshot:
@@ -48,6 +51,5 @@ class Site:
             self.learned = reading.learned
             progress.save_learned(self.job.site, self.reader.name, self.learned)
             # The next visit is compared in the light of what is now known.
-            full, quick = self._fingerprints.full, self._fingerprints.quick
-            snapshot = replace(snapshot, hash=hash_of(full, page), quick_hash=hash_of(quick, page))
+            snapshot, _ = self._fingerprints.compare(page, snapshot, stored=None)
         return Read(page, reading, snapshot, fetched.moved)

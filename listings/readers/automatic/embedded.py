@@ -50,10 +50,11 @@ def markup_in_reply(reply: Any) -> Iterator[str]:
 
 def holds_state(script: HtmlElement) -> bool:
     """Whether the script is looked into. Most are code, and say nothing of prices."""
-    text = script.text or ""
-    if "ld+json" in script.get("type", ""):
-        return False
-    return bool(_STREAM_CHUNK.search(text.lstrip(), 0, 200)) or _mentions_price(text)
+    return "ld+json" not in script.get("type", "") and may_be_state(script.text or "")
+
+
+def may_be_state(code: str) -> bool:
+    return bool(_STREAM_CHUNK.search(code.lstrip(), 0, 200)) or _mentions_price(code)
 
 
 def _mentions_price(text: str) -> bool:

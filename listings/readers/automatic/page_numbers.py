@@ -1,4 +1,4 @@
-"""The number of a result page, as its address holds it."""
+"""The number of a result page, as its address holds it, and what a link to the next is called."""
 
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
@@ -14,6 +14,25 @@ _PAGE_IN_PATH = re.compile(
     re.I,
 )
 _OFFSET = re.compile(r"([?&](?:offset|start|from|index|skip|first)=)(\d{1,7})(?![^&#])")
+_NEXT = (
+    r"next|nächste[rs]?|weiter|vor(?:wärts)?|suivante?s?|siguientes?|successiv[ao]|avanti|prossima"
+    r"|próxim[ao]|seguinte|volgende|następn[ae]|dalej|další|následující|ďalšia|nästa|neste|næste"
+    r"|seuraava|következő|următoa?r\w*|înainte|sljedeća|следващ\w*|напред|следующая|далее|дальше"
+    r"|наступна|επόμεν\w+|sonraki|次へ|次の?ページへ?|次の\d+件|次"
+)
+_PAGE = r"page|seite|página|pagina|stron[ay]|str[aá]n\w+|sida|side|sivu|oldal|страница|results"
+NEXT_LABEL = any_of(
+    rf"\W*(?:(?:go to|zur|aller à la|ir a la|vai alla) (?:the )?)?(?:(?:{_PAGE}) )?"
+    rf"(?:{_NEXT}|nächsten)(?: (?:{_PAGE}|\d+))*\W*",
+    r"\W*(?:(?:load|show) more(?: results)?|mehr (?:laden|ergebnisse)|もっと見る)\W*",
+)
+
+
+def may_hold_page_number(link: str) -> bool:
+    """For a link as it is written, without the cost of resolving it."""
+    if "?" not in link and "#" not in link:
+        return bool(_PAGE_IN_PATH.search(link))
+    return page_number(f"/{link.lstrip('/')}") is not None
 
 
 def page_number(url: str) -> int | None:

@@ -8,24 +8,17 @@ from urllib.parse import unquote, urlsplit
 from lxml.html import HtmlElement
 
 from listings.readers.automatic.document import Document
-from listings.readers.automatic.hints import any_of, hints, lineage
-from listings.readers.automatic.page_numbers import following_page, offset_in, page_number
+from listings.readers.automatic.hints import hints, lineage
+from listings.readers.automatic.page_numbers import (
+    NEXT_LABEL,
+    following_page,
+    offset_in,
+    page_number,
+)
 from listings.readers.automatic.volatile import without_session
 from listings.readers.markup import one_line
 from listings.urls import site_of, url_key
 
-_NEXT = (
-    r"next|nächste[rs]?|weiter|vor(?:wärts)?|suivante?s?|siguientes?|successiv[ao]|avanti|prossima"
-    r"|próxim[ao]|seguinte|volgende|następn[ae]|dalej|další|následující|ďalšia|nästa|neste|næste"
-    r"|seuraava|következő|următoa?r\w*|înainte|sljedeća|следващ\w*|напред|следующая|далее|дальше"
-    r"|наступна|επόμεν\w+|sonraki|次へ|次の?ページへ?|次の\d+件|次"
-)
-_PAGE = r"page|seite|página|pagina|stron[ay]|str[aá]n\w+|sida|side|sivu|oldal|страница|results"
-_NEXT_LABEL = any_of(
-    rf"\W*(?:(?:go to|zur|aller à la|ir a la|vai alla) (?:the )?)?(?:(?:{_PAGE}) )?"
-    rf"(?:{_NEXT}|nächsten)(?: (?:{_PAGE}|\d+))*\W*",
-    r"\W*(?:(?:load|show) more(?: results)?|mehr (?:laden|ergebnisse)|もっと見る)\W*",
-)
 _ARROWS = (">", "›", "→", "❯", "▶", "►", "＞", "»", ">>", "≫")
 _NEXT_HINT = re.compile(r"\bnext\b|(?:chevron|arrow|angle|caret) right")
 _PAGER_HINT = re.compile(r"\bpag(?:er|ing|ina\w+|es|e nav\w*|e numbers)\b")
@@ -136,7 +129,7 @@ def _says_next(text: str, element: HtmlElement) -> bool:
     named = [
         part.get(key, "") for part in (element, *element) for key in ("aria-label", "title", "alt")
     ]
-    if any(_NEXT_LABEL.fullmatch(label) for label in (text, *named) if 0 < len(label) < 50):
+    if any(NEXT_LABEL.fullmatch(label) for label in (text, *named) if 0 < len(label) < 50):
         return True
     if any(map(str.isalpha, text)) and "_" not in text:
         return False

@@ -48,7 +48,7 @@ def sketch(page: Page) -> str:
     scripts = [_data_in(script) for script in tree.iter("script")]
     _empty_unread_elements(tree)
     examined: set[HtmlElement] = set()
-    for box in list(_suggestion_boxes(tree)):
+    for box in list(suggestion_boxes(tree)):
         if box not in examined:
             examined.update(box.iter())
             _empty_if_unread(document, box)
@@ -95,7 +95,7 @@ def _empty_unread_elements(tree: HtmlElement) -> None:
     etree.strip_attributes(tree, *_UNREAD_ATTRIBUTES)
 
 
-def _suggestion_boxes(tree: HtmlElement) -> Iterator[HtmlElement]:
+def suggestion_boxes(tree: HtmlElement) -> Iterator[HtmlElement]:
     """Some of those that the rules leave out: the ones whose bounds are beyond doubt."""
     for box in tree.iter("section", "aside", "div", "ul"):
         if len(box) and is_classed_as_suggestions(box) and is_box(box):

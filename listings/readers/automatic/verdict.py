@@ -35,6 +35,8 @@ class Verdict:
     def __init__(self, document: Document, lessons: Lessons) -> None:
         self._document = document
         self._lessons = lessons
+        # Whether the reading so far depends on notices that are not headlines.
+        self.heeds_any_text = False
         self._cards = find_cards(document, lessons.cards)
         self._structured = [self._placed(r) for r in structured_readings(document.page)]
         lists = [r for r in self._structured if r.kind is PageKind.SEARCH]
@@ -101,10 +103,14 @@ class Verdict:
         in_state = next_in_data(document) if self.results.has_records else None
         return in_state or next_behind_button(document)
 
+    def _notice(self) -> PageKind:
+        self.heeds_any_text = True
+        return kind_without_content(self._document.page)
+
     def _kind_without_adverts(self) -> PageKind:
         if self._document.reply is not None:
             return PageKind.SEARCH if has_empty_results(self._document) else PageKind.UNKNOWN
-        kind = kind_without_content(self._document.page)
+        kind = self._notice()
         return PageKind.SEARCH if kind is PageKind.UNKNOWN and self._list else kind
 
     def _is_detail(self) -> bool:
@@ -145,7 +151,7 @@ class Verdict:
         if here.has_id or here.shape in {card.address.shape for card in cards}:
             return False
         if not cards:
-            is_empty = kind_without_content(self._document.page) is PageKind.SEARCH
+            is_empty = self._notice() is PageKind.SEARCH
             return is_empty and not self._has_own_size()
         if len(cards) >= 3 and self._next_url:
             return True
@@ -171,8 +177,7 @@ class Verdict:
         advert = detail.advert
         sizes = _count_of_sizes(advert)
         has_price = bool(advert.price or advert.price_on_request)
-        is_notice = kind_without_content(self._document.page) is not PageKind.UNKNOWN
-        if is_notice and not (has_price and sizes):
+        if not (has_price and sizes) and self._notice() is not PageKind.UNKNOWN:
             return False
         if address_of(detail.url).has_id or self._has_learned_id():
             return has_price or sizes >= 2 or bool(advert.sqm_total and advert.address)
@@ -192,10 +197,11 @@ class Verdict:
 
     def _follows_empty_notice(self) -> bool:
         """Whether the cards are what the site offers instead, under "0 results"."""
+        self.heeds_any_text = True
         outline, cards = self._document.outline, self._cards
         known = self._lessons.cards
         if cards and known and not any(card.signature in known for card in cards):
-            is_said = kind_without_content(self._document.page) is PageKind.SEARCH
+            is_said = self._notice() is PageKind.SEARCH
             return is_said or all(map(is_teaser, cards))
         start = outline.span(*cards[0].elements).start if cards else 0
         return any(

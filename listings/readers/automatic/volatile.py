@@ -73,6 +73,10 @@ def is_only_volatile(text: str) -> bool:
     return bool(_VOLATILE.fullmatch(text.strip()))
 
 
+def volatile_spans(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _VOLATILE.finditer(text)]
+
+
 def steady_line(text: str | None) -> str | None:
     """A title or address without the counter or age that a site put in it."""
     if not text or not _VOLATILE.search(text):

@@ -1,6 +1,6 @@
 """A reader that starts from another's reading, and overrides what a profile names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lxml.html import HtmlElement
@@ -9,9 +9,10 @@ from w3lib.url import add_or_replace_parameter, url_query_cleaner, url_query_par
 from listings.items import Advert, Learned, PageKind, Reading
 from listings.profiles import Profile
 from listings.readers.advert_ids import id_in_url
-from listings.readers.automatic.reader import read_as_detail, read_card, read_record
 from listings.readers.base import Reader
+from listings.readers.noise import Noise
 from listings.readers.page import Page
+from listings.readers.profile.bands import halves
 from listings.readers.profile.fields import link, overridden
 from listings.readers.profile.scope import PageScope, Scope
 from listings.rules.fingerprint import digest
@@ -26,8 +27,11 @@ class ProfileReader(Reader):
         # So that editing the profile reads the pages again.
         self.version = f"{base.version}+{digest(profile.model_dump(exclude_defaults=True))[:8]}"
         self.encoding = profile.encoding or base.encoding
+        self.result_cap = (profile.search.split and profile.search.split.cap) or base.result_cap
 
     def read(self, page: Page, learned: Learned) -> Reading[Advert]:
+        from listings.readers.automatic.parts import read_as_detail
+
         scope = PageScope(page, self._profile.data)
         if self._says_gone(page, scope):
             return Reading(PageKind.GONE)
@@ -55,6 +59,10 @@ class ProfileReader(Reader):
             reading, kind=PageKind.SEARCH, items=tuple(cards.values()), next_url=next_url
         )
 
+    def noise(self, page: Page, learned: Learned) -> Noise | None:
+        """Never whole parts: a rule may match words in any script or box."""
+        return self._base.noise(page, learned) and Noise.VALUES
+
     def is_newest_first(self, search_url: str, learned: Learned) -> bool:
         stated = self._profile.newest_first
         return self._base.is_newest_first(search_url, learned) if stated is None else stated
@@ -66,6 +74,16 @@ class ProfileReader(Reader):
         if number == 1:
             return url_query_cleaner(search_url, [parameter], remove=True, unique=False)
         return add_or_replace_parameter(search_url, parameter, str(number))
+
+    def with_largest_pages(self, search_url: str) -> str:
+        if size := self._profile.search.page_size:
+            return add_or_replace_parameter(search_url, size.parameter, str(size.largest))
+        return self._base.with_largest_pages(search_url)
+
+    def narrower_searches(self, search_url: str, first_page: Page) -> Sequence[str]:
+        if split := self._profile.search.split:
+            return halves(search_url, split)
+        return self._base.narrower_searches(search_url, first_page)
 
     def is_gone_address(self, url: str) -> bool:
         part = self._profile.gone.url_contains
@@ -91,6 +109,8 @@ class ProfileReader(Reader):
     def _cards(
         self, page: Page, scope: Scope, reading: Reading[Advert], learned: Learned
     ) -> Iterator[Advert]:
+        from listings.readers.automatic.parts import read_card, read_record
+
         search = self._profile.search
         found = {url_key(a.url): a for a in reading.items if reading.kind is PageKind.SEARCH}
         if search.cards is None:

@@ -12,8 +12,10 @@ from parsel import Selector
 from listings.items import Advert, Learned, PageKind, Reading
 from listings.readers.base import Reader
 from listings.readers.markup import one_line, visible_text
+from listings.readers.noise import Noise
 from listings.readers.notices import gone_headlines, kind_without_content
 from listings.readers.page import Page
+from listings.readers.sites.imot_slices import by_district_or_type
 from listings.readers.values.prices import parse_price
 from listings.readers.values.sizes import parse_area, parse_floor, parse_rooms
 from listings.urls import without_tracking
@@ -70,6 +72,10 @@ class ImotReader(Reader):
         cards = _card_excerpts(page)
         return (cards, _next_url(page), _total(page)[1], gone_headlines(page)) if cards else None
 
+    def noise(self, page: Page, learned: Learned) -> Noise | None:
+        """A page without adverts has no fingerprint, and so no stencil."""
+        return Noise.PARTS
+
     def is_newest_first(self, search_url: str, learned: Learned) -> bool:
         # Paid tiers come first.
         return False
@@ -79,6 +85,9 @@ class ImotReader(Reader):
         path = re.sub(r"/p-\d+/?$", "", parts.path)
         path = path if number == 1 else f"{path.rstrip('/')}/p-{number}"
         return urlunsplit(parts._replace(path=path))
+
+    def narrower_searches(self, search_url: str, first_page: Page) -> list[str]:
+        return by_district_or_type(search_url, first_page)
 
 
 def _text(parent: Selector, css: str, *skip_tags: str) -> str:

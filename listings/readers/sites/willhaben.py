@@ -12,6 +12,7 @@ from w3lib.url import add_or_replace_parameter, url_query_cleaner, url_query_par
 from listings.items import Advert, Learned, PageKind, Reading
 from listings.readers.base import Reader
 from listings.readers.markup import one_line, plain_text
+from listings.readers.noise import Noise
 from listings.readers.notices import kind_without_content
 from listings.readers.page import Page
 from listings.readers.values.moments import iso_moment
@@ -83,6 +84,10 @@ class WillhabenReader(Reader):
         shown = (result.get("pageRequested") or 1) * (result.get("rowsRequested") or len(rows))
         return [_excerpt(row) for row in rows], shown, shown < (result.get("rowsFound") or 0)
 
+    def noise(self, page: Page, learned: Learned) -> Noise | None:
+        """A page without adverts has no fingerprint, and so no stencil."""
+        return Noise.PARTS
+
     def is_newest_first(self, search_url: str, learned: Learned) -> bool:
         return url_query_parameter(search_url, "sort", "1") == "1"
 
@@ -90,6 +95,9 @@ class WillhabenReader(Reader):
         if number == 1:
             return url_query_cleaner(search_url, ["page"], remove=True, unique=False)
         return add_or_replace_parameter(search_url, "page", str(number))
+
+    def with_largest_pages(self, search_url: str) -> str:
+        return add_or_replace_parameter(search_url, "rows", "90")
 
     def is_gone_address(self, url: str) -> bool:
         return url_query_parameter(url, "fromExpiredAdId") is not None

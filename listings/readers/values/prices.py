@@ -43,12 +43,9 @@ _LETTER = r"[a-zà-žа-я]"
 
 def _either(words: dict[str, int] | dict[str, str | None]) -> str:
     """Longest first, and never as part of a longer word."""
-    return "|".join(
-        (f"(?<!{_LETTER})" if re.match(_LETTER, word) else "")
-        + re.escape(word)
-        + (f"(?!{_LETTER})" if re.match(_LETTER, word[-1]) else "")
-        for word in sorted(words, key=len, reverse=True)
-    )
+    # Written once and not for each word, since every class of letters is slow to compile.
+    edge = f"(?!(?<={_LETTER}){_LETTER})"
+    return f"{edge}(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))}){edge}"
 
 
 # Other signs are words too: "ft" is feet, and "try" and "mad" are English.

@@ -3,7 +3,7 @@
 import pytest
 
 from listings.items import PageKind
-from listings.readers.automatic.reader import read_card
+from listings.readers.automatic.parts import read_card
 from tests.readers.automatic.pages import (
     card,
     ids,

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from listings.items import PageKind
-from listings.readers.automatic.reader import read_record
+from listings.readers.automatic.parts import read_record
 from listings.readers.page import Page
 from listings.readers.schema_org import SchemaOrgReader
 from tests.readers.automatic.pages import (

@@ -1,7 +1,7 @@
 import pytest
 
 from listings.items import PageKind
-from listings.readers.automatic.reader import read_as_detail
+from listings.readers.automatic.parts import read_as_detail
 from tests.readers.automatic.pages import SITE, card, json_ld, page, read, three_cards, values
 
 PATH = "/flat/bright-flat-7100777"

@@ -1,0 +1,55 @@
+"""What an event page or a list of events says, from one survey of it."""
+
+from datetime import date
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+from listings.items import Announcement, EventLink, PageKind, Reading
+from listings.readers.events import screening
+from listings.readers.events.announcements import announcements
+from listings.readers.events.event_links import event_cards, event_links
+from listings.readers.events.next_page import next_page
+from listings.readers.events.page_text import page_text
+from listings.readers.events.survey import Survey
+from listings.readers.page import Page
+
+
+class Surveyed:
+    def __init__(self, page: Page, timezone: ZoneInfo) -> None:
+        self._survey = Survey(_with_address(page), timezone)
+        self._cards = event_cards(self._survey)
+        self._links = event_links(self._survey, self._cards)
+
+    def as_list(self) -> Reading[EventLink]:
+        if notice := screening.notice_kind(self._survey, has_links=bool(self._links)):
+            return Reading(notice)
+        if screening.describes_event(self._survey, self._cards):
+            return Reading(PageKind.DETAIL)
+        return Reading(PageKind.SEARCH, tuple(self._links), next_page(self._survey))
+
+    def kind(self) -> PageKind:
+        is_list = screening.is_clearly_list(self._survey, self._cards, len(self._links))
+        notice = screening.notice_kind(self._survey, has_links=is_list and bool(self._links))
+        return notice or (PageKind.SEARCH if is_list else PageKind.DETAIL)
+
+    def as_event(self, today: date) -> Reading[Announcement]:
+        kind = self.kind()
+        if kind is not PageKind.DETAIL:
+            return Reading(kind)
+        return Reading(kind, tuple(announcements(self._survey, today)))
+
+    def text(self) -> str:
+        return page_text(self._survey)
+
+
+# A page is fingerprinted, screened and read in turn.
+surveyed = lru_cache(maxsize=4)(Surveyed)
+
+
+def _with_address(page: Page) -> Page:
+    """A saved file's links can only be judged by the address that it gives for itself."""
+    if page.url.startswith(("http://", "https://")):
+        return page
+    stated = page.absolute(page.tree.xpath("string(//meta[@property='og:url']/@content)"))
+    url = page.link_with_rel("canonical") or stated
+    return Page(url, page.text) if url else page

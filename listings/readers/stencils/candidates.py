@@ -1,0 +1,150 @@
+"""The stretches of a page that look like noise. Whether they are is for a reader to show."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator
+
+from listings.readers.automatic.outline import HEADINGS
+from listings.readers.automatic.sketch import suggestion_boxes
+from listings.readers.automatic.volatile import is_only_volatile, volatile_spans
+from listings.readers.noise import Noise
+from listings.readers.notices import headline_holders
+from listings.readers.page import Page
+from listings.readers.stencils import skeleton
+from listings.readers.stencils.holes import (
+    AGE,
+    BOX,
+    COMMENT,
+    COUNT,
+    DATUM,
+    KINDS,
+    SCRIPT,
+    TOKEN,
+    Hole,
+)
+
+# The patterns are for lower-case text.
+_ATTRIBUTES = r"(?:[^>\"']++|\"[^\"]*+\"|'[^']*+')*+"
+_MARKUP = re.compile(
+    r"<!--(?P<comment>.*?)(?:-->|\Z)"
+    rf"|<(?P<raw>script|style|textarea)\b{_ATTRIBUTES}>(?P<code>.*?)(?=</(?P=raw)|\Z)"
+    rf"|<(?P<tag>/?[a-z][\w:-]*+){_ATTRIBUTES}>(?P<text>[^<]*+)",
+    re.DOTALL,
+)
+_TOKEN_NAME = (
+    r"token|nonce|csrf|xsrf|timestamp|views|(?:view|views|interaction)[_-]?count"
+    r"|(?:build|request|sess|session|trace|correlation|search|visitor|impression)[_-]?id"
+    r"|(?:server|render)[_-]?time|(?:generated|rendered)[_-]?at"
+)
+_NAMED_VALUE = re.compile(
+    rf"(?:{_TOKEN_NAME})\\?[\"']? ?[:=] ?(?P<quote>\\?[\"'])?"
+    r"|[?&;](?:sid|_|ts|rnd|cb)="
+)
+_TOKEN_FIELD = re.compile(rf"{_TOKEN_NAME}|viewstate|eventvalidation|form_?key|trace|baggage")
+_FIELD_VALUE = re.compile(r"\s(?:value|content)=[\"']")
+_COUNT = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
+_PROMINENT_TAGS = frozenset({"title", "a", *HEADINGS})
+_LONGEST_STATUS = 200
+
+
+def candidates(page: Page, noise: Noise, read_places: Container[str]) -> list[Hole]:
+    """In order, and none inside another."""
+    text = page.text
+    # Unlike `text.lower()`, this keeps every position.
+    lower = text.encode("ascii", "replace").lower().decode()
+    marks = list(_MARKUP.finditer(lower))
+    found = [*_named_values(lower), *_in_marks(text, marks)]
+    if noise is Noise.PARTS:
+        found += _boxes(page, marks)
+    holes: list[Hole] = []
+    for hole in sorted(found, key=lambda hole: (hole.start, -hole.end, hole.kind)):
+        is_allowed = noise is Noise.PARTS or not KINDS[hole.kind].is_part
+        is_free = hole.place not in read_places and (not holes or holes[-1].end < hole.start)
+        if is_allowed and is_free and _holds_noise(text, hole):
+            holes.append(hole)
+    return holes
+
+
+def _holds_noise(text: str, hole: Hole) -> bool:
+    kind = KINDS[hole.kind]
+    passed = kind.passed(text, hole.start, str(kind.note(text[hole.start : hole.end])))
+    return passed is not None and passed[0] == hole.end
+
+
+def _hole(start: int, end: int, kind: str, before: str) -> Hole:
+    return Hole(start, end, kind, kind + re.sub(r"\d+", "", before[:80]))
+
+
+def _value_at(text: str, start: int, kind: str, before: str) -> Iterator[Hole]:
+    if passed := KINDS[kind].passed(text, start, ""):
+        yield _hole(start, passed[0], kind, before)
+
+
+def _named_values(lower: str) -> Iterator[Hole]:
+    """In attributes, addresses and scripts alike."""
+    for name in _NAMED_VALUE.finditer(lower):
+        is_bare = not name["quote"] and not name[0].endswith("=")
+        yield from _value_at(lower, name.end(), DATUM if is_bare else TOKEN, name[0])
+
+
+def _in_marks(text: str, marks: list[re.Match[str]]) -> Iterator[Hole]:
+    worded = [mark for mark in marks if mark["text"] and not mark["text"].isspace()]
+    words = ["", *(text[slice(*mark.span("text"))] for mark in worded), ""]
+    for index, mark in enumerate(worded):
+        if len(mark["text"]) <= _LONGEST_STATUS and _COUNT.search(mark["text"]):
+            yield from _counters(mark, *words[index : index + 3])
+    for mark in marks:
+        if mark["comment"] and _COUNT.search(mark["comment"]):
+            yield _hole(*mark.span("comment"), COMMENT, "")
+        elif mark["raw"] == "script" and mark["code"]:
+            tag = mark.string[mark.start() : mark.start("code")]
+            if "ld+json" not in tag:
+                yield _hole(*mark.span("code"), SCRIPT, mark["code"])
+        elif mark["tag"] in ("input", "meta") and (name := _TOKEN_FIELD.search(mark[0])):
+            for value in _FIELD_VALUE.finditer(mark.string, mark.start(), mark.start("text")):
+                yield from _value_at(text, value.end(), TOKEN, name[0])
+
+
+def _counters(mark: re.Match[str], before: str, words: str, after: str) -> Iterator[Hole]:
+    start, end = mark.span("text")
+    tag = mark.string[mark.start() : start]
+    spans = volatile_spans(words)
+    if (
+        spans
+        and mark["tag"] not in _PROMINENT_TAGS
+        and mark.string.startswith(f"</{mark['tag']}", end)
+    ):
+        yield _hole(start, end, AGE, tag)
+    # A number in an element of its own, as in "<b>12</b> views".
+    if _COUNT.fullmatch(number := words.strip()) and any(
+        map(is_only_volatile, (f"{before.strip()} {number}", f"{number} {after.strip()}"))
+    ):
+        spans = [(0, len(words))]
+    for span in spans:
+        for count in _COUNT.finditer(words, *span):
+            yield _hole(start + count.start(), start + count.end(), COUNT, tag)
+
+
+def _boxes(page: Page, marks: list[re.Match[str]]) -> Iterator[Hole]:
+    """The parser gives no positions, so an element is found as the n-th of its name."""
+    boxes = list(suggestion_boxes(page.tree))
+    excluded = headline_holders(page) if boxes else set()
+    openings: dict[str, list[int]] = defaultdict(list)
+    for index, mark in enumerate(marks):
+        openings[mark["tag"]].append(index)
+    for box in boxes:
+        namesakes = list(page.tree.iter(str(box.tag)))
+        places = openings[str(box.tag)]
+        if box not in excluded and len(namesakes) == len(places):
+            yield from _inside(page.text, marks[places[namesakes.index(box)] :])
+
+
+def _inside(text: str, marks: list[re.Match[str]]) -> Iterator[Hole]:
+    """Of the element that the first mark opens."""
+    tag, start, depth = marks[0]["tag"], marks[0].start("text"), 0
+    for mark in marks:
+        depth += (mark["tag"] == tag) - (mark["tag"] == f"/{tag}")
+        if depth == 0:
+            if skeleton.is_plain(text[start : mark.start()]):
+                yield _hole(start, mark.start(), BOX, marks[0][0])
+            return
