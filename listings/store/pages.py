@@ -8,8 +8,9 @@ from peewee import chunked
 
 from listings.items import Snapshot
 from listings.rules.paging import Entry
-from listings.store.models import PageEntry, PageState
+from listings.store.models import PageEntry, PageState, SourceState, database
 
+_SNAPSHOT = [field.name for field in fields(Snapshot)]
 _FORGOTTEN = dict.fromkeys(("body_hash", "quick_hash", "hash", "etag", "last_modified"))
 
 
@@ -30,10 +31,10 @@ def find(key: str) -> PageState | None:
 
 
 def snapshot(key: str) -> Snapshot | None:
-    state = find(key)
-    if state is None:
-        return None
-    return Snapshot(**{f.name: getattr(state, f.name) for f in fields(Snapshot)})
+    # Asked for every request, and building a query costs ten times as much as running it.
+    query = f"SELECT {', '.join(_SNAPSHOT)} FROM page_state WHERE key = {database.param}"
+    row = database.execute_sql(query, (key,)).fetchone()
+    return Snapshot(**dict(zip(_SNAPSHOT, row, strict=True))) if row else None
 
 
 def save(key: str, snapshot: Snapshot, **paging: Any) -> None:
@@ -75,6 +76,22 @@ def save_entries(key: str, shown: Sequence[Entry]) -> None:
     ]
     for batch in chunked(rows, 500):
         PageEntry.insert_many(batch).execute()
+
+
+def entries_in_order(scope: str) -> list[int]:
+    """The listings that the pages last showed, without paid cards."""
+    query = PageEntry.select(PageEntry.listing).join(PageState)
+    query = query.where(PageState.source == scope, ~PageEntry.promoted)
+    return list(dict.fromkeys(query.order_by(PageState.number, PageEntry.position).scalars()))
+
+
+def count_results(source: str) -> int:
+    """The result pages of the source and of its slices."""
+    slices = SourceState.select(SourceState.source).where(SourceState.owner == source)
+    return sum(
+        PageState.select().where(whose).count()
+        for whose in (PageState.source == source, PageState.source.in_(slices))
+    )
 
 
 def forget_results_after(source: str, number: int) -> None:
