@@ -116,6 +116,16 @@ def test_suggestions_are_no_hole_where_a_notice_among_them_counts(reader, before
     assert not fits(stored(reader, before), after)
 
 
+def test_suggestions_inside_a_card_are_no_hole():
+    box = "<div class='related'><a href='/agency'>Agency</a><p>Top</p><p>seller</p></div>"
+    card = f"<div><a href='/flat/7100401'><h2>Flat</h2></a><p>250.000 €</p>{box}</div>"
+    before = page(f"<h1>Flats</h1>{card}<a href='?page=2'>Next</a>")
+    after = edited(before, "seller", "3 rooms")
+    assert READER.read(after, {}).items[0].rooms_count == 3
+    assert not fits(stored(READER, before), after)
+    assert READER.quick_fingerprint(before, {}) != READER.quick_fingerprint(after, {})
+
+
 def test_noise_that_a_profile_reads_is_no_hole_and_the_rest_is():
     reader = profile(detail={"attributes": {"seen": "i.seen"}})
     plain = page(f"{ADVERT}<i class='seen'>12 views</i>", "/ad/7654321")

@@ -37,7 +37,8 @@ class AutomaticReader(Reader):
 
     def noise(self, page: Page, learned: Learned) -> Noise | None:
         verdict = _verdict(page, Lessons.of(learned))
-        return Noise.PARTS if verdict.reading.items and not verdict.heeds_any_text else Noise.VALUES
+        is_in_doubt = not verdict.reading.items or verdict.heeds_any_text
+        return Noise.VALUES if is_in_doubt or verdict.reads_suggestions else Noise.PARTS
 
     def is_newest_first(self, search_url: str, learned: Learned) -> bool:
         from listings.readers.automatic.order import names_other_order, sort_option

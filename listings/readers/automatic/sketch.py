@@ -4,15 +4,17 @@ Everything else stays, so two pages with one sketch have one reading.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from hashlib import sha256
+from itertools import takewhile
 
 from lxml import etree
 from lxml.html import HtmlElement
 
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.embedded import holds_state
+from listings.readers.automatic.hints import lineage
 from listings.readers.automatic.outline import HEADINGS, Outline
 from listings.readers.automatic.paging import may_hold_pager
 from listings.readers.automatic.regions import (
@@ -97,6 +99,30 @@ def _empty_unread_elements(tree: HtmlElement) -> None:
 
 def suggestion_boxes(tree: HtmlElement) -> Iterator[HtmlElement]:
     """Some of those that the rules leave out: the ones whose bounds are beyond doubt."""
+    boxes = [box for box in _announced_boxes(tree) if box.find(".//a") is not None]
+    cards = _possible_cards(tree, boxes) if boxes else set()
+    # All of a card is read, even a price beside a badge that is classed "recommended".
+    return (box for box in boxes if cards.isdisjoint(box.iterancestors()))
+
+
+def _possible_cards(tree: HtmlElement, boxes: list[HtmlElement]) -> set[HtmlElement]:
+    """What holds a link of its own that is numbered, or any link and is an item of a list."""
+    suggested = {anchor for box in boxes for anchor in box.iter("a")}
+    links = [anchor for anchor in tree.iter("a") if anchor not in suggested]
+    numbered = _around(link for link in links if _NUMBER.search(link.get("href", "")))
+    items = {e for e in _around(links) if e.tag in ("li", "article", "tr") or is_one_of_many(e)}
+    return (numbered | items) - _around(tree.iter("h1", "main", "body"))
+
+
+def _around(elements: Iterable[HtmlElement]) -> set[HtmlElement]:
+    """These and their ancestors."""
+    found: set[HtmlElement] = set()
+    for element in elements:
+        found.update(takewhile(lambda outer: outer not in found, lineage(element)))
+    return found
+
+
+def _announced_boxes(tree: HtmlElement) -> Iterator[HtmlElement]:
     for box in tree.iter("section", "aside", "div", "ul"):
         if len(box) and is_classed_as_suggestions(box) and is_box(box):
             yield box

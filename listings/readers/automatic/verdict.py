@@ -90,6 +90,13 @@ class Verdict:
         """Teasers under "0 results" teach nothing."""
         return self.results.lessons if self.reading.items else self._lessons
 
+    @property
+    def reads_suggestions(self) -> bool:
+        """All of a result's card is read, whatever its parts are classed as."""
+        outline, suggested = self._document.outline, self._document.suggested
+        spans = (outline.span(*card.elements) for card in self._cards)
+        return self.reading.kind is PageKind.SEARCH and not all(map(suggested.isdisjoint, spans))
+
     @cached_property
     def _next_url(self) -> str | None:
         """One that the page links to or names. A guess says nothing of what kind of page it is."""

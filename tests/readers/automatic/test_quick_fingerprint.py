@@ -101,6 +101,17 @@ def test_sees_what_is_read_even_among_suggestions(hidden):
     assert READER.quick_fingerprint(before, {}) != READER.quick_fingerprint(after, {})
 
 
+@pytest.mark.parametrize("link", ["", "<a href='/agency'>Agency</a>"])
+def test_sees_a_price_beside_a_badge_that_recommends_its_card(link):
+    def priced(amount):
+        badge = f"<div class='recommended'><b>{amount} €</b><i>Top</i><i>seller</i>{link}</div>"
+        return page(results(card(1), card(2, badge), card(3)))
+
+    before, after = priced("250.000"), priced("240.000")
+    assert READER.read(after, {}).items[1].price == 240_000
+    assert READER.quick_fingerprint(before, {}) != READER.quick_fingerprint(after, {})
+
+
 @READERS
 def test_sees_a_notice_beside_unchanged_data(reader):
     before = structured(2)
