@@ -1,0 +1,69 @@
+"""Serves a world, and keeps the count of requests that the benchmark reports."""
+
+import random
+from dataclasses import dataclass
+from datetime import datetime
+
+from fresh.markets import Setting
+from fresh.timeline import OPENING
+from fresh.world import World
+from listings.demo.server import Call, Reply
+
+# Reached only through the loopback server, as its proxy. A listing's identity includes the port,
+# so this lets a prepared database serve any number of runs, each on a free port.
+ORIGIN = "http://portal.invalid"
+REQUEST_KINDS = ("results", "adverts", "robots.txt", "other")
+_SUGGESTIONS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    at: datetime
+    kind: str
+    search: str | None = None
+
+
+class Portal:
+    def __init__(self, world: World, setting: Setting) -> None:
+        self.world, self._setting, self.now = world, setting, OPENING
+        self._layouts = {search: setting.layout(search) for search in world.searches}
+        self.requests: list[Request] = []
+        # When each advert's page was first served.
+        self.first_read: dict[str, datetime] = {}
+
+    def url_of(self, search: str) -> str:
+        return ORIGIN + self._layouts[search].search_path()
+
+    def advance(self, now: datetime) -> None:
+        self.now = now
+        self.world.advance(now)
+
+    def __call__(self, call: Call) -> Reply:
+        kind, search, reply = self._answer(call)
+        self.requests.append(Request(self.now, kind, search))
+        return reply
+
+    def _answer(self, call: Call) -> tuple[str, str | None, Reply]:
+        if call.path == "/robots.txt":
+            return "robots.txt", None, Reply("User-agent: *\nDisallow: /account\n")
+        for search, layout in self._layouts.items():
+            if number := layout.page_number(call):
+                return "results", search, self._results(search, number)
+            name = layout.advert_id(call)
+            if name and self.world.timeline.search_of.get(name) == search:
+                return "adverts", search, self._advert(search, name)
+        return "other", None, Reply("Not found", 404)
+
+    def _results(self, search: str, number: int) -> Reply:
+        flats, size = self.world.results(search), self._setting.page_size
+        shown = flats[: self.world.cap]
+        page, has_next = shown[(number - 1) * size : number * size], number * size < len(shown)
+        return self._layouts[search].results(page, number, has_next, len(flats))
+
+    def _advert(self, search: str, name: str) -> Reply:
+        layout, flats = self._layouts[search], self.world.results(search)
+        if not self.world.is_live(name):
+            return layout.gone(name)
+        self.first_read.setdefault(name, self.now)
+        suggestions = random.sample(flats, min(_SUGGESTIONS, len(flats)))
+        return layout.advert(self.world.flats[name], suggestions)
