@@ -7,12 +7,11 @@ from decimal import Decimal
 from difflib import get_close_matches
 from typing import Annotated, Literal, Self
 
-from price_parser.parser import parse_number
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from listings.items import ChangeKind
 from listings.spans import Span
-from listings.yaml_file import Lowercase, OneOrMore, Section, Words
+from listings.yaml_file import Lowercase, Number, OneOrMore, Section, Words
 
 # Besides the kinds of change.
 REMINDER, HEALTH = "reminder", "health"
@@ -24,17 +23,6 @@ _DEFAULT_KINDS = frozenset(
 # The usual reminders, which the calendar's alarms follow too.
 BEFORE_OPENING = (timedelta(hours=24), timedelta(minutes=15))
 BEFORE_CLOSING = (timedelta(hours=24), timedelta(hours=2))
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:[ .,'’]\d{3})+)(?:[.,]\d{1,2})?|\d+(?:[.,]\d{1,2})?")
-
-
-def _number(value: object) -> object:
-    """No filter needs three decimals, so 450.000 is 450000."""
-    if not isinstance(value, str):
-        return value
-    text = " ".join(value.replace("_", " ").split()).removesuffix("%").strip()
-    if not _GROUPED.fullmatch(text):
-        raise ValueError(f"must be a number such as 450000 or 2.5, with no unit, not {value!r}.")
-    return parse_number(re.sub(r"[ '’]", "", text))
 
 
 def _kind(value: str) -> str:
@@ -46,7 +34,6 @@ def _kind(value: str) -> str:
     return name
 
 
-Number = Annotated[Decimal, BeforeValidator(_number)]
 Leads = Annotated[tuple[Span, ...], OneOrMore]
 
 

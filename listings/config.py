@@ -71,6 +71,7 @@ class Config(BaseModel):
     strikes: PositiveInt = 2
     similarity_threshold: Annotated[float, Field(ge=0, le=1)] = 0.95
     max_pages: PositiveInt = 5000
+    max_slices: NonNegativeInt = 2000
     lock_wait_seconds: Duration = 30
     max_wait_seconds: Duration = 60
     event_list_pages: PositiveInt = 50

@@ -12,7 +12,7 @@ from lxml import etree
 from parsel import css2xpath
 from pydantic import AfterValidator, Field, model_validator
 
-from listings.yaml_file import OneOrMore, Section, YamlFile
+from listings.yaml_file import Count, OneOrMore, Section, YamlFile
 
 
 class Rule(Section):
@@ -83,10 +83,26 @@ class Fields(Section):
         return {name: rule for name, rule in self if isinstance(rule, Rule)}
 
 
+class Split(Section):
+    """The query parameters that bound a number, such as the price, from below and from above."""
+
+    min_parameter: str
+    max_parameter: str
+    # The most results that the site shows of one search.
+    cap: Count | None = None
+
+
+class PageSize(Section):
+    parameter: str
+    largest: Count
+
+
 class Search(Fields):
     cards: Rule | None = None
     next: Rule | None = None
     page_parameter: str | None = None
+    page_size: PageSize | None = None
+    split: Split | None = None
 
     @property
     def rules(self) -> dict[str, Rule]:

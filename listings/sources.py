@@ -11,7 +11,7 @@ from listings.alert_rules import AlertRule
 from listings.errors import UserError
 from listings.spans import Span
 from listings.urls import absolute_url
-from listings.yaml_file import Lowercase, OneOrMore, Section, Words, YamlFile
+from listings.yaml_file import Count, Lowercase, OneOrMore, Section, Words, YamlFile
 from listings.zones import known_zone
 
 DEFAULT_TIMEZONE = "Asia/Tokyo"
@@ -39,6 +39,8 @@ class Source(Section):
     site: str | None = None
     render: bool = False
     check_every: Span | None = None
+    requests_per_day: Count | None = None
+    split: bool = True
     artist: str | None = None
     filter_keywords: Words = ()
     timezone: Annotated[str, AfterValidator(known_zone)] = DEFAULT_TIMEZONE

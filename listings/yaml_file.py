@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 import yaml
+from price_parser.parser import parse_number
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    PositiveInt,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -24,7 +27,9 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 
 _MERGE_TAG = "tag:yaml.org,2002:merge"
 _NULL_TAG = "tag:yaml.org,2002:null"
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:[ .,'’]\d{3})+)(?:[.,]\d{1,2})?|\d+(?:[.,]\d{1,2})?")
 _PLAIN_WORDS = {
+    "int_from_float": "must be a whole number",
     "bool_parsing": "must be true or false",
     "bool_type": "must be true or false",
     "string_type": "must be one value, not a list or keys. If it has brackets, put it in quotes",
@@ -47,9 +52,21 @@ def _words(value: object) -> object:
     return _as_list(value)
 
 
+def _number(value: object) -> object:
+    """No filter or count needs three decimals, so 450.000 is 450000."""
+    if not isinstance(value, str):
+        return value
+    text = " ".join(value.replace("_", " ").split()).removesuffix("%").strip()
+    if not _GROUPED.fullmatch(text):
+        raise ValueError(f"must be a number such as 450000 or 2.5, with no unit, not {value!r}.")
+    return parse_number(re.sub(r"[ '’]", "", text))
+
+
 # A single value needs no brackets.
 OneOrMore = BeforeValidator(_as_list)
 Words = Annotated[tuple[str, ...], BeforeValidator(_words)]
+Number = Annotated[Decimal, BeforeValidator(_number)]
+Count = Annotated[PositiveInt, BeforeValidator(_number)]
 Lowercase = BeforeValidator(
     lambda value: value.strip().lower() if isinstance(value, str) else value
 )

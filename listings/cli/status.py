@@ -6,8 +6,10 @@ import click
 
 from listings.cli.settings import current_config
 from listings.cli.tables import print_table
+from listings.config import Config
 from listings.crawl.wording import describe_tally
 from listings.phrases import counted, span
+from listings.scheduling.outlook import coverage_of, outlook_of
 from listings.sources import Source, SourcesFile
 from listings.store import alerts, health, progress, reports, runs
 from listings.store.database import database_exists, open_database
@@ -29,6 +31,7 @@ def status() -> None:
         click.echo(f"{click.style(source.id, bold=True)}: {_headline(source, found)}")
         if found.latest:
             _print_details(source, found)
+            _print_budget(source, config)
         click.echo()
     if has_database and (waiting := alerts.count_waiting()):
         click.echo(f"{counted(waiting, 'alert')} not sent yet. Try `listings alerts send`.")
@@ -52,11 +55,15 @@ def _print_details(source: Source, found: Health) -> None:
         active, inactive = reports.listing_counts(source.id)
         facts = [counted(active, "active listing"), f"{inactive:,} gone"]
     if state := progress.peek(source.id):
-        if not state.baseline_done:
+        if state.is_split:
+            facts += ["baseline unfinished"] * (not state.baseline_done)
+        elif not state.baseline_done:
             facts.append(f"baseline unfinished after {counted(state.baseline_page, 'page')}")
         if state.sweep_checkpoint:
             facts.append(f"sweep at page {state.sweep_checkpoint}")
     click.echo(", ".join(facts))
+    if coverage := coverage_of(source):
+        click.echo(f"Coverage: {coverage}")
     print_table(
         ("Job", "Started", "Status", "Result"),
         (
@@ -66,6 +73,22 @@ def _print_details(source: Source, found: Health) -> None:
     )
     for message in found.messages:
         click.echo(f"! {message}")
+
+
+def _print_budget(source: Source, config: Config) -> None:
+    outlook = outlook_of(source, config, datetime.now(UTC))
+    if outlook is None:
+        return
+    click.echo(
+        f"Budget: {outlook.spent_today:,} of {counted(outlook.per_day, 'request')} today (UTC)"
+    )
+    if outlook.spending:
+        print_table(("Spent on", "Today", "Yesterday"), outlook.spending)
+    if outlook.delays:
+        delays = ", ".join(f"{what} {span(delay)}" for what, delay in outlook.delays.items())
+        click.echo(f"Expected delay to notice: {delays}")
+    if outlook.warning:
+        click.echo(f"! {outlook.warning}")
 
 
 def _when(moment: datetime) -> str:

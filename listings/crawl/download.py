@@ -10,11 +10,13 @@ from scrapy.http import Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 
 from listings.browser import BrowserUnavailable
+from listings.middlewares.count_requests import BudgetSpent
 from listings.middlewares.retry_after import AskedToWait
 from listings.middlewares.robots import RobotsRefusal, RobotsUnavailable
 from listings.middlewares.skip_unchanged import Unchanged
 from listings.readers.notices import is_challenge
 from listings.readers.page import Page
+from listings.store.database import StoreError
 
 _GONE = frozenset({404, 410})
 _REFUSED = frozenset({401, 403, 429, 451})
@@ -55,11 +57,11 @@ class NotFound(Exception):
 
 
 async def download(crawler: Crawler, url: str, meta: dict[str, Any]) -> TextResponse:
-    """A 200 with text. Anything else raises Unchanged, NotFound or Problem."""
+    """A 200 with text. Anything else raises Unchanged, NotFound, Problem or BudgetSpent."""
     try:
         request = Request(url, meta=meta, callback=NO_CALLBACK)
         response = await _uninterrupted(crawler, request)
-    except Unchanged:
+    except (Unchanged, BudgetSpent, StoreError):
         raise
     except Exception as error:
         raise _problem(url, error) from error

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -19,6 +20,7 @@ from listings.crawl.download import download
 from listings.crawl.evidence import save_page
 from listings.crawl.plan import Target
 from listings.crawl.problems import Problems
+from listings.crawl.purse import Purse
 from listings.crawl.turn import Turn
 from listings.crawl.wording import describe_finding, describe_tally
 from listings.feeds.records import event_records, listing_records
@@ -27,6 +29,7 @@ from listings.middlewares.retry_after import time_asked_for
 from listings.middlewares.skip_unchanged import Fingerprints, Unchanged, Visit
 from listings.pipelines.page import Context, Outcome, PageItem, PageRecord
 from listings.readers.page import Page
+from listings.rules.budget import Purpose
 from listings.store import runs, schedules
 from listings.store.database import transaction
 from listings.urls import site_of, url_key
@@ -70,6 +73,10 @@ class Job:
         self.check_every = self.source.check_every or self.config.discovery_every
         # How often other jobs have had the site since this one started.
         self.pauses = 0
+        per_day = self.source.requests_per_day
+        # A run by hand keeps to the budget too, but to the fixed numbers.
+        self.is_planned = crawl.only_if_due and per_day is not None
+        self.purse = Purse(self.source.id, per_day, is_planned=self.is_planned) if per_day else None
         self.site = site_of(self.source.url)
         self.tally = Tally()
         self.started_at = datetime.now(UTC)
@@ -90,7 +97,14 @@ class Job:
         if self.problems.must_stop:
             return False
         self.pauses += await self._turn.give_way(self.check_every.total_seconds())
-        return True
+        has_room = self.purse is None or self.purse.room > 0
+        if not has_room and not self.is_planned:
+            self.problems.warn("it stopped at what requests_per_day allows by this time of day")
+        return has_room
+
+    def spending_on(self, purpose: Purpose) -> AbstractContextManager[object]:
+        """What the requests inside it are for, which decides how much of a budget they may take."""
+        return self.purse.spending_on(purpose) if self.purse else nullcontext()
 
     async def fetch(self, url: str, key: str, fingerprints: Fingerprints) -> Fetched:
         """Raises NotFound or Problem."""
@@ -163,7 +177,7 @@ class Job:
         return is_grave or runs.previous_failed(self.source.id, self.name)
 
     async def _download(self, url: str, **meta: object) -> TextResponse:
-        meta |= {**self.target.meta, "tally": self.tally}
+        meta |= {**self.target.meta, "tally": self.tally, "purse": self.purse}
         return await download(self._crawl.crawler, url, meta)
 
     def _count(self, outcome: Outcome) -> None:

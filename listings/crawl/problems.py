@@ -57,6 +57,10 @@ class Problems:
         return RunStatus.PARTIAL if self._was_answered or checked_any else RunStatus.FAILED
 
     @property
+    def are_none(self) -> bool:
+        return not self._problems
+
+    @property
     def are_grave(self) -> bool:
         """More than single pages failing, in a run that otherwise works."""
         has_collapsed = any(problem.is_collapse for problem in self._problems)

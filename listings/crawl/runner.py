@@ -10,6 +10,7 @@ from listings.crawl.job import Crawl, Job
 from listings.crawl.plan import Target
 from listings.crawl.turn import Turn
 from listings.items import RunStatus
+from listings.middlewares.count_requests import BudgetSpent
 from listings.store import runs, schedules
 from listings.store.database import StoreError
 from listings.urls import site_of
@@ -107,6 +108,9 @@ class Runner:
             self._finish(job, RunStatus.PARTIAL, "it was stopped before its end")
             runs.mark_interrupted(job.run_id)
             raise
+        except BudgetSpent as spent:
+            job.problems.warn(str(spent))
+            self._finish(job)
         except StoreError as error:
             self._finish(job, RunStatus.FAILED, f"the database could not be written: {error}")
         except Exception as error:

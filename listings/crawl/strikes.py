@@ -27,7 +27,7 @@ async def verify(
     async def settle() -> None:
         nonlocal site_is_sound
         if suspects and not site_is_sound and not job.problems.must_stop:
-            site_is_sound = await _is_sound(job, test_site(suspects))
+            site_is_sound = await is_sound(job, test_site(suspects))
         while suspects and site_is_sound:
             await job.commit(strike(suspects.pop(0)))
 
@@ -42,7 +42,7 @@ async def verify(
     await settle()
 
 
-async def _is_sound(job: Job, test: Awaitable[Verdict]) -> bool:
+async def is_sound(job: Job, test: Awaitable[Verdict]) -> bool:
     try:
         verdict = await test
     except Problem as problem:

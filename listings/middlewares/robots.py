@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from datetime import UTC, datetime
 from typing import Self
 from urllib.parse import urljoin
 
@@ -13,6 +14,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from listings.config import Config
+from listings.store import robots
 
 
 class RobotsRefusal(IgnoreRequest):
@@ -46,7 +48,7 @@ class RobotsMiddleware:
             return
         address = urljoin(request.url, "/robots.txt")
         if address not in self._rules:
-            self._rules[address] = await self._fetch(address, request)
+            self._rules[address] = await self._load(address, request)
         rules = self._rules[address]
         if not rules.can_fetch(request.url, self._agent):
             raise RobotsRefusal(request.url)
@@ -54,11 +56,21 @@ class RobotsMiddleware:
             await asyncio.sleep(self._last_request.get(address, -delay) + delay - time.monotonic())
             self._last_request[address] = time.monotonic()
 
-    async def _fetch(self, address: str, cause: Request) -> Protego:
-        meta = {"dont_obey_robotstxt": True, "tally": cause.meta.get("tally")}
-        request = Request(address, meta=meta, callback=NO_CALLBACK)
+    async def _load(self, address: str, cause: Request) -> Protego:
+        """A source with a budget keeps the file between runs."""
+        if not cause.meta.get("purse"):
+            return Protego.parse(await self._fetch(address, cause))
+        kept = robots.kept(address, datetime.now(UTC))
+        if kept is None:
+            kept = await self._fetch(address, cause)
+            robots.keep(address, kept, datetime.now(UTC))
+        return Protego.parse(kept)
+
+    async def _fetch(self, address: str, cause: Request) -> str:
+        meta = {name: cause.meta.get(name) for name in ("tally", "purse")}
+        request = Request(address, meta=meta | {"dont_obey_robotstxt": True}, callback=NO_CALLBACK)
         response = await self._crawler.engine.download_async(request)
         if response.status >= 500 or response.status == 429:
             raise RobotsUnavailable(response)
         body = response.body if response.status == 200 else b""
-        return Protego.parse(body.decode("utf-8-sig", errors="replace"))
+        return body.decode("utf-8-sig", errors="replace")

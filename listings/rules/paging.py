@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+# However often the first pages are due, a baseline gets this much further in between.
+FEWEST_PAGES_BETWEEN_LOOKS = 10
 # More unknown adverts than this in the same places, page after page, are no paid slots.
 _MOST_PAID_SLOTS = 3
 _SHARE_OF_A_REPEAT = 0.8
+# The site's total may count adverts that it folds together or that just went.
+_SHARE_OF_TOTAL_EXPECTED = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +63,14 @@ class Familiarity:
         if len(slots) * 2 >= self._smallest_page:
             slots = frozenset()
         return all(new <= slots for new in recent[len(recent) - self._needed :])
+
+
+def is_cut_off(room: int, total: int | None, cap: int | None, cut_before_at: int | None) -> bool:
+    """Whether a list that ended after `room` places has more than it showed."""
+    if cap:
+        return total > cap if total else room >= cap
+    share = 1 if room == cut_before_at else _SHARE_OF_TOTAL_EXPECTED
+    return bool(total and room < total * share)
 
 
 def repeats(entries: Sequence[Entry], earlier: Sequence[Entry]) -> bool:

@@ -6,7 +6,6 @@ import psycopg
 from procrastinate import PsycopgConnector
 from procrastinate.schema import SchemaManager
 from psycopg import sql
-from psycopg_pool import AsyncConnectionPool
 
 # The queue holds nothing that the runs cannot tell again. So each release of Procrastinate gets a
 # fresh schema, and its migrations are never needed.
@@ -36,5 +35,4 @@ def connector(url: str) -> PsycopgConnector:
         min_size=1,
         max_size=3,
         configure=use_schema,
-        check=AsyncConnectionPool.check_connection,
     )

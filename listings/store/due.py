@@ -9,21 +9,22 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from peewee import Case, fn
+from peewee import Case, chunked, fn
 
 from listings.rules.lifecycle import STRIKE_GAP
+from listings.store.browse.marks import listings_marked
 from listings.store.models import Listing, Sighting
 
 _SHARE_FOR_FAILED = 0.25
+# A page that said "gone" is verification's business until the listing is seen again.
+_NOT_GONE = Listing.detail_gone_at.is_null() | (Listing.detail_gone_at < Listing.last_seen_at)
 
 
 def for_sweep(source: str, read_before: datetime, limit: int) -> list[int]:
     """First those whose card changed, then those never read, then those read longest ago."""
     never_read = Listing.detail_read_at.is_null()
-    # A page that said "gone" is verification's business until the listing is seen again.
-    not_gone = Listing.detail_gone_at.is_null() | (Listing.detail_gone_at < Listing.last_seen_at)
     query = _active(source).where(
-        not_gone, Listing.detail_due | never_read | (Listing.detail_read_at <= read_before)
+        _NOT_GONE, Listing.detail_due | never_read | (Listing.detail_read_at <= read_before)
     )
     urgency = Case(None, [(Listing.detail_due, 0), (never_read, 1)], 2)
     longest_ago = Listing.detail_read_at.asc(nulls="first")
@@ -32,11 +33,60 @@ def for_sweep(source: str, read_before: datetime, limit: int) -> list[int]:
 
 def for_verification(source: str, unseen_since: datetime, now: datetime, limit: int) -> list[int]:
     """Longest unseen first, without those that it is too early to strike again."""
-    query = _active(source).where(
-        Listing.last_seen_at <= unseen_since,
-        Listing.last_strike_at.is_null() | (Listing.last_strike_at <= now - STRIKE_GAP),
-    )
+    query = _active(source).where(Listing.last_seen_at <= unseen_since, _may_strike(now))
     return _ids(query.order_by(Listing.last_seen_at, Listing.id), limit)
+
+
+def changed_or_starred(source: str, rested_since: datetime, limit: int) -> list[int]:
+    """Starred ones first. A changed card is urgent only if there is a read to compare with."""
+    starred = Listing.id.in_(listings_marked("starred"))
+    is_stale = Listing.detail_read_at.is_null() | (Listing.detail_read_at <= rested_since)
+    has_changed = Listing.detail_due & Listing.detail_read_at.is_null(False)
+    query = _readable(source, rested_since).where(has_changed | (starred & is_stale))
+    return _ids(query.order_by(starred.desc(), Listing.detail_read_at.asc(nulls="first")), limit)
+
+
+def for_spare_requests(
+    source: str, read_before: datetime, rested_since: datetime, limit: int
+) -> list[int]:
+    """Those never read, changed or newest first, and then those read longest ago."""
+    never_read = Listing.detail_read_at.is_null()
+    query = _readable(source, rested_since).where(
+        never_read | (Listing.detail_read_at <= read_before)
+    )
+    oldest_read = Listing.detail_read_at.asc(nulls="first")
+    order = (oldest_read, Listing.detail_due.desc(), Listing.first_seen_at.desc(), Listing.id)
+    return _ids(query.order_by(*order), limit)
+
+
+def dropped_out(
+    source: str,
+    *,
+    walked_at: datetime,
+    verified_through: datetime,
+    unseen_since: datetime,
+    now: datetime,
+    limit: int,
+) -> list[int]:
+    """Those whose page said "gone", then those that a whole walk since `walked_at` did not meet.
+
+    One that left the results and kept its page is asked for again only after `unseen_since`.
+    """
+    last_shown = Sighting.last_seen_at
+    is_unchecked = (last_shown >= verified_through) | (last_shown >= Listing.last_seen_at)
+    was_not_met = (Listing.last_seen_at < walked_at) & (
+        is_unchecked | (Listing.last_seen_at <= unseen_since)
+    )
+    query = _readable(source, now - STRIKE_GAP, also_gone=True).where(
+        ~_NOT_GONE | was_not_met, _may_strike(now)
+    )
+    return _ids(query.order_by(_NOT_GONE.asc(), Listing.last_seen_at, Listing.id), limit)
+
+
+def unseen_among(listing_ids: Sequence[int], since: datetime) -> list[int]:
+    unseen = Listing.select(Listing.id).where(Listing.is_active, Listing.last_seen_at < since)
+    batches = (unseen.where(Listing.id.in_(ids)) for ids in chunked(listing_ids, 500))
+    return [listing_id for batch in batches for listing_id in batch.order_by(Listing.id).scalars()]
 
 
 def cards_unlike_pages(source: str) -> tuple[int, int]:
@@ -52,6 +102,16 @@ def soundest(listing_ids: Sequence[int]) -> int:
         Listing.id.in_(listing_ids)
     )
     return min(listing_ids, key=dict(query.tuples()).__getitem__)
+
+
+def _may_strike(now: datetime) -> Any:
+    return Listing.last_strike_at.is_null() | (Listing.last_strike_at <= now - STRIKE_GAP)
+
+
+def _readable(source: str, rested_since: datetime, *, also_gone: bool = False) -> Any:
+    """Runs under a budget are many, and a page that failed is not asked for in each."""
+    has_rested = Listing.detail_failed_at.is_null() | (Listing.detail_failed_at <= rested_since)
+    return _active(source).where(has_rested if also_gone else has_rested & _NOT_GONE)
 
 
 def _active(source: str) -> Any:

@@ -2,8 +2,11 @@
 
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from listings.rules.lifecycle import STRIKE_GAP
+from listings.rules.reminders import opening_and_deadline
+from listings.store.events import announcement_of
 from listings.store.models import Event, EventPage, Mention, PageLink
 from listings.urls import url_key
 
@@ -70,6 +73,21 @@ def untitled(source: str) -> list[int]:
 def for_sweep(source: str, now: datetime, *, everything: bool) -> list[int]:
     query = _wanted(source) if everything else _wanted(source).where(EventPage.watch_until >= now)
     return list(query.order_by(*_OLDEST_FIRST).scalars())
+
+
+def near_a_round(source: str, start: datetime, end: datetime) -> list[int]:
+    """The pages with a ticket round that opens or closes in that time, soonest first."""
+    query = Mention.select(Mention, Event).join(Event)
+    mentions = query.where(Mention.page.in_(_wanted(source)), Mention.is_current)
+    moments = [
+        (moment, mention.page_id)
+        for mention in mentions.where(Event.ends_at >= start)
+        for moment in opening_and_deadline(
+            announcement_of(mention.event), ZoneInfo(mention.event.timezone)
+        )
+        if moment and start <= moment <= end
+    ]
+    return list(dict.fromkeys(page_id for _, page_id in sorted(moments)))
 
 
 def for_verification(source: str, unseen_since: datetime, now: datetime, limit: int) -> list[int]:

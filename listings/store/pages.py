@@ -94,6 +94,12 @@ def count_results(source: str) -> int:
     )
 
 
+def count_shown(scopes: Collection[str]) -> int:
+    """The cards on the pages of these searches or slices, without paid ones."""
+    cards = PageEntry.select().join(PageState).where(~PageEntry.promoted)
+    return sum(cards.where(PageState.source.in_(batch)).count() for batch in chunked(scopes, 500))
+
+
 def forget_results_after(source: str, number: int) -> None:
     PageState.delete().where(PageState.source == source, PageState.number > number).execute()
 

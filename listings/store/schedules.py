@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from peewee import ValuesList, chunked
 
 from listings.config import Config
 from listings.items import DISCOVERY, JOBS, SWEEP, VERIFICATION, RunStatus
+from listings.rules.budget import budgeted_intervals
 from listings.rules.schedule import RUNS_THAT_MATTER, Ending, PastRun, Schedule
 from listings.sources import Source
+from listings.store import progress
 from listings.store.locks import is_held
-from listings.store.models import Pause, Run
+from listings.store.models import Pause, Run, SourceState
 from listings.store.runs import lock_name
 from listings.urls import site_of
 
@@ -25,13 +27,10 @@ _COLUMNS = (
 def of_sources(sources: Sequence[Source], config: Config, now: datetime) -> list[Schedule]:
     pauses = {pause.site: pause.until for pause in Pause.select().where(Pause.until > now)}
     latest = _latest_runs(sources)
+    states = progress.of_sources([source.id for source in sources if source.requests_per_day])
     return [
         Schedule(
-            intervals={
-                DISCOVERY: source.check_every or config.discovery_every,
-                SWEEP: config.sweep_every,
-                VERIFICATION: config.verification_every,
-            },
+            intervals=intervals(source, config, states.get(source.id)),
             max_back_off=config.max_back_off,
             runs=_history(source, latest[source.id]),
             now=now,
@@ -39,6 +38,18 @@ def of_sources(sources: Sequence[Source], config: Config, now: datetime) -> list
         )
         for source in sources
     ]
+
+
+def intervals(source: Source, config: Config, state: SourceState | None) -> dict[str, timedelta]:
+    usual = {
+        DISCOVERY: source.check_every or config.discovery_every,
+        SWEEP: config.sweep_every,
+        VERIFICATION: config.verification_every,
+    }
+    if source.requests_per_day is None:
+        return usual
+    pages_a_look = state.pages_a_look if state and state.baseline_done else 0
+    return budgeted_intervals(usual, source.requests_per_day, pages_a_look)
 
 
 def save_pause(site: str, until: datetime) -> None:

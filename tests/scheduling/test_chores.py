@@ -13,7 +13,7 @@ def test_reminders_and_endings_do_not_wait_for_a_crawl(project, band, hook):
 
     project.now = jst(3, 10, 22, 30)
     assert project.listings("run", "--due", **RARELY).code == 0
-    assert hook.headings() == ["Closes"]
+    assert hook.headings() == ["Closes soon"]
     project.now = jst(3, 11, 0, 1)
     for _ in range(2):
         assert project.listings("run", "--due", **RARELY).code == 0
@@ -45,7 +45,7 @@ def test_watch_reminds_and_ends_by_the_clock(project, band, hook, daemons):
 
     daemons.listings("watch", **RARELY)
     daemons.until(hook.arrived.is_set)
-    assert hook.headings() == ["Closes"]
+    assert hook.headings() == ["Closes soon"]
     daemons.advance(hours=2)
 
     daemons.until(lambda: project.sql("select id from change where kind = 'event_ended'"))

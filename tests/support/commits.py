@@ -36,6 +36,7 @@ def commit(record, source="flats"):
 
 def result_page(*cards, total=None):
     return ResultPage(
+        scope="flats",
         number=1,
         requested_url=SNAPSHOT.url,
         reading=Reading(PageKind.SEARCH, cards, total=total),

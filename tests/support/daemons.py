@@ -90,7 +90,11 @@ class Daemons:
         return self._started[-1]
 
     def until(self, condition):
-        return eventually(condition, lambda: "\n".join(daemon.log for daemon in self._started))
+        def logs():
+            return "\n".join(daemon.log for daemon in self._started)
+
+        eventually(lambda: condition() or "Traceback" in logs(), logs)
+        assert "Traceback" not in logs(), logs()
 
     def until_runs(self, count):
         """Waits for so many to have ended."""

@@ -37,6 +37,7 @@ class EventList:
         number, familiar, behind = 0, 0, set()
         while url is not None and url_key(url) not in behind:
             if is_fresh and not job.force and familiar >= job.config.discovery_familiar_pages:
+                progress.update(state.source, pages_a_look=number)
                 return
             if number == job.config.event_list_pages:
                 job.problems.warn(f"the list goes on past LISTINGS_EVENT_LIST_PAGES, at {url}")
@@ -52,6 +53,7 @@ class EventList:
                 return
             familiar = 0 if new_links else familiar + 1
         state.baseline_done, state.walked_at = True, job.started_at
+        state.pages_a_look = max(1, min(number, job.config.discovery_familiar_pages))
         progress.save(state)
 
     async def read_titles(self, limit: int) -> None:

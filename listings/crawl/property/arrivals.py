@@ -1,57 +1,89 @@
-"""Discovery's way through the results: to the familiar pages, or on with an unfinished baseline."""
+"""Discovery by the fixed numbers: to the familiar pages, or on with an unfinished baseline."""
 
 from datetime import UTC, datetime
-from itertools import islice
 
 from listings.crawl.property.details import Details
-from listings.crawl.property.results import Results
+from listings.crawl.property.search import Search
 from listings.crawl.property.site import Site
-from listings.rules.paging import Familiarity
-from listings.store import listings
-
-# However often the first pages are due, a baseline gets this much further in between.
-_FEWEST_PAGES_BETWEEN_LOOKS = 10
+from listings.phrases import counted
+from listings.rules.paging import FEWEST_PAGES_BETWEEN_LOOKS, Familiarity
+from listings.store import pages
 
 
 class Arrivals:
     def __init__(self, site: Site) -> None:
-        self._site, self._job = site, site.job
-        self._details = Details(site)
+        self._job, self._search, self._details = site.job, Search(site), Details(site)
         self._details_left = self._job.config.discovery_max_details
-        self._new_ids: list[int] = []
+        self._due_again = datetime.now(UTC) + self._job.check_every
+        self._pages_since_look = 0
 
     async def find(self) -> None:
-        while self._job.config.discovery_familiar_pages and await self._look():
-            pass
-        await self._read_details(self._new_ids)
+        if self._job.config.discovery_familiar_pages:
+            await self._walk()
+        await self._read_details(self._search.new_ids)
         await self._details.finish()
+        self._search.warn_of_caps()
+
+    async def _walk(self) -> None:
+        search = self._search
+        is_done = self._is_one_walk or await self._look()
+        if self._is_one_walk:
+            await self._walk_all_slices()
+            return
+        while not is_done or (search.state.is_split and not search.state.baseline_done):
+            if not self._is_look_due and not await self._go_on_with_baseline():
+                return
+            known = len(search.new_ids)
+            is_done = await self._look()
+            await self._read_details(search.new_ids[known:])
 
     async def _look(self) -> bool:
-        """True if a baseline has outlasted `check_every`, and the first pages are due again."""
-        job, results = self._job, Results(self._site)
-        due_again = datetime.now(UTC) + job.check_every
-        reached = results.state.baseline_page
-        familiarity = Familiarity(job.config.discovery_familiar_pages)
-        walk, is_at_front, is_cut = results.walk(1), True, False
-        while not is_cut and (page := await anext(walk, None)):
+        """From page 1. False if a baseline has to go on from further down."""
+        search, config = self._search, self._job.config
+        self._due_again, self._pages_since_look = datetime.now(UTC) + self._job.check_every, 0
+        results, familiarity = search.results(), Familiarity(config.discovery_familiar_pages)
+        reached, was_split = results.state.baseline_page, results.state.is_split
+        async for page in search.walk(results, 1):
             familiarity.see(page.entries)
-            if not results.is_newest_first:
+            self._pages_since_look += page.number > reached
+            state = results.state
+            if state.is_split and not was_split and (self._is_one_walk or not state.baseline_done):
+                return False
+            if results.met_last_page or not search.is_newest_first:
                 continue
-            if is_at_front and familiarity.is_enough:
-                if results.state.baseline_done:
-                    break
-                is_at_front = False
-                if self._new_ids:
-                    await self._read_details(results.new_ids)
-                if (resume_at := reached - job.config.sweep_overlap) > page.number + 1:
-                    walk = results.walk(resume_at)
-            has_got_on = results.state.baseline_page >= reached + _FEWEST_PAGES_BETWEEN_LOOKS
-            is_cut = has_got_on and datetime.now(UTC) >= due_again
-        self._new_ids += results.new_ids
-        return is_cut
+            if familiarity.is_enough and (state.baseline_done or state.is_split):
+                return state.baseline_done
+            has_skipped = familiarity.is_enough and reached - config.sweep_overlap > page.number + 1
+            if has_skipped or (self._is_look_due and not state.baseline_done):
+                return False
+        return True
+
+    async def _go_on_with_baseline(self) -> bool:
+        """True if it has outlasted `check_every`, and the first pages are due again."""
+        async for results, _ in self._search.walk_on(only_baseline=True):
+            self._pages_since_look += 1
+            if self._is_look_due and not results.met_last_page:
+                return True
+        return False
+
+    async def _walk_all_slices(self) -> None:
+        async for _ in self._search.walk_on():
+            pass
+        if self._job.source.requests_per_day is None and self._search.state.is_split:
+            size = counted(pages.count_results(self._job.source.id), "result page")
+            self._job.problems.warn(
+                f"each discovery reads all {size} of this search's slices: "
+                "set requests_per_day to spend less"
+            )
+
+    @property
+    def _is_one_walk(self) -> bool:
+        return self._search.state.is_split and not self._search.is_newest_first
+
+    @property
+    def _is_look_due(self) -> bool:
+        least = FEWEST_PAGES_BETWEEN_LOOKS + self._job.config.sweep_overlap
+        return self._pages_since_look >= least and datetime.now(UTC) >= self._due_again
 
     async def _read_details(self, listing_ids: list[int]) -> None:
-        unread = (i for i in listing_ids if listings.get(i).detail_read_at is None)
-        chosen = list(islice(unread, self._details_left))
-        self._details_left -= len(chosen)
-        await self._details.read_each(chosen)
+        self._details_left -= await self._details.read_unread(listing_ids, self._details_left)

@@ -1,6 +1,7 @@
 """Listings' own pages."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from listings.crawl.download import NotFound, Problem
 from listings.crawl.property.doubts import Doubts
@@ -16,6 +17,8 @@ class Details:
     def __init__(self, site: Site) -> None:
         self._site, self._job = site, site.job
         self._doubts = Doubts(site.job)
+        # Whether the last page that was not "gone" showed its advert.
+        self.are_working = False
 
     async def read_all(self, listing_ids: Iterable[int]) -> None:
         await self.read_each(listing_ids)
@@ -26,6 +29,13 @@ class Details:
             if not await self._job.goes_on():
                 break
             await self.check(listing_id)
+
+    async def read_unread(self, listing_ids: Iterable[int], limit: int) -> int:
+        """Returns how many it chose."""
+        unread = (i for i in listing_ids if listings.get(i).detail_read_at is None)
+        chosen = list(islice(unread, limit))
+        await self.read_each(chosen)
+        return len(chosen)
 
     async def finish(self) -> None:
         """Commit the pages that were held back."""
@@ -38,12 +48,14 @@ class Details:
             answer = await self._fetch(listing_id, known.advert)
         except Problem as problem:
             self._job.problems.note(problem)
+            self.are_working = False
             await self._job.commit(MissedDetail(listing_id=listing_id, gone=False))
             return Verdict.UNKNOWN
         self._job.problems.note_answer()
         if answer is None:
             await self._job.commit(MissedDetail(listing_id=listing_id, gone=True))
             return Verdict.GONE
+        self.are_working = True
         if isinstance(answer, Read):
             self._job.tally.processed_pages += 1
             advert, snapshot, page = answer.reading.items[0], answer.snapshot, answer.page

@@ -1,4 +1,4 @@
-"""A source's result pages: reading one, and walking from one to the next."""
+"""The result pages of a search or of one slice: reading one, and walking from one to the next."""
 
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -7,12 +7,11 @@ from listings.crawl.download import NotFound, Problem
 from listings.crawl.property.site import Read, Site
 from listings.items import PageKind, Snapshot
 from listings.pipelines.property.results import ResultPage, UnchangedResultPage
-from listings.rules.paging import Baseline, Entry, repeats
+from listings.rules.paging import Baseline, Entry, is_cut_off, repeats
 from listings.store import pages, progress, runs
-from listings.urls import first_page, is_sent_home, url_key
+from listings.store.models import SourceState
+from listings.urls import is_sent_home, url_key
 
-# The site's total may count adverts that it folds together or that just went.
-_SHARE_OF_TOTAL_EXPECTED = 0.8
 _SHARE_OF_A_FULL_PAGE = 0.8
 
 
@@ -31,15 +30,21 @@ class NoSuchPage(Exception):
 
 
 class Results:
-    def __init__(self, site: Site) -> None:
-        self._site, self._job = site, site.job
-        source = self._job.source
-        self.first_url = site.reader.page_url(source.url, 1) or first_page(source.url)
-        self.state = progress.of_source(source.id, url_key(self.first_url))
-        self._baseline_reached = self.state.baseline_page
+    def __init__(self, site: Site, state: SourceState) -> None:
+        self._site, self._job, self.state = site, site.job, state
+        self.scope, self.first_url = state.source, str(state.url)
+        self._is_slice = state.owner is not None
+        self.baseline_reached = self.state.baseline_page
+        self.is_past_baseline = state.baseline_done
         # Listings that this source showed for the first time in this run, in page order.
         self.new_ids: list[int] = []
+        # Page 1, if it was read and not skipped.
+        self.front: Read | None = None
         self.met_last_page = False
+        # The walk ended for the run's sake, and not for anything about these pages.
+        self.was_held_back = False
+        # For a slice: the site does not have it, or its robots.txt forbids it.
+        self.is_missing = False
         self._has_collapsed = False
         self._pauses = self._job.pauses
 
@@ -52,24 +57,27 @@ class Results:
         if number == 1:
             return self.first_url
         built = self._site.reader.page_url(self.first_url, number)
-        return built or pages.result_urls(self._job.source.id).get(number)
+        return built or pages.result_urls(self.scope).get(number)
 
     async def walk(self, start: int) -> AsyncIterator[Shown]:
-        """Commit page after page, to the last or to a problem. The caller may stop between two."""
+        """Commit page after page, to the last or to a problem. The caller may stop after any."""
         url, number = self.url_of(start), start
         if url is None:
             url, number = self.first_url, 1
-        stored = pages.result_urls(self._job.source.id)
+        stored = pages.result_urls(self.scope)
         behind = {url_key(address) for n, address in stored.items() if n < number}
-        first = pages.entries(pages.results_key(self._job.source.id, 1)) if number > 1 else []
+        first = pages.entries(pages.results_key(self.scope, 1)) if number > 1 else []
         last: Shown | None = None
+        self.met_last_page = False
         while url is not None:
-            if not await self._goes_on():
+            self.was_held_back = not await self._goes_on()
+            if self.was_held_back:
                 return
             try:
                 shown = await self._next_page(number, url, last, first)
             except Problem as problem:
-                self._job.problems.note(problem, stop=problem.blocked or number == 1)
+                is_front_page = number == 1 and not self._is_slice
+                self._job.problems.note(problem, stop=problem.blocked or is_front_page)
                 return
             if shown is None:
                 break
@@ -81,13 +89,25 @@ class Results:
             url, number, last = None if is_last else shown.next_url, number + 1, shown
             first = first or shown.entries
             self._note_progress(shown)
-            if not is_last:
-                yield shown
-        self._note_end(last, number - 1, page_size=len(first))
+            if is_last:
+                self._note_end(last, shown.number, page_size=len(first))
+            yield shown
+        if not self.met_last_page:
+            self._note_end(last, number - 1, page_size=len(first))
 
-    async def read(self, number: int, url: str) -> Shown:
+    async def read_first(self) -> Shown | None:
+        """None if the site says that the search is gone. Raises Problem."""
+        try:
+            shown = await self._read(1, self.first_url)
+        except NoSuchPage:
+            return None
+        if shown.collapse and not shown.entries:
+            raise shown.collapse
+        return shown
+
+    async def _read(self, number: int, url: str) -> Shown:
         """Fetch and commit one page. Raises NoSuchPage or Problem."""
-        key = pages.results_key(self._job.source.id, number)
+        key = pages.results_key(self.scope, number)
         try:
             answer = await self._site.read(url, key)
         except NotFound:
@@ -95,7 +115,8 @@ class Results:
         except Problem as problem:
             raise self._job.target.with_advice(problem) from None
         if isinstance(answer, Snapshot):
-            outcome = await self._job.commit(UnchangedResultPage(number=number, snapshot=answer))
+            unchanged = UnchangedResultPage(scope=self.scope, number=number, snapshot=answer)
+            outcome = await self._job.commit(unchanged)
             state = pages.find(key)
             assert state
             shown = Shown(number, outcome.entries, state.next_url, state.total, state.capped)
@@ -103,6 +124,7 @@ class Results:
             outcome = await self._job.commit(self._record(number, url, answer))
             self._job.tally.processed_pages += 1
             found = answer.reading
+            self.front = answer if number == 1 else self.front
             collapse = Problem.collapse(outcome.collapse, answer.page) if outcome.collapse else None
             shown = Shown(
                 number, outcome.entries, found.next_url, found.total, found.capped, collapse
@@ -130,12 +152,16 @@ class Results:
         if number > self._job.config.max_pages:
             raise Problem(f"the results go on past LISTINGS_MAX_PAGES, at {url}")
         try:
-            shown = await self.read(number, url)
+            shown = await self._read(number, url)
         except NoSuchPage:
-            if number == 1:
+            if number == 1 and not self._is_slice:
                 raise Problem(f"the site says that the search page {url} is gone") from None
+            self.is_missing = number == 1
             return None
         except Problem as problem:
+            if self._is_slice and number == 1 and problem.refused_url:
+                self.is_missing = True
+                return None
             # A page without results, in words we don't know, after one that was not full.
             if problem.page and last and len(last.entries) < len(first) * _SHARE_OF_A_FULL_PAGE:
                 return None
@@ -165,10 +191,11 @@ class Results:
         baseline = Baseline.of_page(
             number,
             done=self.state.baseline_done,
-            reached=self._baseline_reached,
+            reached=self.baseline_reached,
             newest_first=self.is_newest_first,
         )
         return ResultPage(
+            scope=self.scope,
             number=number,
             requested_url=url,
             reading=read.reading,
@@ -179,32 +206,42 @@ class Results:
 
     def _note_progress(self, shown: Shown) -> None:
         self._job.note_page(shown.number)
-        if shown.number == self.state.baseline_page + 1 and not self.state.baseline_done:
-            self.state.baseline_page = shown.number
-            progress.save(self.state)
-        if shown.capped:
-            self._warn_of_cap()
+        state, cap = self.state, self._site.reader.result_cap
+        if shown.number == state.baseline_page + 1 and not state.baseline_done:
+            state.baseline_page = shown.number
+        if shown.number == 1:
+            state.total = shown.total
+        if shown.capped or (cap and (shown.total or 0) > cap):
+            self._note_cap(True)
+        progress.save(state)
+
+    def _note_cap(self, is_capped: bool) -> None:
+        if is_capped and not self.state.is_capped and self.front is None:
+            # The narrower searches are to be found on it.
+            pages.forget(pages.results_key(self.scope, 1))
+        self.state.is_capped = is_capped
 
     def _note_end(self, last: Shown | None, last_number: int, page_size: int) -> None:
         self.met_last_page = True
-        if self._has_collapsed and last_number == 1:
+        state = self.state
+        if (self._has_collapsed and last_number == 1) or state.is_split:
             return
         # The page after the last keeps its hash, since some sites link to it for ever.
-        pages.forget_results_after(self._job.source.id, last_number + 1)
-        state = self.state
+        pages.forget_results_after(self.scope, last_number + 1)
         has_read_all = state.baseline_done or last_number <= state.baseline_page
         if has_read_all and state.baseline_page:
             # An end that the last page did not announce may be a fault, with old adverts past it.
             is_certain = last is not None and last.next_url is None
             state.baseline_page = 0 if is_certain else max(last_number, state.baseline_page)
             state.baseline_done = True
-            progress.save(state)
-        room = last_number * page_size
-        if last and last.total and room < last.total * _SHARE_OF_TOTAL_EXPECTED:
-            self._warn_of_cap()
-
-    def _warn_of_cap(self) -> None:
-        self._job.problems.warn(
-            "this search has more results than the site will show, so some are never seen: "
-            "narrow the search, or split it into several sources"
-        )
+        state.baseline_done |= self.is_missing
+        if last:
+            cap, room = self._site.reader.result_cap, last_number * page_size
+            was_capped = state.is_capped
+            self._note_cap(last.capped or is_cut_off(room, last.total, cap, state.cut_at))
+            state.cut_at = room if state.is_capped else state.cut_at
+            # What the first walk that is cut off does not show has only just arrived.
+            if was_capped or not state.is_capped:
+                has_shown_all = not state.is_capped and room >= (last.total or 0)
+                state.was_whole = state.baseline_done and has_shown_all
+        progress.save(state)

@@ -9,7 +9,7 @@ from listings.store import listings, pages
 
 
 def find_collapse(
-    context: Context, number: int, reading: Reading[Advert], known: KnownListings
+    context: Context, scope: str, number: int, reading: Reading[Advert], known: KnownListings
 ) -> str | None:
     lost = health.collapsed_fields(
         (before.fields, filled_fields(card))
@@ -20,7 +20,9 @@ def find_collapse(
     )
     if lost:
         return f"the cards no longer show {', '.join(lost)}"
-    return _first_page_collapse(context, reading) if number == 1 else None
+    # A slice may well lose most of its adverts to another, such as a price band to the next.
+    is_front_page = number == 1 and scope == context.source
+    return _first_page_collapse(context, reading) if is_front_page else None
 
 
 def _first_page_collapse(context: Context, reading: Reading[Advert]) -> str | None:

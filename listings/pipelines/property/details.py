@@ -73,7 +73,11 @@ class MissedDetail(PropertyRecord):
 
 @dataclass(frozen=True)
 class Strike(PropertyRecord):
+    """Its page said "gone"."""
+
     listing_id: int
+    # A second piece of evidence: it has also vanished from between its neighbours in the results.
+    is_missing_too: bool = False
 
     def store(self, context: Context) -> None:
         row = listings.get(self.listing_id)
@@ -81,7 +85,7 @@ class Strike(PropertyRecord):
         is_suspect = row.detail_gone_at is not None and row.detail_gone_at >= row.last_seen_at
         if not (row.is_active and is_suspect and may_strike(row.last_strike_at, context.now)):
             return
-        strikes = row.strikes + 1
+        strikes = row.strikes + 1 + self.is_missing_too
         is_active = strikes < context.config.strikes
         listings.update(row, strikes=strikes, last_strike_at=context.now, is_active=is_active)
         pages.forget_pages_of([row.id])

@@ -18,6 +18,8 @@ from listings.store.models import Listing
 
 @dataclass(frozen=True, kw_only=True)
 class ResultPage(PropertyRecord):
+    # The source, or the slice of it, that the page belongs to.
+    scope: str
     number: int
     requested_url: str
     reading: Reading[Advert]
@@ -30,11 +32,11 @@ class ResultPage(PropertyRecord):
         cards = self.reading.items
         known = KnownListings(context.site, context.source, context.reader, cards)
         rows = [known.find(card) for card in cards]
-        key = pages.results_key(context.source, self.number)
+        key = pages.results_key(self.scope, self.number)
         collapse = (
             None
             if self.accept_collapse
-            else find_collapse(context, self.number, self.reading, known)
+            else find_collapse(context, self.scope, self.number, self.reading, known)
         )
         context.outcome.collapse = collapse
         if collapse:
@@ -66,7 +68,7 @@ class ResultPage(PropertyRecord):
         pages.save(
             key,
             self.snapshot,
-            source=context.source,
+            source=self.scope,
             number=self.number,
             requested_url=self.requested_url,
             next_url=self.reading.next_url,
@@ -80,11 +82,12 @@ class ResultPage(PropertyRecord):
 class UnchangedResultPage(PropertyRecord):
     """Skipped is still seen."""
 
+    scope: str
     number: int
     snapshot: Snapshot
 
     def store(self, context: Context) -> None:
-        key = pages.results_key(context.source, self.number)
+        key = pages.results_key(self.scope, self.number)
         _see(context, pages.entries(key))
         pages.save(key, self.snapshot)
 

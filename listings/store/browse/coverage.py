@@ -10,7 +10,8 @@ from listings.store.models import PageState, Sighting, SourceState
 
 def known_sources() -> list[str]:
     """Every source that was ever crawled."""
-    return list(SourceState.select(SourceState.source).order_by(SourceState.source).scalars())
+    query = SourceState.select(SourceState.source).where(SourceState.owner.is_null())
+    return list(query.order_by(SourceState.source).scalars())
 
 
 def result_pages(source: str) -> int:

@@ -5,13 +5,15 @@ from listings.store.models.events import Event, EventPage, Mention, PageLink
 from listings.store.models.listings import Listing, Price, Sighting
 from listings.store.models.news import Alert, Change
 from listings.store.models.pages import PageEntry, PageState
-from listings.store.models.runs import Pause, Run, SiteState, SourceHealth, SourceState
+from listings.store.models.runs import Pause, RobotsFile, Run, SiteState, SourceHealth, Spending
+from listings.store.models.searches import ListOrder, SourceState
 
 __all__ = [
     "Alert",
     "Change",
     "Event",
     "EventPage",
+    "ListOrder",
     "Listing",
     "Mention",
     "PageEntry",
@@ -19,11 +21,13 @@ __all__ = [
     "PageState",
     "Pause",
     "Price",
+    "RobotsFile",
     "Run",
     "Sighting",
     "SiteState",
     "SourceHealth",
     "SourceState",
+    "Spending",
     "Table",
     "database",
 ]

@@ -1,4 +1,4 @@
-"""Runs, and what is remembered of sources and sites between them."""
+"""Runs, and what is remembered of sites and sources' health between them."""
 
 from datetime import datetime
 from typing import Any
@@ -53,18 +53,6 @@ class Run(Table):
         )
 
 
-class SourceState(Table):
-    source = TextField(primary_key=True)
-    # The search that the progress below refers to.
-    search = TextField()
-    baseline_done = BooleanField(default=False)
-    baseline_page = IntegerField(default=0)
-    sweep_checkpoint = IntegerField(default=0)
-    # When an event source's list was last followed to its end.
-    walked_at = TimeField[datetime | None](null=True)
-    is_summarised = BooleanField(default=False)
-
-
 class SiteState(Table):
     id = AutoField()
     site = TextField()
@@ -87,3 +75,23 @@ class Pause(Table):
 
     site = TextField(primary_key=True)
     until = TimeField[datetime]()
+
+
+class Spending(Table):
+    """The requests of a source with a budget, counted before each one leaves."""
+
+    id = AutoField()
+    source = TextField()
+    # A UTC date.
+    day = TextField()
+    purpose = TextField()
+    requests = IntegerField()
+
+    class Meta:
+        indexes = ((("source", "day", "purpose"), True),)
+
+
+class RobotsFile(Table):
+    url = TextField(primary_key=True)
+    text = TextField()
+    fetched_at = TimeField[datetime]()

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from listings.items import JOBS
 from listings.rules.paging import sweep_window
+from listings.scheduling.outlook import coverage_of, outlook_of
 from listings.store import progress
 from listings.store.browse import coverage, runs
 from listings.web.parameters import PageNumber, Pager, parsed
@@ -40,6 +41,8 @@ def job_page(job: str) -> str:
     pager = Pager(query.page, _RUNS_ON_A_PAGE, runs.count(job, query.source))
     days = _daily_work(job, query.source)
     swept = [s for s in sources.ids("property") if job == "sweep" and query.source in (None, s)]
+    shown = [source for source in sources.sources if query.source in (None, source.id)]
+    now = datetime.now(UTC)
     return render_template(
         "job.html",
         job=job,
@@ -49,6 +52,8 @@ def job_page(job: str) -> str:
         days=days,
         total=runs.Work(*map(sum, zip(*map(astuple, days.values()), strict=True))),
         sweeps=[_sweep(source) for source in swept],
+        budgets={s.id: found for s in shown if (found := outlook_of(s, config(), now))},
+        markets={s.id: coverage_of(s) for s in shown if s.id in swept},
         unseen_hours=config().unseen_hours,
         pager=pager,
         runs=runs.newest(job, query.source, pager.offset, pager.size),

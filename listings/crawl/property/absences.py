@@ -1,0 +1,58 @@
+"""Verification: asking for the pages of listings that the results no longer show."""
+
+from listings.crawl.property.details import Details
+from listings.crawl.property.search import Search
+from listings.crawl.property.site import Site
+from listings.crawl.purse import Purse
+from listings.crawl.strikes import verify
+from listings.items import Verdict
+from listings.pipelines.property.details import Strike
+from listings.rules.schedule import LONG_AGO
+from listings.store import due
+
+
+class Absences:
+    def __init__(self, site: Site) -> None:
+        self._job, self._search, self._details = site.job, Search(site), Details(site)
+        self._unseen_since = self._job.started_at - self._job.config.unseen_after
+
+    async def verify_unseen(self) -> None:
+        job = self._job
+        limit = job.config.verification_max
+        await self._verify(
+            due.for_verification(job.source.id, self._unseen_since, job.started_at, limit)
+        )
+
+    async def verify_dropped(self, purse: Purse) -> None:
+        """Under a budget a walk may take days, so "unseen" is measured in walks."""
+        job, state = self._job, self._search.state
+        # A listing may slip between two runs of an ordered walk, whose gaps show removals anyway.
+        has_gaps = self._search.is_newest_first and (state.is_split or not state.is_capped)
+        walked_at = (state.walked_before_at if has_gaps else state.walked_at) or LONG_AGO
+        room = purse.room
+        dropped = due.dropped_out(
+            job.source.id,
+            walked_at=walked_at,
+            verified_through=walked_at if has_gaps else state.verified_through or LONG_AGO,
+            unseen_since=self._unseen_since,
+            now=job.started_at,
+            limit=room,
+        )
+        await self._verify(dropped)
+        if job.tally.listings_checked == len(dropped) < room:
+            self._search.note(verified_through=walked_at)
+
+    async def _verify(self, listing_ids: list[int]) -> None:
+        check = self._details.check
+        await verify(self._job, listing_ids, check=check, test_site=self._test_site, strike=Strike)
+        await self._details.finish()
+
+    async def _test_site(self, suspects: list[int]) -> Verdict:
+        """Two requests: the search page, and a listing that is on it now."""
+        shown = await self._search.results().read_first()
+        if shown is None or any(entry.listing_id in suspects for entry in shown.entries):
+            return Verdict.GONE
+        if not shown.entries:
+            return Verdict.ALIVE
+        organic_first = [e.listing_id for e in sorted(shown.entries, key=lambda e: e.promoted)]
+        return await self._details.check(due.soundest(organic_first))

@@ -1,0 +1,123 @@
+"""How a day's requests are shared out.
+
+Each purpose may spend until the day's total reaches its line, which rises with the time of day. The
+more urgent a purpose, the higher its line, and a cap on its share keeps it from starving the rest.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from enum import StrEnum
+
+from listings.items import DISCOVERY, SWEEP, VERIFICATION
+
+DAY = timedelta(days=1)
+
+
+class Purpose(StrEnum):
+    """The values are stored."""
+
+    LOOKS = "looks"
+    ARRIVALS = "arrivals"
+    BASELINE = "baseline"
+    CHANGES = "changes"
+    REMOVALS = "removals"
+    RESULTS = "results"
+    SPARE = "spare"
+    BY_HAND = "by hand"
+
+
+@dataclass(frozen=True)
+class _Terms:
+    # The share of the rest of the day's budget that it may spend in advance.
+    lead: float
+    # The share of the budget that it leaves to the more urgent ones at the end of the day.
+    reserve: float = 0
+    # The most of the spending that it may make up.
+    cap: float = 1
+
+
+_TERMS = {
+    Purpose.LOOKS: _Terms(lead=0.5, cap=0.5),
+    Purpose.ARRIVALS: _Terms(lead=0.5, cap=0.35),
+    Purpose.BY_HAND: _Terms(lead=0.5),
+    Purpose.BASELINE: _Terms(lead=0.35, reserve=0.01),
+    Purpose.CHANGES: _Terms(lead=0.08, reserve=0.005, cap=0.25),
+    Purpose.REMOVALS: _Terms(lead=0.08, reserve=0.005, cap=0.4),
+    Purpose.RESULTS: _Terms(lead=0.04, reserve=0.015),
+    Purpose.SPARE: _Terms(lead=0, reserve=0.025),
+}
+# A run spends for the time until the next one.
+_RUNS_APART = timedelta(minutes=30)
+_SHARE_FOR_LOOKS = 0.4
+_LEAST_SPARE_SHARE = 0.02
+# Of what the urgent purposes leave. Where cards show no dates, only adverts' pages show an edit.
+_SPARE_SHARE_WITH_DATES, _SPARE_SHARE_WITHOUT = 0.2, 0.6
+# Less than this does not repay a process, a page read twice and a test of the site.
+_REQUESTS_WORTH_A_RUN = 12
+_VERIFICATIONS_APART = timedelta(hours=2)
+
+
+@dataclass(frozen=True)
+class Budget:
+    per_day: int
+    # In the UTC day of `now`.
+    spent: Mapping[Purpose, int]
+    now: datetime
+
+    @property
+    def total(self) -> int:
+        return sum(self.spent.values())
+
+    def room(self, purpose: Purpose) -> int:
+        terms, line = _TERMS[purpose], self._line(purpose)
+        own = self.spent.get(purpose, 0)
+        room = min(line - self.total, terms.cap * line - own)
+        if purpose is Purpose.SPARE:
+            least = _LEAST_SPARE_SHARE * line - own - 1
+            room = max(room, min(least, self._line(Purpose.CHANGES) - self.total))
+        return max(0, math.ceil(room))
+
+    def room_for_results(self, usual_per_day: float, spare_share: float) -> int:
+        """Result pages come first up to the pace of the fixed jobs. Beyond that they share."""
+        results, spare = (self.spent.get(p, 0) for p in (Purpose.RESULTS, Purpose.SPARE))
+        left = self._line(Purpose.RESULTS) - (self.total - results - spare)
+        most = max(usual_per_day * self._day_share, left * (1 - spare_share))
+        return max(0, min(self.room(Purpose.RESULTS), math.ceil(most - results)))
+
+    def _line(self, purpose: Purpose) -> float:
+        terms, passed = _TERMS[purpose], self._day_share
+        return self.per_day * (passed * (1 - terms.reserve) + terms.lead * (1 - passed))
+
+    @property
+    def _day_share(self) -> float:
+        midnight = datetime.combine(self.now.astimezone(UTC).date(), time(), UTC)
+        return min(1, (self.now + _RUNS_APART - midnight) / DAY)
+
+
+def spare_share(*, cards_show_dates: bool) -> float:
+    return _SPARE_SHARE_WITH_DATES if cards_show_dates else _SPARE_SHARE_WITHOUT
+
+
+def pages_a_look_may_take(per_day: int, check_every: timedelta) -> float:
+    return per_day * _SHARE_FOR_LOOKS * (check_every / DAY)
+
+
+def budget_for_looks(pages_a_look: float, check_every: timedelta) -> float:
+    return pages_a_look / pages_a_look_may_take(1, check_every)
+
+
+def budgeted_intervals(
+    usual: Mapping[str, timedelta], per_day: int, pages_a_look: float
+) -> dict[str, timedelta]:
+    """Many small runs. `pages_a_look` is 0 where discovery walks on instead of looking."""
+    worth_a_run = min(DAY * _REQUESTS_WORTH_A_RUN / per_day, DAY / 4)
+    affordable = worth_a_run / 2
+    if pages_a_look:
+        affordable = min(DAY * pages_a_look / (per_day * _SHARE_FOR_LOOKS), DAY)
+    return {
+        DISCOVERY: max(usual[DISCOVERY], affordable),
+        SWEEP: max(min(usual[SWEEP], _RUNS_APART), worth_a_run),
+        VERIFICATION: max(min(usual[VERIFICATION], _VERIFICATIONS_APART), worth_a_run),
+    }

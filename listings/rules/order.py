@@ -1,0 +1,101 @@
+"""The order of a list that is only ever seen a few pages at a time, while it shifts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+# Listings further apart than this in the stored order are not taken for neighbours.
+_WIDEST_GAP = 25
+# Two bumped adverts may stand in their old order by chance.
+_SHORTEST_CHAIN = 3
+_SHARE_IN_ORDER = 0.6
+_FEW_MISSING = 3
+
+_ARRIVALS_REMEMBERED = 50
+_ARRIVALS_AS_PROOF = 5
+
+
+@dataclass(frozen=True)
+class Merged:
+    order: list[int]
+    # Those that stood between listings which now stand side by side.
+    missing: list[int]
+
+
+def merge(order: Sequence[int], stretch: Sequence[int], offset: int) -> Merged:
+    """Bring the stored order up to date with consecutive pages that start at about `offset`."""
+    stretch = list(dict.fromkeys(stretch))
+    shown = set(stretch)
+    chain = _chain(order, stretch, is_head=offset == 0)
+    start, end = (chain[0], chain[-1] + 1) if chain else (offset, offset)
+    if offset == 0 and sum(i not in shown for i in order[:start]) <= _FEW_MISSING:
+        start = 0
+    missing = [i for i in order[start:end] if i not in shown]
+    if offset == 0:
+        before, after = [], [*order[:start], *order[end:]]
+    else:
+        before, after = [*order[:start]], [*order[end:]]
+    kept_before, kept_after = ([i for i in part if i not in shown] for part in (before, after))
+    return Merged([*kept_before, *stretch, *kept_after], missing)
+
+
+def has_rejoined(order: Sequence[int], head: Sequence[int]) -> bool:
+    """Whether the first pages have run into what was the top of the list, and go on as it did.
+
+    Known adverts alone prove nothing, since they may have been bumped.
+    """
+    chain = _chain(order, head, is_head=True)
+    # The last place may be a paid slot that the site does not mark.
+    if not chain or order[chain[-1]] not in head[-2:]:
+        return False
+    return len(set(order[: chain[-1]]) - set(head)) <= _FEW_MISSING
+
+
+def _chain(order: Sequence[int], stretch: Sequence[int], *, is_head: bool) -> list[int]:
+    """The stored positions of the longest run that kept its order, if that is the list's order."""
+    # Whatever comes up to the head from further down was bumped, even if in its old order.
+    considered = order[: len(stretch) + _WIDEST_GAP] if is_head else order
+    position_of = {listing: position for position, listing in enumerate(considered)}
+    positions = [position_of[i] for i in dict.fromkeys(stretch) if i in position_of]
+    length: dict[int, int] = {}
+    previous: dict[int, int | None] = {}
+    for position in positions:
+        nearby = (p for p in range(position - 1, position - _WIDEST_GAP - 2, -1) if p in length)
+        link = previous[position] = max(nearby, key=length.__getitem__, default=None)
+        length[position] = 1 if link is None else length[link] + 1
+    chain = []
+    link = max(length, key=length.__getitem__, default=None)
+    while link is not None:
+        chain.append(link)
+        link = previous[link]
+    chain.reverse()
+    if len(chain) < _SHORTEST_CHAIN:
+        return []
+    below_the_bumped = positions[positions.index(chain[0]) :] if is_head else positions
+    return chain if len(chain) >= _SHARE_IN_ORDER * len(below_the_bumped) else []
+
+
+@dataclass(frozen=True)
+class Entrances:
+    """Where a list's latest arrivals turned up: 0 for its head, else the number of the page."""
+
+    pages: Sequence[int]
+    # How deep the fixed jobs would look.
+    reach: int
+
+    def with_more(self, pages: Sequence[int]) -> list[int]:
+        return [*self.pages, *pages][-_ARRIVALS_REMEMBERED:]
+
+    @property
+    def is_proven(self) -> bool:
+        return len(self.pages) >= _ARRIVALS_AS_PROOF
+
+    @property
+    def depth(self) -> int:
+        """The pages that a look has to cover, on a site that slots adverts in below its top."""
+        return max((page for page in self.pages if page <= self.reach), default=0)
+
+    @property
+    def are_anywhere(self) -> bool:
+        """A few always are: an advert may enter a search by being repriced or reactivated."""
+        deep = sum(page > self.reach for page in self.pages)
+        return deep >= _ARRIVALS_AS_PROOF and deep * 3 > len(self.pages)

@@ -1,0 +1,121 @@
+"""For the status and the dashboard: what a budget buys, and how much of a market is seen."""
+
+import math
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from listings.config import Config
+from listings.items import DISCOVERY, SWEEP, VERIFICATION
+from listings.phrases import counted, span
+from listings.rules.budget import DAY, Purpose, budget_for_looks
+from listings.sources import Source
+from listings.store import event_pages, pages, progress, schedules, spending
+from listings.store.models import SourceState
+
+_LABELS = {
+    Purpose.LOOKS: "Looking for what is new",
+    Purpose.ARRIVALS: "Pages of what is new",
+    Purpose.BASELINE: "Baseline",
+    Purpose.RESULTS: "Going through the results",
+    Purpose.CHANGES: "Changed, starred or closing soon",
+    Purpose.REMOVALS: "Confirming removals",
+    Purpose.SPARE: "Unread and oldest pages",
+    Purpose.BY_HAND: "Runs by hand",
+}
+# Until two walks have been timed.
+_USUAL_SHARE_FOR_RESULTS = 0.5
+_LONGEST_GOOD_WALK = timedelta(hours=48)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    per_day: int
+    # What for, and the requests of today and yesterday in UTC.
+    spending: list[tuple[str, int, int]]
+    # What is noticed, and how long that takes on average.
+    delays: dict[str, timedelta]
+    warning: str | None = None
+
+    @property
+    def spent_today(self) -> int:
+        return sum(today for _, today, _ in self.spending)
+
+
+def outlook_of(source: Source, config: Config, now: datetime) -> Outlook | None:
+    """None for a source without a budget."""
+    if source.requests_per_day is None:
+        return None
+    today, yesterday = (spending.on_day(source.id, day) for day in (now, now - DAY))
+    rows = [
+        (label, today.get(purpose, 0), yesterday.get(purpose, 0))
+        for purpose, label in _LABELS.items()
+        if purpose in today or purpose in yesterday
+    ]
+    outlook = Outlook(source.requests_per_day, rows, {})
+    state = progress.peek(source.id)
+    if state is None or not state.baseline_done:
+        return outlook
+    every = schedules.intervals(source, config, state)
+    is_event = source.kind == "event"
+    size = (
+        len(event_pages.for_sweep(source.id, now, everything=False))
+        if is_event
+        else pages.count_results(source.id)
+    )
+    estimate = DAY * size / (outlook.per_day * _USUAL_SHARE_FOR_RESULTS)
+    walk = max((not is_event and _timed_walk(state, now)) or estimate, every[SWEEP])
+    has_looks = bool(state.pages_a_look)
+    delays = {"what is new": (every[DISCOVERY] if has_looks else walk) / 2}
+    if is_event:
+        delays["a change"] = walk / 2
+    else:
+        has_gaps = has_looks and (state.is_split or not state.is_capped)
+        delays["a price"] = walk / 2
+        delays["a removal"] = walk / 2 if has_gaps else walk + every[VERIFICATION] * 1.5
+    wanted = source.check_every or config.discovery_every
+    warning = _warning(outlook.per_day, state, size, walk, wanted)
+    return replace(outlook, delays=delays, warning=warning)
+
+
+def coverage_of(source: Source) -> str | None:
+    """None for a search that the site shows whole."""
+    state = progress.peek(source.id)
+    if state is None or not (state.is_capped or state.is_split):
+        return None
+    leaves = [part for part in (state, *progress.slices(source.id)) if not part.is_split]
+    shown = pages.count_shown([leaf.source for leaf in leaves])
+    total = max(state.total or 0, sum(leaf.total or 0 for leaf in leaves), shown)
+    unread = sum(not leaf.baseline_done for leaf in leaves)
+    cut_off = sum(leaf.is_capped for leaf in leaves)
+    if (unread or cut_off) and total == shown:
+        facts = [f"{counted(shown, 'advert')} of an unknown number"]
+    else:
+        facts = [f"{shown:,} of {counted(total, 'advert')} ({shown / max(total, 1):.0%})"]
+    if state.is_split:
+        facts[0] += f" in {counted(len(leaves), 'slice')}"
+        facts += [f"{unread:,} not read yet"] * bool(unread)
+        facts += [f"{cut_off:,} still cut off by the site"] * bool(cut_off)
+    return ", ".join(facts)
+
+
+def _timed_walk(state: SourceState, now: datetime) -> timedelta | None:
+    if state.walked_at is None or state.walked_before_at is None:
+        return None
+    return max(state.walked_at - state.walked_before_at, now - (state.walking_since or now))
+
+
+def _warning(
+    per_day: int, state: SourceState, size: int, walk: timedelta, check_every: timedelta
+) -> str | None:
+    needs = {}
+    if (least := budget_for_looks(state.pages_a_look, check_every)) > per_day:
+        needs[f"look for what is new every {span(check_every)}"] = least
+    if walk > _LONGEST_GOOD_WALK:
+        needs[f"go through its {counted(size, 'page')} daily"] = per_day + size * (1 - DAY / walk)
+    if not needs:
+        return None
+    enough = math.ceil(max(needs.values()) / 10) * 10
+    return (
+        f"requests_per_day is too small to {' or to '.join(needs)}. "
+        f"That takes about {enough:,}; or narrow the search."
+    )
