@@ -9,11 +9,12 @@ from listings import cli
 from listings.alert_rules import AlertRule
 from listings.config import Config
 from listings.feeds import records
-from listings.profiles import Detail, Gone, Profile, Search, load_profile
+from listings.profiles import Detail, Gone, PageSize, Profile, Search, Split, load_profile
 from listings.readers.page import Page
 from listings.sources import Source, SourcesFile
 
 DOCS = Path(__file__).parent.parent / "docs"
+PROFILE_SECTIONS = (Profile, Search, Detail, Gone, Split, PageSize)
 
 
 def text(page):
@@ -50,7 +51,7 @@ def test_every_setting_is_in_the_reference_with_its_default():
         ("reference.md", records.CHANGE_FIELDS + records.RUN_FIELDS),
         ("sources.md", Source.model_fields),
         ("alerts.md", AlertRule.model_fields),
-        ("site-profiles.md", [n for m in (Profile, Search, Detail, Gone) for n in m.model_fields]),
+        ("site-profiles.md", [n for m in PROFILE_SECTIONS for n in m.model_fields]),
     ],
 )
 def test_every_field_and_key_is_documented(page, names):
@@ -74,3 +75,12 @@ def test_the_python_example_reads_a_page():
     (advert,) = names["ExampleReader"]().read(Page("https://example.com/", html), {}).items
 
     assert (advert.url, advert.price) == ("https://example.com/1", 900)
+
+
+def test_the_budget_example_and_the_crontab_line_are_the_real_ones(tmp_path):
+    path = tmp_path / "example.yaml"
+    path.write_text(*examples("budgets.md", "yaml"))
+    line = (DOCS.parent / "deploy" / "crontab").read_text().splitlines()[-1]
+
+    assert SourcesFile(path).sources[0].requests_per_day == 960
+    assert f"{line}\n" in examples("unattended.md", "sh")

@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 _SECONDS_BETWEEN_REMINDERS = 30.0
+_SECONDS_BETWEEN_WARNINGS = 300.0
 
 
 def channels_of(file: SourcesFile) -> list[Channel]:
@@ -44,6 +45,7 @@ class Courier:
         self._rules, self._config = file.alerts, config
         self._enabled = {source.id for source in file.sources if source.enabled}
         self._deliveries = [Delivery(channel, config.digest_from) for channel in channels]
+        self._quiet_until = 0.0
         self._leaving = threading.Event()
         self._all_queued = threading.Event()
         self._threads: list[threading.Thread] = []
@@ -75,12 +77,12 @@ class Courier:
         # A crawl first gets the time to see whether a deadline has moved.
         last_reminders = time.monotonic()
         while not self._leaving.wait(_SECONDS_BETWEEN_LOOKS):
-            _carefully(lambda: release_held(datetime.now(UTC)))
+            self._carefully(lambda: release_held(datetime.now(UTC)))
             if time.monotonic() - last_reminders >= _SECONDS_BETWEEN_REMINDERS:
                 last_reminders = time.monotonic()
-                _carefully(self._queue_reminders)
-        _carefully(lambda: release_held(datetime.now(UTC)))
-        _carefully(self._queue_reminders)
+                self._carefully(self._queue_reminders)
+        self._carefully(lambda: release_held(datetime.now(UTC)))
+        self._carefully(self._queue_reminders)
         self._all_queued.set()
 
     def _queue_reminders(self) -> None:
@@ -88,15 +90,16 @@ class Courier:
 
     def _keep_delivering(self, delivery: Delivery) -> None:
         while not self._all_queued.wait(_SECONDS_BETWEEN_LOOKS):
-            _carefully(delivery.deliver)
-        _carefully(partial(delivery.deliver, is_last_chance=True))
+            self._carefully(delivery.deliver)
+        self._carefully(partial(delivery.deliver, is_last_chance=True))
 
-
-def _carefully(step: Callable[[], None]) -> None:
-    """What is not sent stays in the outbox, so nothing here is worth failing a crawl for."""
-    try:
-        step()
-    except Exception as error:
-        logger.warning("Alerts are delayed by %s", type(error).__name__)
-        logger.debug("The cause", exc_info=True)
-        reconnect()
+    def _carefully(self, step: Callable[[], None]) -> None:
+        """What is not sent stays in the outbox, so nothing here is worth failing a crawl for."""
+        try:
+            step()
+        except Exception as error:
+            if time.monotonic() >= self._quiet_until:
+                self._quiet_until = time.monotonic() + _SECONDS_BETWEEN_WARNINGS
+                logger.warning("Alerts are delayed by %s", type(error).__name__)
+            logger.debug("The cause", exc_info=True)
+            reconnect()

@@ -50,6 +50,8 @@ class Worker:
 
     async def work(self) -> None:
         stopping = stop_signal()
+        for handler in logging.getLogger().handlers:
+            handler.addFilter(_is_not_an_echo_of_an_outage)
         try:
             while not stopping.is_set():
                 await self._serve_until(stopping)
@@ -139,3 +141,10 @@ class Worker:
                 raise
 
         return await asyncio.get_running_loop().run_in_executor(self._store, carefully)
+
+
+def _is_not_an_echo_of_an_outage(record: logging.LogRecord) -> bool:
+    """Each of Procrastinate's parts would report a lost database with its own traceback."""
+    error = record.exc_info[1] if record.exc_info else None
+    is_outage = isinstance(error, ConnectorException | StoreError | queue.Unavailable)
+    return not (record.name.startswith("psycopg") or is_outage)
