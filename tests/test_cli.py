@@ -52,7 +52,11 @@ def test_a_bad_sources_file_gets_one_message_and_touches_nothing(project, comman
         (["sweep", "-s", "LISTINGS_SWEEP_PAGES=-1"], "LISTINGS_SWEEP_PAGES is '-1'"),
         (["sweep", "-s", "LISTINGS_SWEEP_PAGE=1"], "Did you mean LISTINGS_SWEEP_PAGES?"),
         (["sweep", "-s", "LISTINGS_DATABASE_URL=mysql://me:secret@db/x"], "must look like sqlite"),
-        (["sweep", "-s", "LISTINGS_DATA_DIR=scrapy.cfg"], "Cannot use the folder"),
+        pytest.param(
+            ["sweep", "-s", "LISTINGS_DATA_DIR=scrapy.cfg"],
+            "Cannot use the folder",
+            marks=pytest.mark.sqlite_only,
+        ),
         (["sweep", "-s", "ROBOTSTXT_OBEY=no"], "ROBOTSTXT_OBEY is 'no': it must be true or false"),
         (["sweep", "-s", "DOWNLOAD_TIMEOUT=long"], "it must be a number"),
         (["sweep", "-s", "LOG_LEVEL=loud"], "it must be DEBUG"),

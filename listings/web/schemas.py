@@ -102,6 +102,7 @@ class _RunHead(BaseModel):
     message: str | None
     started_at: datetime
     finished_at: datetime | None
+    scrapyd_job_id: str | None
 
 
 _COUNTS: dict[str, Any] = {field.name: field.type for field in fields(Tally)}
