@@ -9,9 +9,10 @@ from listings.cli.tables import print_table
 from listings.config import Config
 from listings.crawl.wording import describe_tally
 from listings.phrases import counted, span
+from listings.rules.schedule import Schedule
 from listings.scheduling.outlook import coverage_of, outlook_of
 from listings.sources import Source, SourcesFile
-from listings.store import alerts, health, progress, reports, runs
+from listings.store import alerts, health, progress, reports, runs, schedules
 from listings.store.database import database_exists, open_database
 from listings.store.health import Health
 
@@ -30,7 +31,7 @@ def status() -> None:
         found = health.of_source(source.id) if has_database else Health("never run", [])
         click.echo(f"{click.style(source.id, bold=True)}: {_headline(source, found)}")
         if found.latest:
-            _print_details(source, found)
+            _print_details(source, found, config)
             _print_budget(source, config)
         click.echo()
     if has_database and (waiting := alerts.count_waiting()):
@@ -47,7 +48,7 @@ def _headline(source: Source, found: Health) -> str:
     )
 
 
-def _print_details(source: Source, found: Health) -> None:
+def _print_details(source: Source, found: Health, config: Config) -> None:
     if source.kind == "event":
         active, ended = reports.event_counts(source.id)
         facts = [counted(active, "active event"), f"{ended:,} ended"]
@@ -64,11 +65,15 @@ def _print_details(source: Source, found: Health) -> None:
     click.echo(", ".join(facts))
     if coverage := coverage_of(source):
         click.echo(f"Coverage: {coverage}")
+    (schedule,) = schedules.of_sources([source], config, datetime.now(UTC))
     print_table(
-        ("Job", "Started", "Status", "Result"),
+        ("Job", "Started", "Status", "Result", "Due again"),
         (
-            (r.run_type, _when(r.started_at), r.status, describe_tally(runs.tally(r)))
-            for r in found.latest
+            (
+                *(run.run_type, _when(run.started_at), run.status),
+                *(describe_tally(runs.tally(run)), _due(schedule, run.run_type)),
+            )
+            for run in found.latest
         ),
     )
     for message in found.messages:
@@ -89,6 +94,14 @@ def _print_budget(source: Source, config: Config) -> None:
         click.echo(f"Expected delay to notice: {delays}")
     if outlook.warning:
         click.echo(f"! {outlook.warning}")
+
+
+def _due(schedule: Schedule, job: str) -> str:
+    if schedule.is_due(job):
+        return "now"
+    due_at = schedule.due_at(job)
+    reason = " (backing off)" if due_at == schedule.backs_off_until else ""
+    return f"in {span(due_at - schedule.now)}{reason}"
 
 
 def _when(moment: datetime) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 from peewee import Case, chunked, fn
 
 from listings.rules.lifecycle import STRIKE_GAP
+from listings.rules.visits import History
 from listings.store.browse.marks import listings_marked
 from listings.store.models import Listing, Sighting
 
@@ -22,11 +23,11 @@ _NOT_GONE = Listing.detail_gone_at.is_null() | (Listing.detail_gone_at < Listing
 
 def for_sweep(source: str, read_before: datetime, limit: int) -> list[int]:
     """First those whose card changed, then those never read, then those read longest ago."""
-    never_read = Listing.detail_read_at.is_null()
+    is_unread = Listing.detail_read_at.is_null()
     query = _active(source).where(
-        _NOT_GONE, Listing.detail_due | never_read | (Listing.detail_read_at <= read_before)
+        _NOT_GONE, Listing.detail_due | is_unread | (Listing.detail_read_at <= read_before)
     )
-    urgency = Case(None, [(Listing.detail_due, 0), (never_read, 1)], 2)
+    urgency = Case(None, [(Listing.detail_due, 0), (is_unread, 1)], 2)
     longest_ago = Listing.detail_read_at.asc(nulls="first")
     return _ids(query.order_by(urgency, longest_ago, Listing.id), limit)
 
@@ -46,17 +47,21 @@ def changed_or_starred(source: str, rested_since: datetime, limit: int) -> list[
     return _ids(query.order_by(starred.desc(), Listing.detail_read_at.asc(nulls="first")), limit)
 
 
-def for_spare_requests(
-    source: str, read_before: datetime, rested_since: datetime, limit: int
-) -> list[int]:
-    """Those never read, changed or newest first, and then those read longest ago."""
-    never_read = Listing.detail_read_at.is_null()
-    query = _readable(source, rested_since).where(
-        never_read | (Listing.detail_read_at <= read_before)
-    )
-    oldest_read = Listing.detail_read_at.asc(nulls="first")
-    order = (oldest_read, Listing.detail_due.desc(), Listing.first_seen_at.desc(), Listing.id)
+def never_read(source: str, rested_since: datetime, limit: int) -> list[int]:
+    """Those whose card changed first, then the newest."""
+    query = _readable(source, rested_since).where(Listing.detail_read_at.is_null())
+    order = (Listing.detail_due.desc(), Listing.first_seen_at.desc(), Listing.id)
     return _ids(query.order_by(*order), limit)
+
+
+def stale(source: str, read_before: datetime, rested_since: datetime, limit: int) -> list[History]:
+    """Those read longest ago."""
+    query = _readable(source, rested_since).where(Listing.detail_read_at <= read_before)
+    query = query.select(
+        Listing.id, Listing.first_seen_at, Listing.detail_read_at, Listing.change_count
+    )
+    rows = query.order_by(Listing.detail_read_at, Listing.id).limit(limit).tuples()
+    return [History(*row) for row in rows]
 
 
 def dropped_out(

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from listings.rules.budget import Budget, Purpose, budgeted_intervals
+from listings.rules.visits import History, most_overdue
 
 MIDNIGHT = datetime(2027, 3, 1, tzinfo=UTC)
 MINUTE = timedelta(minutes=1)
@@ -57,3 +58,13 @@ def test_a_small_budget_stretches_the_intervals():
     assert minutes(960, 1) == [30, 30, 120]
     assert minutes(60, 1) == [60, 288, 288]
     assert minutes(960, 16) == [60, 30, 120]
+
+
+def test_a_listing_that_often_changes_is_read_sooner_but_starves_no_other():
+    def order(quiet_unread_days):
+        seen = MIDNIGHT - timedelta(days=100)
+        quiet = History(1, seen, MIDNIGHT - timedelta(days=quiet_unread_days), changes=0)
+        lively = History(2, seen, MIDNIGHT - timedelta(days=2), changes=12)
+        return most_overdue([quiet, lively], MIDNIGHT, limit=2)
+
+    assert (order(5), order(11)) == ([2, 1], [1, 2])

@@ -61,6 +61,7 @@ def test_a_blocked_source_backs_off_and_holds_up_no_other(project, portal):
     project.advance(minutes=29)
     assert tick(project, 1) == [("blocked", "discovery"), ("sound", "discovery")]
 
+    assert "in 2 hours (backing off)" in project.listings("status").out
     del blocked.pages[1]
     assert project.crawl("discovery", "-a", "source=blocked")["new_listings"] == 6
     assert jobs(project) == ["sweep", "verification"]

@@ -11,10 +11,13 @@ from listings.crawl.property.site import Site
 from listings.crawl.purse import Purse
 from listings.rules.budget import DAY, Purpose, pages_a_look_may_take, spare_share
 from listings.rules.paging import FEWEST_PAGES_BETWEEN_LOOKS, Familiarity
+from listings.rules.visits import most_overdue
 from listings.store import due, pages, progress
 
 # Of the latest look, in the running mean of a look's pages.
 _WEIGHT_OF_A_LOOK = 0.2
+# Ranking more would cost a run more time than its requests do.
+_MOST_CANDIDATES = 20_000
 
 
 class Planned:
@@ -23,6 +26,7 @@ class Planned:
         self._search, self._details = Search(site), Details(site)
         self._gaps = Gaps(site, self._search, self._details)
         self._arrivals: list[int] = []
+        self._asked: set[int] = set()
         progress.seed_orders(self._job.source.id)
 
     async def discover(self) -> None:
@@ -47,7 +51,7 @@ class Planned:
             await self._read_arrivals()
             await self._read_changed()
         with self._job.spending_on(Purpose.SPARE):
-            await self._details.read_each(self._spare_reads(self._purse.room))
+            await self._read_spare()
         await self._finish()
 
     async def _look(self) -> None:
@@ -92,7 +96,7 @@ class Planned:
     async def _walk(self, usual_per_day: float) -> None:
         """On from where the last run stopped, and at most once round."""
         search, state = self._search, self._search.state
-        share = spare_share(cards_show_dates=state.cards_show_dates) if self._spare_reads(1) else 0
+        share = spare_share(cards_show_dates=state.cards_show_dates) if self._has_spare_work else 0
         is_ordered, entrances = search.is_newest_first, search.entrances
         head = math.ceil(state.pages_a_look or 1)
         seen_on: list[int] = []
@@ -126,7 +130,7 @@ class Planned:
     async def _read_changed(self) -> None:
         with self._job.spending_on(Purpose.CHANGES):
             chosen = due.changed_or_starred(self._job.source.id, self._rested, self._purse.room)
-            await self._details.read_each(chosen)
+            await self._read(chosen)
 
     async def _finish(self) -> None:
         await self._read_arrivals()
@@ -140,9 +144,32 @@ class Planned:
         self._arrivals += [entry.listing_id for entry in page.entries if entry.is_new]
         return sum(entry.is_new and not entry.promoted for entry in page.entries)
 
-    def _spare_reads(self, limit: int) -> list[int]:
-        read_before = datetime.now(UTC) - self._job.config.stale_after
-        return due.for_spare_requests(self._job.source.id, read_before, self._rested, limit)
+    async def _read_spare(self) -> None:
+        source, room = self._job.source.id, self._purse.room
+        chosen = due.never_read(source, self._rested, room)
+        if len(chosen) < room:
+            candidates = due.stale(
+                source, self._stale_before, self._rested, _MOST_CANDIDATES + room
+            )
+            chosen += most_overdue(candidates, datetime.now(UTC), room - len(chosen))
+        await self._read(chosen)
+
+    async def _read(self, listing_ids: list[int]) -> None:
+        """Each once: a page that is held back until the end of the run still looks unread."""
+        chosen = [listing_id for listing_id in listing_ids if listing_id not in self._asked]
+        self._asked.update(chosen)
+        await self._details.read_each(chosen)
+
+    @property
+    def _has_spare_work(self) -> bool:
+        source, rested = self._job.source.id, self._rested
+        return bool(
+            due.never_read(source, rested, 1) or due.stale(source, self._stale_before, rested, 1)
+        )
+
+    @property
+    def _stale_before(self) -> datetime:
+        return datetime.now(UTC) - self._job.config.stale_after
 
     def _pace_of_fixed_jobs(self) -> float:
         """The result pages that they would read in a day, besides the first."""
