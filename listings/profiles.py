@@ -156,9 +156,5 @@ class Profile(Section):
     gone: Gone = Gone()
 
 
-def is_profile_path(site: str) -> bool:
-    return site.lower().endswith((".yaml", ".yml"))
-
-
 def load_profile(path: Path) -> Profile:
     return YamlFile(path).validate(Profile)

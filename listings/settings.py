@@ -42,8 +42,6 @@ DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
-# Merely importing it costs a fifth of a second.
-EXTENSIONS = {"scrapy.extensions.remote_control.RemoteControl": None}
 # At a site's first cookie, Scrapy would download the public suffix list from a third party, past
 # LISTINGS_PROXIES. This makes it use the copy that tldextract ships.
 os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")

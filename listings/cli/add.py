@@ -15,11 +15,11 @@ from listings.cli.source_options import source_from, source_options
 from listings.cli.tables import print_table
 from listings.crawl.download import NotFound, Problem
 from listings.crawl.plan import Target
+from listings.crawl.readers import is_profile_path
 from listings.crawl.single import fetch_page
 from listings.errors import UserError
 from listings.items import Advert, EventLink, PageKind, Reading
 from listings.phrases import amount, counted
-from listings.profiles import is_profile_path
 from listings.readers.base import Reader
 from listings.readers.page import Page
 from listings.rules.keywords import is_wanted

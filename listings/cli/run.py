@@ -8,6 +8,7 @@ import click
 from listings.alerts.courier import Courier, channels_of
 from listings.cli.settings import current_config
 from listings.config import Config
+from listings.crawl.start_up import load_crawl
 from listings.errors import UserError
 from listings.scheduling.agenda import due_tasks
 from listings.scheduling.chores import do_chores
@@ -32,6 +33,7 @@ def run(source: str | None, force: bool, due: bool) -> None:
     elif due:
         sys.exit(0 if _run_due(file, source, config) else 1)
     else:
+        load_crawl()
         from listings.cli.crawling import crawl_now
 
         sys.exit(0 if crawl_now(source, force) else 1)
@@ -42,6 +44,7 @@ def _run_due(file: SourcesFile, source: str | None, config: Config) -> bool:
     open_database(config.database)
     sources = file.select(source)
     if tasks := due_tasks(sources, config):
+        load_crawl()
         from listings.cli.crawling import crawl_due
 
         return crawl_due(file, source, tasks)

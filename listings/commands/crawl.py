@@ -7,11 +7,10 @@ from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 
-from listings.crawl.arguments import Arguments
 from listings.crawl.process import shorten_logs
 from listings.crawl.scrapy_settings import check_scrapy_settings
+from listings.crawl.start_up import load_crawl
 from listings.errors import UserError
-from listings.spiders.base import JobSpider, succeeded
 
 
 class Command(crawl.Command):
@@ -25,8 +24,13 @@ class Command(crawl.Command):
             print(f"Error: {error}", file=sys.stderr)
             sys.exit(2)
         shorten_logs(self.settings)
+        load_crawl()
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        # Every Scrapy command imports this module.
+        from listings.crawl.arguments import Arguments
+        from listings.spiders.base import JobSpider, succeeded
+
         assert self.crawler_process
         loader = self.crawler_process.spider_loader
         if len(args) != 1 or args[0] not in loader.list():

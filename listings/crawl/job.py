@@ -60,6 +60,8 @@ class Crawl:
     # A scheduler started it, not the user.
     only_if_due: bool = False
     scrapyd_job_id: str | None = None
+    # Otherwise no items are made of the listings and events that changed.
+    are_items_read: bool = True
     # On their way to the pipeline.
     items: asyncio.Queue[object] = field(default_factory=asyncio.Queue)
     claimed_pages: set[str] = field(default_factory=set)
@@ -141,10 +143,11 @@ class Job:
         item = PageItem(record, context, asyncio.get_running_loop().create_future())
         self._emit(item)
         outcome = await item.committed
-        for listing in listing_records(outcome.touched):
-            self._emit({"type": "listing", **listing})
-        for event in event_records(outcome.touched_events):
-            self._emit({"type": "event", **event})
+        if self._crawl.are_items_read:
+            for listing in listing_records(outcome.touched):
+                self._emit({"type": "listing", **listing})
+            for event in event_records(outcome.touched_events):
+                self._emit({"type": "event", **event})
         self._count(outcome)
         self._log(outcome)
         return outcome

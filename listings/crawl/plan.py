@@ -15,7 +15,6 @@ from listings.crawl.download import Problem
 from listings.crawl.readers import reader_for, reader_for_events
 from listings.errors import UserError
 from listings.items import PageKind
-from listings.llm.model import configured_model
 from listings.readers.base import Reader
 from listings.readers.events.reader import EventReader
 from listings.readers.page import Page
@@ -37,6 +36,8 @@ class Target:
     def of(cls, source: Source, config: Config, folder: Path) -> "Target":
         if source.kind == "property":
             return cls(source, reader_for(source.url, source.site, folder))
+        from listings.llm.model import configured_model
+
         reader = reader_for_events(source.url, source.timezone, source.site)
         return cls(source, reader, configured_model(config))
 

@@ -1,4 +1,4 @@
-"""Scrapy's own settings, which it meets with a traceback when they are wrong."""
+"""Scrapy's own settings: those that it would meet with a traceback, and what they leave unused."""
 
 import logging
 import os
@@ -12,6 +12,14 @@ from listings.errors import UserError
 
 # Whole by default, though Scrapy reads them as fractions.
 _FRACTIONS = ("_DELAY", "_TIMEOUT", "_INTERVAL")
+_SWITCHES = {
+    "scrapy.extensions.remote_control.RemoteControl": "REMOTE_CONTROL_ENABLED",
+    "scrapy.extensions.telnet.TelnetConsole": "TELNETCONSOLE_ENABLED",
+}
+_ITEM_READERS = (
+    *("FEEDS", "FEED_URI", "ADDONS", "EXTENSIONS", "SPIDER_MIDDLEWARES"),
+    *("CLOSESPIDER_ITEMCOUNT", "CLOSESPIDER_TIMEOUT_NO_ITEM", "CLOSESPIDER_PAGECOUNT_NO_ITEM"),
+)
 
 
 def check_scrapy_settings(settings: BaseSettings) -> None:
@@ -27,6 +35,20 @@ def check_scrapy_settings(settings: BaseSettings) -> None:
     for uri in map(str, settings.getdict("FEEDS")):
         if not urlsplit(uri).scheme:
             _check_writable(Path(uri), "feed", makes_folders=True)
+
+
+def drop_unused_extensions(settings: BaseSettings) -> None:
+    """Scrapy imports even one that is off or set to None, and these take a quarter of a second."""
+    for path, switch in _SWITCHES.items():
+        if not settings.getbool(switch) and path in settings["EXTENSIONS_BASE"]:
+            settings["EXTENSIONS_BASE"][path] = None
+
+
+def are_items_read(settings: BaseSettings) -> bool:
+    """Whether a feed, a debugging log or a component of the user's may want a crawl's items."""
+    is_debugging = str(settings["LOG_LEVEL"]) in ("DEBUG", str(logging.DEBUG))
+    has_pipelines = len(settings.getdict("ITEM_PIPELINES")) > 1
+    return is_debugging or has_pipelines or any(settings[name] for name in _ITEM_READERS)
 
 
 def _check_writable(path: Path, what: str, *, makes_folders: bool) -> None:

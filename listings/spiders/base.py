@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from scrapy import Spider
 from scrapy.crawler import Crawler
@@ -10,17 +10,19 @@ from scrapy.crawler import Crawler
 from listings.alerts.courier import Courier
 from listings.browser import enable_rendering
 from listings.crawl.arguments import Arguments
-from listings.crawl.events.lists import EventList
-from listings.crawl.events.pages import EventPages, event_pages_of
 from listings.crawl.feed_names import keep_feeds_apart
 from listings.crawl.job import Crawl, Job
 from listings.crawl.plan import Target
 from listings.crawl.property.site import Site
 from listings.crawl.runner import Runner
+from listings.crawl.scrapy_settings import are_items_read, drop_unused_extensions
 from listings.pipelines.events.ending import PassedEvents
-from listings.pipelines.events.summary import BaselineSummary
 from listings.readers.events.reader import EventReader
 from listings.urls import file_name
+
+if TYPE_CHECKING:
+    from listings.crawl.events.lists import EventList
+    from listings.crawl.events.pages import EventPages
 
 
 class JobSpider(Spider):
@@ -44,9 +46,11 @@ class JobSpider(Spider):
             plan.alert_rules,
             only_if_due=plan.is_scheduled,
             scrapyd_job_id=arguments.scrapyd_job_id,
+            are_items_read=are_items_read(crawler.settings),
         )
         spider.runner, spider.courier = Runner(crawl, plan.targets, spider.work), plan.courier
         spider.source = file_name(arguments.source or "all")
+        drop_unused_extensions(crawler.settings)
         if plan.is_scheduled:
             keep_feeds_apart(crawler.settings)
         if any(target.source.render for target in plan.targets):
@@ -68,9 +72,7 @@ class JobSpider(Spider):
 
     async def work(self, job: Job, target: Target) -> None:
         if isinstance(target.reader, EventReader):
-            async with event_pages_of(job, target.reader, has_model=bool(target.model)) as pages:
-                await self.watch_events(job, EventList(job, target.reader), pages)
-            await job.commit(BaselineSummary())
+            await self._work_on_events(job, target.reader, has_model=bool(target.model))
         else:
             await self.watch_listings(job, Site(job, target.reader))
         # Last, so that a deadline which the page extended does not end its event first.
@@ -79,8 +81,18 @@ class JobSpider(Spider):
     async def watch_listings(self, job: Job, site: Site) -> None:
         raise NotImplementedError
 
-    async def watch_events(self, job: Job, listed: EventList, pages: EventPages) -> None:
+    async def watch_events(self, job: Job, listed: "EventList", pages: "EventPages") -> None:
         raise NotImplementedError
+
+    async def _work_on_events(self, job: Job, reader: EventReader, *, has_model: bool) -> None:
+        # A crawl of property sources never loads these, nor the model's client.
+        from listings.crawl.events.lists import EventList
+        from listings.crawl.events.pages import event_pages_of
+        from listings.pipelines.events.summary import BaselineSummary
+
+        async with event_pages_of(job, reader, has_model=has_model) as pages:
+            await self.watch_events(job, EventList(job, reader), pages)
+        await job.commit(BaselineSummary())
 
 
 def succeeded(crawler: Crawler) -> bool:

@@ -1,7 +1,7 @@
 """Finds what is new."""
 
-from listings.crawl.events.lists import EventList
-from listings.crawl.events.pages import EventPages
+from typing import TYPE_CHECKING
+
 from listings.crawl.job import Job
 from listings.crawl.property.arrivals import Arrivals
 from listings.crawl.property.planned import Planned
@@ -9,6 +9,10 @@ from listings.crawl.property.site import Site
 from listings.rules.budget import Purpose
 from listings.spiders.base import JobSpider
 from listings.store import event_pages
+
+if TYPE_CHECKING:
+    from listings.crawl.events.lists import EventList
+    from listings.crawl.events.pages import EventPages
 
 
 class DiscoverySpider(JobSpider):
@@ -20,7 +24,7 @@ class DiscoverySpider(JobSpider):
         else:
             await Arrivals(site).find()
 
-    async def watch_events(self, job: Job, listed: EventList, pages: EventPages) -> None:
+    async def watch_events(self, job: Job, listed: "EventList", pages: "EventPages") -> None:
         await listed.walk()
         limit = job.config.discovery_max_details
         with job.spending_on(Purpose.ARRIVALS):

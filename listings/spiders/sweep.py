@@ -1,9 +1,8 @@
 """Goes through all the results, a window of pages at a time, for prices and edits."""
 
 from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING
 
-from listings.crawl.events.lists import EventList
-from listings.crawl.events.pages import EventPages
 from listings.crawl.job import Job
 from listings.crawl.property.details import Details
 from listings.crawl.property.planned import Planned
@@ -14,6 +13,10 @@ from listings.rules.budget import Purpose
 from listings.rules.paging import sweep_window
 from listings.spiders.base import JobSpider
 from listings.store import due, event_pages, progress, runs
+
+if TYPE_CHECKING:
+    from listings.crawl.events.lists import EventList
+    from listings.crawl.events.pages import EventPages
 
 # Under a budget, the pages of rounds that open or close within this span come first.
 _JUST_PASSED, _COMING_SOON = timedelta(hours=6), timedelta(hours=48)
@@ -36,7 +39,7 @@ class SweepSpider(JobSpider):
         listing_ids = due.for_sweep(job.source.id, read_before, job.config.sweep_max_details)
         await Details(site).read_all(listing_ids)
 
-    async def watch_events(self, job: Job, listed: EventList, pages: EventPages) -> None:
+    async def watch_events(self, job: Job, listed: "EventList", pages: "EventPages") -> None:
         source, now = job.source.id, job.started_at
         watched = event_pages.for_sweep(source, now, everything=job.force)
         if job.is_planned:

@@ -1,7 +1,7 @@
 """Finds out whether what has not been seen for a while is gone."""
 
-from listings.crawl.events.lists import EventList
-from listings.crawl.events.pages import EventPages
+from typing import TYPE_CHECKING
+
 from listings.crawl.job import Job
 from listings.crawl.property.absences import Absences
 from listings.crawl.property.site import Site
@@ -10,6 +10,10 @@ from listings.pipelines.events.checks import PageStrike
 from listings.rules.budget import Purpose
 from listings.spiders.base import JobSpider
 from listings.store import event_pages
+
+if TYPE_CHECKING:
+    from listings.crawl.events.lists import EventList
+    from listings.crawl.events.pages import EventPages
 
 
 class VerificationSpider(JobSpider):
@@ -22,7 +26,7 @@ class VerificationSpider(JobSpider):
         else:
             await Absences(site).verify_unseen()
 
-    async def watch_events(self, job: Job, listed: EventList, pages: EventPages) -> None:
+    async def watch_events(self, job: Job, listed: "EventList", pages: "EventPages") -> None:
         now, config = job.started_at, job.config
         unseen = event_pages.for_verification(
             job.source.id, now - config.unseen_after, now, config.verification_max

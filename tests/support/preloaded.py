@@ -21,6 +21,9 @@ _COMPONENTS = (
 _MODULES = (
     *("scrapy.dupefilters", "scrapy.pqueues", "scrapy.squeues", "playhouse.migrations"),
     *("listings.pipelines.commit", "listings.web.server", "listings.feeds.calendar"),
+    *("listings.crawl.events.lists", "listings.crawl.events.pages", "listings.readers.schema_org"),
+    *("listings.readers.sites.imot", "listings.readers.sites.willhaben"),
+    *("listings.readers.automatic.reader", "listings.readers.profile.reader"),
     *(path.rpartition(".")[0] for path in _COMPONENTS),
     *(m.name for name in _PACKAGES for m in iter_modules(import_module(name).__path__, f"{name}.")),
 )
