@@ -1,9 +1,8 @@
 """Addresses: which are safe to follow, and which of them name the same page or site."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
-
-from w3lib.url import canonicalize_url
 
 _LATER_PAGE = re.compile(r"(page|seite|pagina)=([2-9]|[1-9]\d+)", re.IGNORECASE)
 _TRACKING_PARAMETER = re.compile(
@@ -43,8 +42,13 @@ def site_of(url: str) -> str:
     return host if parts.port in (None, 80, 443) else f"{host}:{parts.port}"
 
 
+# A page's cards are each keyed several times while it is read and committed.
+@lru_cache(maxsize=1024)
 def url_key(url: str) -> str:
     """Equal for all spellings of one page's address."""
+    # It imports an HTTP client, which a command that does not crawl need not wait for.
+    from w3lib.url import canonicalize_url
+
     parts = urlsplit(canonicalize_url(without_tracking(url)))
     query = f"?{parts.query}" if parts.query else ""
     return f"{site_of(url)}{parts.path.rstrip('/')}{query}"

@@ -27,16 +27,18 @@ from listings.feeds.records import event_records, listing_records
 from listings.items import RunStatus, Snapshot, Tally
 from listings.middlewares.retry_after import time_asked_for
 from listings.middlewares.skip_unchanged import Fingerprints, Unchanged, Visit
-from listings.pipelines.page import Context, Outcome, PageItem, PageRecord
+from listings.pipelines.commit import commit_page
+from listings.pipelines.page import Batch, Context, Outcome, PageItem, PageRecord, PropertyRecord
 from listings.readers.page import Page
 from listings.rules.budget import Purpose
 from listings.store import runs, schedules
-from listings.store.database import transaction
+from listings.store.database import StoreError, transaction
 from listings.urls import site_of, url_key
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_PROGRESS = 10
+_SECONDS_OF_A_BATCH = 1
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,8 @@ class Job:
         self._emit = crawl.items.put_nowait
         self._created: set[int] = set()
         self._updated: set[int] = set()
-        self._last_progress = time.monotonic()
+        self._sightings: list[PropertyRecord] = []
+        self._last_progress = self._last_batch = time.monotonic()
 
     def __str__(self) -> str:
         return f"{self.source.id} {self.name}"
@@ -98,7 +101,10 @@ class Job:
         """The checkpoint between two pages, where a discovery may have the site for a while."""
         if self.problems.must_stop:
             return False
-        self.pauses += await self._turn.give_way(self.check_every.total_seconds())
+        if self._turn.is_wanted_by_another():
+            self.commit_sightings()
+            await self._turn.give_way(self.check_every.total_seconds())
+            self.pauses += 1
         has_room = self.purse is None or self.purse.room > 0
         if not has_room and not self.is_planned:
             self.problems.warn("it stopped at what requests_per_day allows by this time of day")
@@ -131,16 +137,8 @@ class Job:
 
     async def commit(self, record: PageRecord) -> Outcome:
         """Send a page through the pipeline, and then what it changed to the feeds."""
-        context = Context(
-            run_id=self.run_id,
-            source=self.source.id,
-            site=self.site,
-            reader=self.reader_tag,
-            now=datetime.now(UTC),
-            config=self.config,
-            alert_rules=self._crawl.alert_rules,
-        )
-        item = PageItem(record, context, asyncio.get_running_loop().create_future())
+        self.commit_sightings()
+        item = PageItem(record, self._context(), asyncio.get_running_loop().create_future())
         self._emit(item)
         outcome = await item.committed
         if self._crawl.are_items_read:
@@ -152,12 +150,32 @@ class Job:
         self._log(outcome)
         return outcome
 
+    def commit_soon(self, sighting: PropertyRecord) -> None:
+        """For a page that changes nothing. Those that come in quick succession share a commit."""
+        self._sightings.append(sighting)
+        if time.monotonic() - self._last_batch >= _SECONDS_OF_A_BATCH:
+            self.commit_sightings()
+
+    def commit_sightings(self) -> None:
+        """Not by way of Scrapy, since a job that is being stopped can wait for nothing."""
+        if not self._sightings:
+            return
+        batch, self._sightings, context = Batch(self._sightings), [], self._context()
+        commit_page(batch, context)
+        self._last_batch = time.monotonic()
+        self._count(context.outcome)
+        self._log(context.outcome)
+
     def note_page(self, number: int) -> None:
         self.tally.last_page_scraped = number
         runs.save_tally(self.run_id, self.tally)
 
     def finish(self, status: RunStatus | None = None, reason: str | None = None) -> RunStatus:
         """Record the end. Without a status, it follows from the problems that were met."""
+        try:
+            self.commit_sightings()
+        except StoreError as error:
+            status, reason = RunStatus.FAILED, f"the database could not be written: {error}"
         is_cut_short = status in (RunStatus.SKIPPED, RunStatus.PARTIAL)
         status = status or self.problems.status(checked_any=self.tally.listings_checked > 0)
         message = "; ".join(filter(None, (reason, *self.problems.messages))) or None
@@ -173,6 +191,17 @@ class Job:
                 schedules.save_pause(self.site, until)
             runs.finish(self.run_id, self.tally, status, message, outbox.now)
         return status
+
+    def _context(self) -> Context:
+        return Context(
+            run_id=self.run_id,
+            source=self.source.id,
+            site=self.site,
+            reader=self.reader_tag,
+            now=datetime.now(UTC),
+            config=self.config,
+            alert_rules=self._crawl.alert_rules,
+        )
 
     def _is_broken(self, status: RunStatus) -> bool:
         """A page that fails once is not worth a message."""

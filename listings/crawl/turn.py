@@ -59,8 +59,8 @@ class Turn:
             runs.fail_abandoned(self.site, self._job_name, datetime.now(UTC))
         return has_turn
 
-    async def give_way(self, patience_seconds: float) -> bool:
-        """For checkpoints. True if other jobs have had the site in the meantime."""
+    def is_wanted_by_another(self) -> bool:
+        """For checkpoints: whether to give way now."""
         self._steps += 1
         if self._is_discovery and self._steps <= _STEPS_OF_A_SHORT_DISCOVERY:
             return False
@@ -68,13 +68,14 @@ class Turn:
             return False
         self._listened_at = time.monotonic()
         self.claim_long_job()
-        if not is_held(self._bell_name):
-            return False
+        return is_held(self._bell_name)
+
+    async def give_way(self, patience_seconds: float) -> None:
+        """Returns when other jobs have had the site."""
         logger.info("The %s gives way to a discovery", self._job_name)
         self._site.release()
         await self._take(math.inf, ring_after=patience_seconds if self._is_discovery else math.inf)
         self._steps = 0
-        return True
 
     def leave(self) -> None:
         for lock in (self._site, self._long_job, self._job):

@@ -87,6 +87,17 @@ class PropertyRecord(PageRecord):
     is_within_host = True
 
 
+@dataclass(frozen=True)
+class Batch(PropertyRecord):
+    """Pages that share a transaction."""
+
+    records: Sequence[PropertyRecord]
+
+    def store(self, context: Context) -> None:
+        for record in self.records:
+            record.store(context)
+
+
 @dataclass(repr=False)
 class PageItem:
     """The Scrapy item that carries a page to the pipeline. Its sender waits on `committed`."""

@@ -4,12 +4,14 @@ Cards are compared with cards and details with details, since they word things d
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from listings.items import Advert, ChangeKind, Finding
 from listings.rules.fingerprint import EDITABLE_FIELDS, card_hash
 from listings.rules.money import Money, shown_price
 from listings.rules.similarity import similarity
+
+T = TypeVar("T", Advert, "Known")
 
 _ALWAYS_SIGNIFICANT = frozenset({"sqm_total", "rooms_count", "floor_number"})
 # Kept up to date, but a difference in them is not reported.
@@ -58,10 +60,10 @@ class Decision:
     changed: bool = False
 
     def set(self, **values: Any) -> None:
-        self.known = replace(self.known, advert=replace(self.known.advert, **values))
+        self.note(advert=_with(self.known.advert, values))
 
     def note(self, **state: Any) -> None:
-        self.known = replace(self.known, **state)
+        self.known = _with(self.known, state)
 
 
 def filled_fields(advert: Advert) -> frozenset[str]:
@@ -127,6 +129,12 @@ def contradicts_card(known: Known, detail: Advert) -> bool:
 def lost_fields(known: Known, detail: Advert) -> frozenset[str]:
     """The fields that the listing's page used to show and now does not."""
     return (known.detail_fields & filled_fields(known.advert)) - filled_fields(detail)
+
+
+def _with(old: T, values: dict[str, Any]) -> T:
+    """Most cards change nothing, and copying is most of what a decision costs."""
+    differing = {name: value for name, value in values.items() if getattr(old, name) != value}
+    return replace(old, **differing) if differing else old
 
 
 def _take_card_text(decision: Decision, card: Advert, report: bool, threshold: float) -> None:

@@ -3,14 +3,17 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from datetime import date
 from decimal import Decimal
+from operator import attrgetter
 
 from listings.items import Advert
 
 # Besides the price, what a change of which is an edit.
 EDITABLE_FIELDS = ("title", "sqm_total", "rooms_count", "floor_number", "address", "description")
+_ADVERT_FIELDS = [field.name for field in fields(Advert)]
+_read_fields = attrgetter(*_ADVERT_FIELDS)
 
 
 def digest(*values: object) -> str:
@@ -33,12 +36,17 @@ def content_hash(advert: Advert) -> str:
 
 def card_hash(card: Advert) -> str:
     """Covers what a card says of the property, not where it stands or how it links."""
-    return digest(replace(card, url="", promoted=False, bumped=False))
+    return digest(_values(card, url="", promoted=False, bumped=False))
+
+
+def _values(advert: Advert, **others: object) -> list[object]:
+    values = dict(zip(_ADVERT_FIELDS, _read_fields(advert), strict=True))
+    return list((values | others | {"image_urls": sorted(advert.image_urls)}).values())
 
 
 def _as_json(value: object) -> object:
     if isinstance(value, Advert):
-        value = replace(value, image_urls=tuple(sorted(value.image_urls)))
+        return _values(value)
     if is_dataclass(value):
         return [getattr(value, field.name) for field in fields(value)]
     if isinstance(value, Decimal):

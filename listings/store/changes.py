@@ -1,14 +1,15 @@
 """The log of changes, which is only ever appended to."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from datetime import datetime
 
-from peewee import chunked
-
 from listings.items import ChangeKind, Finding, News
+from listings.store import statements
 from listings.store.database import wait_for_turn
 from listings.store.models import Change
+
+_FINDING = [field.name for field in fields(Finding)]
 
 
 def add(news: Sequence[News], run_id: int, now: datetime) -> list[int]:
@@ -17,16 +18,15 @@ def add(news: Sequence[News], run_id: int, now: datetime) -> list[int]:
         return []
     rows = [
         {"listing": n.listing, "event": n.event, "source": n.source, "url": n.url}
-        | {"run": run_id, "at": now, **asdict(n.finding)}
+        | {"run": run_id, "at": now}
+        | {name: getattr(n.finding, name) for name in _FINDING}
         for n in news
     ]
     # Otherwise a higher id could be committed first, and a reader would resume past these.
     wait_for_turn("changes")
-    for batch in chunked(rows, 500):
-        Change.insert_many(batch).execute()
-    return sorted(Change.select(Change.id).order_by(Change.id.desc()).limit(len(rows)).scalars())
+    return statements.insert_numbered(Change, rows)
 
 
 def finding(change: Change) -> Finding:
-    values = {field.name: getattr(change, field.name) for field in fields(Finding)}
+    values = {name: getattr(change, name) for name in _FINDING}
     return replace(Finding(**values), kind=ChangeKind(change.kind))

@@ -1,52 +1,48 @@
 """Listings and their history."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import fields, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import fields
 from datetime import datetime
 from typing import Any
-
-from peewee import chunked
 
 from listings.items import Advert
 from listings.rules.change import Known
 from listings.rules.fingerprint import content_hash
 from listings.rules.money import Money
+from listings.store import statements
 from listings.store.browse import summaries
 from listings.store.models import Listing, Price
 from listings.urls import url_key
 
 _ADVERT_COLUMNS = [field.name for field in fields(Advert) if hasattr(Listing, field.name)]
+_SELECT = statements.select_all(Listing)
 
 
 def get(listing_id: int) -> Listing:
-    return Listing.get_by_id(listing_id)
+    (stored,) = statements.run(f"{_SELECT} WHERE id = ?", listing_id).fetchall()
+    return statements.load(Listing, stored)
 
 
 def matching(site: str, adverts: Sequence[Advert]) -> list[Listing]:
     """The site's listings that share an id or an address with one of the adverts."""
-    found: dict[int, Listing] = {}
-    for batch in chunked(adverts, 500):
-        same_id = Listing.external_id.in_([a.external_id for a in batch if a.external_id])
-        same_url = Listing.url_key.in_([url_key(advert.url) for advert in batch])
-        # Two queries, each of which has an index; SQLite would scan the site for their OR.
-        for row in Listing.select().where(Listing.site == site, same_id):
-            found[row.id] = row
-        for row in Listing.select().where(same_url, Listing.id.not_in(list(found))):
-            if row.site == site:
-                found[row.id] = row
-    return [found[listing_id] for listing_id in sorted(found)]
+    external_ids = [advert.external_id for advert in adverts if advert.external_id]
+    # Two queries, each of which has an index; SQLite would scan the site for their OR.
+    same_id = "SELECT id FROM listing WHERE site = ? AND external_id IN ({})"
+    found = {listing_id for (listing_id,) in statements.run_for(external_ids, same_id, site)}
+    keys = [url_key(advert.url) for advert in adverts]
+    same_url = statements.run_for(keys, "SELECT id, site FROM listing WHERE url_key IN ({})")
+    found.update(listing_id for listing_id, its_site in same_url if its_site == site)
+    return _select(sorted(found), "id IN ({})")
 
 
 def count_unstruck(listing_ids: Collection[int]) -> int:
-    batches = chunked(listing_ids, 500)
-    return sum(
-        Listing.select().where(Listing.id.in_(ids), Listing.strikes == 0).count() for ids in batches
-    )
+    query = "SELECT id FROM listing WHERE strikes = 0 AND id IN ({})"
+    return len(statements.run_for(listing_ids, query))
 
 
 def advert_of(row: Listing) -> Advert:
-    values = {name: getattr(row, name) for name in _ADVERT_COLUMNS}
-    return replace(Advert(**values), image_urls=tuple(row.image_urls))
+    values = {name: row.__data__.get(name) for name in _ADVERT_COLUMNS}
+    return Advert(**values | {"image_urls": tuple(row.image_urls)})
 
 
 def known(row: Listing) -> Known:
@@ -61,36 +57,61 @@ def known(row: Listing) -> Known:
     )
 
 
-def create(site: str, state: Known, now: datetime) -> Listing:
-    columns = _columns(state)
-    row = Listing.create(site=site, first_seen_at=now, last_seen_at=now, **columns)
-    summaries.refresh(row, columns.keys())
-    return row
+def draft(site: str, state: Known, now: datetime) -> Listing:
+    return Listing(site=site, first_seen_at=now, last_seen_at=now, **_columns(state))
+
+
+def create_all(drafts: Sequence[Listing]) -> None:
+    """Each gains its id."""
+    ids = statements.insert_numbered(Listing, [row.__data__ for row in drafts])
+    for row, listing_id in zip(drafts, ids, strict=True):
+        row.id = listing_id
+    summaries.add(drafts)
 
 
 def update(row: Listing, state: Known | None = None, **values: Any) -> None:
     values = (_columns(state) if state else {}) | values
-    changed = {name for name, value in values.items() if getattr(row, name) != value}
-    for name in changed:
-        setattr(row, name, values[name])
-    row.save()
-    summaries.refresh(row, changed)
+    changed = {name: value for name, value in values.items() if getattr(row, name) != value}
+    row.__data__.update(changed)
+    statements.update(Listing, row.id, changed)
+    summaries.refresh(row, changed.keys())
 
 
-def add_price(row: Listing, price: Money, now: datetime) -> None:
-    Price.insert(listing=row.id, price=price.amount, currency=price.currency, date=now).execute()
+def add_prices(prices: Mapping[int, Money], now: datetime) -> None:
+    rows = [
+        {"listing": listing_id, "price": price.amount, "currency": price.currency, "date": now}
+        for listing_id, price in prices.items()
+    ]
+    statements.insert(Price, rows)
 
 
 def mark_seen(listing_ids: Collection[int], now: datetime) -> list[Listing]:
     """Clears their strikes, and returns those that were inactive until now."""
-    returned: list[Listing] = []
-    for ids in chunked(listing_ids, 500):
-        these = Listing.id.in_(ids)
-        returned.extend(Listing.select().where(these, ~Listing.is_active).order_by(Listing.id))
-        alive = {"last_seen_at": now, "is_active": True, "strikes": 0, "last_strike_at": None}
-        Listing.update(alive).where(these).execute()
+    returned = _select(listing_ids, "NOT is_active AND id IN ({})")
+    statements.run_for(
+        listing_ids,
+        "UPDATE listing SET last_seen_at = ?, is_active = TRUE, strikes = 0, last_strike_at = NULL"
+        " WHERE id IN ({})",
+        Listing.last_seen_at.db_value(now),
+    )
     summaries.mark_active([row.id for row in returned])
     return returned
+
+
+def mark_unchanged(listing_id: int, at: datetime) -> None:
+    """Its own page was seen as it had been. For one that is active, and has no strikes."""
+    stored_at = Listing.last_seen_at.db_value(at)
+    statements.run(
+        "UPDATE listing SET last_seen_at = ?, detail_read_at = ?, detail_due = FALSE,"
+        " detail_failed_at = NULL, detail_gone_at = NULL,"
+        " consecutive_unchanged = consecutive_unchanged + 1 WHERE id = ?",
+        *(stored_at, stored_at, listing_id),
+    )
+
+
+def _select(listing_ids: Collection[int], condition: str) -> list[Listing]:
+    found = statements.run_for(listing_ids, f"{_SELECT} WHERE {condition} ORDER BY id")
+    return [statements.load(Listing, stored) for stored in found]
 
 
 def _columns(state: Known) -> dict[str, Any]:

@@ -1,17 +1,24 @@
 """Stored page hashes and validators, and which listings each result page showed."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any
 
 from peewee import chunked
 
 from listings.items import Snapshot
 from listings.rules.paging import Entry
-from listings.store.models import PageEntry, PageState, SourceState, database
+from listings.store import statements
+from listings.store.models import PageEntry, PageState, SourceState
 
 _SNAPSHOT = [field.name for field in fields(Snapshot)]
-_FORGOTTEN = dict.fromkeys(("body_hash", "quick_hash", "hash", "etag", "last_modified"))
+_SELECT_SNAPSHOT = f"SELECT {', '.join(_SNAPSHOT)} FROM page_state WHERE key = ?"
+_RENEW = f"UPDATE page_state SET {' = ?, '.join(_SNAPSHOT)} = ? WHERE key = ?"
+_ID = "SELECT id FROM page_state WHERE key = ?"
+_FORGET = (
+    "UPDATE page_state"
+    " SET body_hash = NULL, quick_hash = NULL, hash = NULL, etag = NULL, last_modified = NULL"
+)
 
 
 def results_key(source: str, number: int) -> str:
@@ -27,55 +34,52 @@ def event_page_key(page_id: int) -> str:
 
 
 def find(key: str) -> PageState | None:
-    return PageState.get_or_none(PageState.key == key)
+    row = statements.run(f"{statements.select_all(PageState)} WHERE key = ?", key).fetchone()
+    return statements.load(PageState, row) if row else None
 
 
 def snapshot(key: str) -> Snapshot | None:
-    # Asked for every request, and building a query costs ten times as much as running it.
-    query = f"SELECT {', '.join(_SNAPSHOT)} FROM page_state WHERE key = {database.param}"
-    row = database.execute_sql(query, (key,)).fetchone()
+    row = statements.run(_SELECT_SNAPSHOT, key).fetchone()
     return Snapshot(**dict(zip(_SNAPSHOT, row, strict=True))) if row else None
 
 
-def save(key: str, snapshot: Snapshot, **paging: Any) -> None:
-    values = asdict(snapshot) | paging
-    PageState.insert(key=key, **values).on_conflict(
-        conflict_target=[PageState.key], update=values
-    ).execute()
+def save(key: str, snapshot: Snapshot, *, capped: bool = False, **paging: Any) -> None:
+    """A result page comes with all that paging needs."""
+    values = {"key": key, "capped": capped} | _values(snapshot) | paging
+    statements.insert(PageState, [values], unique=("key",))
+
+
+def renew(key: str, seen: Snapshot) -> None:
+    """For a page that was skipped: its validators or its noise may have changed, or nothing."""
+    if snapshot(key) != seen:
+        statements.run(_RENEW, *_values(seen).values(), key)
 
 
 def forget(key: str) -> None:
     """Make the page due for a full read."""
-    PageState.update(_FORGOTTEN).where(PageState.key == key).execute()
+    statements.run(f"{_FORGET} WHERE key = ?", key)
 
 
 def forget_pages_of(listing_ids: Collection[int]) -> None:
     """After a change or a strike, or else a return to the old state would be skipped."""
-    for ids in chunked(listing_ids, 500):
-        showing = PageEntry.select(PageEntry.page).where(PageEntry.listing.in_(ids))
-        own = PageState.key.in_([detail_key(listing_id) for listing_id in ids])
-        PageState.update(_FORGOTTEN).where(own | PageState.id.in_(showing)).execute()
+    statements.run_for([*map(detail_key, listing_ids)], f"{_FORGET} WHERE key IN ({{}})")
+    showing = "SELECT page_id FROM page_entry WHERE listing_id IN ({})"
+    statements.run_for(listing_ids, f"{_FORGET} WHERE id IN ({showing})")
 
 
 def entries(key: str) -> list[Entry]:
-    rows = (
-        PageEntry.select(PageEntry.listing, PageEntry.promoted)
-        .join(PageState)
-        .where(PageState.key == key)
-        .order_by(PageEntry.position)
-    )
-    return [Entry(row.listing_id, row.promoted) for row in rows]
+    query = f"SELECT listing_id, promoted FROM page_entry WHERE page_id = ({_ID}) ORDER BY position"
+    return [Entry(i, bool(promoted)) for i, promoted in statements.run(query, key).fetchall()]
 
 
 def save_entries(key: str, shown: Sequence[Entry]) -> None:
-    page = PageState.get(PageState.key == key)
-    PageEntry.delete().where(PageEntry.page == page).execute()
+    ((page_id,),) = statements.run(_ID, key).fetchall()
+    statements.run("DELETE FROM page_entry WHERE page_id = ?", page_id)
     rows = [
-        {"page": page.id, "listing": e.listing_id, "position": position, "promoted": e.promoted}
+        {"page": page_id, "listing": e.listing_id, "position": position, "promoted": e.promoted}
         for position, e in enumerate(shown)
     ]
-    for batch in chunked(rows, 500):
-        PageEntry.insert_many(batch).execute()
+    statements.insert(PageEntry, rows)
 
 
 def entries_in_order(scope: str) -> list[int]:
@@ -106,7 +110,11 @@ def forget_results_after(source: str, number: int) -> None:
 
 def result_urls(source: str) -> dict[int, str]:
     """The address at which each of the source's result pages was last found."""
-    states = PageState.select(PageState.number, PageState.requested_url, PageState.next_url)
-    rows: list[Any] = list(states.where(PageState.source == source))
-    linked = {row.number + 1: row.next_url for row in rows if row.next_url}
-    return linked | {row.number: row.requested_url for row in rows}
+    query = "SELECT number, requested_url, next_url FROM page_state WHERE source = ?"
+    rows = statements.run(query, source).fetchall()
+    linked = {number + 1: next_url for number, _, next_url in rows if next_url}
+    return linked | {number: requested_url for number, requested_url, _ in rows}
+
+
+def _values(snapshot: Snapshot) -> dict[str, Any]:
+    return {name: getattr(snapshot, name) for name in _SNAPSHOT}

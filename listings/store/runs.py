@@ -7,6 +7,7 @@ from peewee import fn
 
 from listings.items import RunStatus, Tally
 from listings.sources import Source
+from listings.store import statements
 from listings.store.locks import is_held
 from listings.store.models import Run
 from listings.urls import site_of
@@ -36,7 +37,7 @@ def start(run_type: str, source: Source, now: datetime, scrapyd_job_id: str | No
 
 
 def save_tally(run_id: int, tally: Tally) -> None:
-    Run.update(asdict(tally)).where(Run.id == run_id).execute()
+    statements.update(Run, run_id, {f.name: getattr(tally, f.name) for f in fields(tally)})
 
 
 def finish(

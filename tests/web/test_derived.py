@@ -34,9 +34,9 @@ def stored(location):
         Advert(url="https://a.example/2", latitude=0, longitude=0, **leva),
         Advert(url="https://a.example/3", sqm_total=0, published_at=date.min),
     ]
-    rows = [listings.create("a.example", Known(advert=advert), NOW) for advert in adverts]
-    for row in rows[:2]:
-        listings.add_price(row, Money(row.price, row.currency), NOW)
+    rows = [listings.draft("a.example", Known(advert=advert), NOW) for advert in adverts]
+    listings.create_all(rows)
+    listings.add_prices({row.id: Money(row.price, row.currency) for row in rows[:2]}, NOW)
     listings.update(
         rows[1], Known(advert=replace(adverts[1], price=Decimal(90_000), currency="EUR"))
     )

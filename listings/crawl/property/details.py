@@ -1,13 +1,14 @@
 """Listings' own pages."""
 
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from itertools import islice
 
 from listings.crawl.download import NotFound, Problem
 from listings.crawl.property.doubts import Doubts
 from listings.crawl.property.site import Read, Site
 from listings.items import Advert, PageKind, Snapshot, Verdict
-from listings.pipelines.property.details import DetailPage, MissedDetail
+from listings.pipelines.property.details import DetailPage, MissedDetail, UnchangedDetail
 from listings.rules.lifecycle import is_same_advert
 from listings.store import listings, pages
 from listings.urls import is_sent_home
@@ -28,7 +29,8 @@ class Details:
         for listing_id in listing_ids:
             if not await self._job.goes_on():
                 break
-            await self.check(listing_id)
+            await self._check(listing_id)
+        self._job.commit_sightings()
 
     async def read_unread(self, listing_ids: Iterable[int], limit: int) -> int:
         """Returns how many it chose."""
@@ -43,7 +45,13 @@ class Details:
 
     async def check(self, listing_id: int) -> Verdict:
         """Fetch a listing's page and commit what it shows. It gives no strikes."""
-        known = listings.known(listings.get(listing_id))
+        verdict = await self._check(listing_id)
+        self._job.commit_sightings()
+        return verdict
+
+    async def _check(self, listing_id: int) -> Verdict:
+        row = listings.get(listing_id)
+        known = listings.known(row)
         try:
             answer = await self._fetch(listing_id, known.advert)
         except Problem as problem:
@@ -59,6 +67,11 @@ class Details:
         if isinstance(answer, Read):
             self._job.tally.processed_pages += 1
             advert, snapshot, page = answer.reading.items[0], answer.snapshot, answer.page
+        elif UnchangedDetail.is_enough_for(row):
+            self._doubts.note_unchanged(known)
+            now = datetime.now(UTC)
+            self._job.commit_soon(UnchangedDetail(listing_id=listing_id, snapshot=answer, at=now))
+            return Verdict.ALIVE
         else:
             advert, snapshot, page = None, answer, None
         record = DetailPage(listing_id=listing_id, advert=advert, snapshot=snapshot)

@@ -4,6 +4,7 @@ One page that lost its description was edited, and one whose price is not its ca
 When many are like that, the site was redesigned, or its cards round their prices.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 from listings.crawl.download import Problem
@@ -19,13 +20,17 @@ from listings.store import due, listings
 class Doubts:
     def __init__(self, job: Job) -> None:
         self._job = job
-        # For each page that was read before: the fields that it had, and those that it still has.
-        self._compared: list[tuple[frozenset[str], frozenset[str]]] = []
+        # The pages that were read before, by the fields that they had and that they still have.
+        self._compared: Counter[tuple[frozenset[str], frozenset[str]]] = Counter()
         self._lost_something: list[tuple[DetailPage, frozenset[str]]] = []
         self._first_to_lose: Page | None = None
         self._first_reads = 0
         self._unlike_card: list[DetailPage] = []
         self._stored_when_held: dict[int, Advert] = {}
+
+    def note_unchanged(self, known: Known) -> None:
+        if known.detail_reader == self._job.reader_tag:
+            self._compared[known.detail_fields, known.detail_fields] += 1
 
     async def commit_or_hold(self, record: DetailPage, known: Known, page: Page | None) -> None:
         job, advert = self._job, record.advert
@@ -40,7 +45,7 @@ class Doubts:
                 record = replace(record, card_price_differs=True)
         elif known.detail_reader == job.reader_tag and not job.force:
             lost = lost_fields(known, advert) if advert else frozenset()
-            self._compared.append((known.detail_fields, known.detail_fields - lost))
+            self._compared[known.detail_fields, known.detail_fields - lost] += 1
             if lost:
                 self._first_to_lose = self._first_to_lose or page
                 self._lost_something.append((record, lost))
@@ -50,7 +55,7 @@ class Doubts:
 
     async def resolve(self) -> None:
         job = self._job
-        collapsed = health.collapsed_fields(self._compared)
+        collapsed = health.collapsed_fields(self._compared.elements())
         if collapsed and self._first_to_lose:
             missing = f"the adverts' pages no longer show {', '.join(collapsed)}"
             job.problems.note_bad_reading(Problem.collapse(missing, self._first_to_lose))

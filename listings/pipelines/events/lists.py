@@ -75,7 +75,7 @@ class UnchangedListPage(PageRecord):
     snapshot: Snapshot
 
     def store(self, context: Context) -> None:
-        pages.save(pages.results_key(context.source, self.number), self.snapshot)
+        pages.renew(pages.results_key(context.source, self.number), self.snapshot)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from listings.items import Advert, ChangeKind, Finding, Snapshot
@@ -10,6 +11,7 @@ from listings.pipelines.property import listing
 from listings.rules.change import decide_detail
 from listings.rules.lifecycle import may_strike
 from listings.store import listings, pages
+from listings.store.models import Listing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +56,24 @@ class DetailPage(PropertyRecord):
             pages.forget(pages.detail_key(row.id))
         else:
             pages.save(pages.detail_key(row.id), self.snapshot)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnchangedDetail(PropertyRecord):
+    """A skipped page that is only a sighting, and so may wait for others to be committed with."""
+
+    listing_id: int
+    snapshot: Snapshot
+    at: datetime
+
+    @staticmethod
+    def is_enough_for(row: Listing) -> bool:
+        """Otherwise seeing it is news, clears strikes or completes the listing."""
+        return row.is_active and not row.strikes and row.detail_read_at is not None
+
+    def store(self, context: Context) -> None:
+        listings.mark_unchanged(self.listing_id, self.at)
+        pages.renew(pages.detail_key(self.listing_id), self.snapshot)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -23,7 +23,7 @@ def apply(context: Context, row: Listing, decision: Decision, **state: Any) -> N
         }
     listings.update(row, decision.known, **state)
     if decision.new_price:
-        listings.add_price(row, decision.new_price, context.now)
+        listings.add_prices({row.id: decision.new_price}, context.now)
     for finding in decision.findings:
         report(context, row, finding)
 

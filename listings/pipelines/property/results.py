@@ -8,9 +8,8 @@ from listings.pipelines.page import Context, PropertyRecord
 from listings.pipelines.property import listing
 from listings.pipelines.property.collapse import find_collapse
 from listings.pipelines.property.identity import KnownListings
-from listings.rules.change import Known, decide_card, remember_card
-from listings.rules.lifecycle import is_old_advert
-from listings.rules.money import Money, shown_price
+from listings.pipelines.property.newcomers import Newcomers
+from listings.rules.change import decide_card, remember_card
 from listings.rules.paging import Baseline, Entry
 from listings.store import listings, pages, sightings
 from listings.store.models import Listing
@@ -45,12 +44,15 @@ class ResultPage(PropertyRecord):
             [bool(row and not card.promoted) for row, card in zip(rows, cards, strict=True)]
         )
         entries: dict[int, Entry] = {}
+        newcomers = Newcomers(context)
         for position, card in enumerate(cards):
             row = known.find(card)
             if row is None:
-                row = _create(context, card, baseline=position >= baseline_from)
-                known.add(row)
-            elif row.id not in entries:
+                known.add(newcomers.add(card, baseline=position >= baseline_from))
+                continue
+            # Entries and changes keep the page's order, and this card may repeat a new one.
+            entries |= newcomers.store()
+            if row.id not in entries:
                 _update(context, known, row, card, is_damaged=bool(collapse))
                 if known.own_card(row) is None and position < baseline_from:
                     arrival = listing.news_of(context, row, Finding(ChangeKind.NEW))
@@ -60,6 +62,7 @@ class ResultPage(PropertyRecord):
                 continue
             entries.pop(row.id, None)
             entries[row.id] = Entry(row.id, card.promoted, is_new=known.own_card(row) is None)
+        entries |= newcomers.store()
         _see(context, list(entries.values()))
         if collapse:
             # The page's last sound state stays, as the measure for the next run.
@@ -89,25 +92,7 @@ class UnchangedResultPage(PropertyRecord):
     def store(self, context: Context) -> None:
         key = pages.results_key(self.scope, self.number)
         _see(context, pages.entries(key))
-        pages.save(key, self.snapshot)
-
-
-def _create(context: Context, card: Advert, *, baseline: bool) -> Listing:
-    price = Money(card.price, card.currency) if card.price else None
-    state = Known(
-        advert=card, last_price=price, price_reader=context.reader if shown_price(card) else None
-    )
-    row = listings.create(context.site, state, context.now)
-    if price:
-        listings.add_price(row, price, context.now)
-    sightings.save_card(
-        context.source, row.id, remember_card(card, context.reader, None), context.now
-    )
-    finding = Finding(ChangeKind.NEW, new=card.price, currency=card.currency, baseline=baseline)
-    news = listing.news_of(context, row, finding)
-    context.report(replace(news, is_silent=is_old_advert(card, context.now)))
-    context.outcome.created.append(row.id)
-    return row
+        pages.renew(key, self.snapshot)
 
 
 def _update(
@@ -127,7 +112,7 @@ def _update(
     if decision.known != before:
         listing.apply(context, row, decision)
     if remembered != known.own_card(row):
-        sightings.save_card(context.source, row.id, remembered, context.now)
+        sightings.save_cards(context.source, {row.id: remembered}, context.now)
 
 
 def _see(context: Context, entries: Sequence[Entry]) -> None:

@@ -3,9 +3,10 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from listings.rules.similarity import UNSPACED
+from listings.store import statements
 from listings.store.browse import id_lists
 from listings.store.database import is_postgres
 from listings.store.models import database
@@ -22,18 +23,18 @@ _LONGEST_WORD = 500
 _LONGEST_VECTOR = 200_000
 
 
-def save(listing_id: int, texts: Iterable[str | None]) -> None:
-    words = indexed_words(texts)
+def save(texts_by_listing: Mapping[int, Iterable[str | None]]) -> None:
     if is_postgres():
-        database.execute_sql(
-            "INSERT INTO listing_words (rowid, words) VALUES (%s, %s)"
-            " ON CONFLICT (rowid) DO UPDATE SET words = excluded.words",
-            (listing_id, as_tsvector(words)),
-        )
+        verb, ending = "INSERT", " ON CONFLICT (rowid) DO UPDATE SET words = excluded.words"
     else:
-        database.execute_sql(
-            "INSERT OR REPLACE INTO listing_words (rowid, words) VALUES (?, ?)", (listing_id, words)
-        )
+        verb, ending = "INSERT OR REPLACE", ""
+    for batch in statements.batches(texts_by_listing.items()):
+        values: list[object] = []
+        for listing_id, texts in batch:
+            words = indexed_words(texts)
+            values += listing_id, as_tsvector(words) if is_postgres() else words
+        places = ", ".join(["(?, ?)"] * len(batch))
+        statements.run(f"{verb} INTO listing_words (rowid, words) VALUES {places}{ending}", *values)
 
 
 def indexed_words(texts: Iterable[str | None]) -> str:

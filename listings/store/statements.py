@@ -1,0 +1,124 @@
+"""Plain SQL for what a crawl does with every page and card.
+
+Peewee takes ten times as long to build a query as the database takes to run it. Values still pass
+through the models' fields, and `?` stands for one on either database.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from peewee import chunked
+
+from listings.store.database import is_postgres
+from listings.store.models import Table, database
+
+RowT = TypeVar("RowT", bound=Table)
+Values = Mapping[str, Any]
+
+# SQLite takes 32,766 values in a statement, and a listing has about 50.
+_BATCH = 500
+
+
+def run(sql: str, *values: object) -> Any:
+    """The cursor. Values are as the database holds them."""
+    return database.obj.execute_sql(sql.replace("?", "%s") if is_postgres() else sql, values)
+
+
+def run_for(keys: Collection[object], sql: str, *values: object) -> list[Any]:
+    """All rows, where the statement's last values are the keys, written as `IN ({})`."""
+    cursors = (run(sql.format(_marks(len(b))), *values, *b) for b in batches(keys))
+    return [row for cursor in cursors if cursor.description for row in cursor.fetchall()]
+
+
+def batches(items: Collection[Any]) -> Iterator[Collection[Any]]:
+    if len(items) > _BATCH:
+        yield from chunked(items, _BATCH)
+    elif items:
+        yield items
+
+
+@cache
+def select_all(table: type[Table]) -> str:
+    """The start of a query whose rows `load` takes."""
+    return f'SELECT {_columns(table, tuple(_fields(table)))} FROM "{_name(table)}"'
+
+
+def load(table: type[RowT], stored: Sequence[object]) -> RowT:
+    row: Any = table(__no_default__=True)
+    row.__data__ = {
+        name: None if value is None else field.python_value(value)
+        for (name, field), value in zip(_fields(table).items(), stored, strict=True)
+    }
+    return row  # type: ignore[no-any-return]
+
+
+def update(table: type[Table], row_id: int, values: Values) -> None:
+    if values:
+        run(_update_sql(table, tuple(values)), *_stored(table, values), row_id)
+
+
+def insert(table: type[Table], rows: Sequence[Values], *, unique: tuple[str, ...] = ()) -> None:
+    """Rows have the same keys, in the same order. One replaces any with its `unique` values."""
+    for batch in batches(rows):
+        _insert(table, batch, _upsert_sql(table, tuple(rows[0]), unique) if unique else "")
+
+
+def insert_numbered(table: type[Table], rows: Sequence[Values]) -> list[int]:
+    """As `insert`, and gives the ids of the rows in their order."""
+    ids: list[int] = []
+    for batch in batches(rows):
+        if is_postgres():
+            ids += sorted(row_id for (row_id,) in _insert(table, batch, " RETURNING id"))
+        else:
+            # SQLite numbers a statement's rows one after another, and RETURNING needs 3.35.
+            last = _insert(table, batch).lastrowid
+            ids += range(last - len(batch) + 1, last + 1)
+    return ids
+
+
+def _insert(table: type[Table], rows: Collection[Values], ending: str = "") -> Any:
+    names = tuple(next(iter(rows)))
+    places = ", ".join([f"({_marks(len(names))})"] * len(rows))
+    sql = f'INSERT INTO "{_name(table)}" ({_columns(table, names)}) VALUES {places}{ending}'
+    return run(sql, *[value for row in rows for value in _stored(table, row)])
+
+
+def _stored(table: type[Table], values: Values) -> list[object]:
+    fields = _fields(table)
+    return [None if v is None else fields[name].db_value(v) for name, v in values.items()]
+
+
+@cache
+def _update_sql(table: type[Table], names: tuple[str, ...]) -> str:
+    settings = ", ".join(f"{_columns(table, (name,))} = ?" for name in names)
+    return f'UPDATE "{_name(table)}" SET {settings} WHERE {_key(table)} = ?'
+
+
+@cache
+def _upsert_sql(table: type[Table], names: tuple[str, ...], unique: tuple[str, ...]) -> str:
+    # When something was first seen stays true.
+    replaced = (_columns(table, (n,)) for n in names if n not in (*unique, "first_seen_at"))
+    settings = ", ".join(f"{column} = excluded.{column}" for column in replaced)
+    return f" ON CONFLICT ({_columns(table, unique)}) DO UPDATE SET {settings}"
+
+
+@cache
+def _columns(table: type[Table], names: tuple[str, ...]) -> str:
+    return ", ".join(f'"{_fields(table)[name].column_name}"' for name in names)
+
+
+def _fields(table: Any) -> dict[str, Any]:
+    return table._meta.fields  # type: ignore[no-any-return]
+
+
+def _name(table: Any) -> str:
+    return str(table._meta.table_name)
+
+
+def _key(table: Any) -> str:
+    return str(table._meta.primary_key.column_name)
+
+
+def _marks(count: int) -> str:
+    return ", ".join("?" * count)
