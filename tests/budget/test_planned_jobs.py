@@ -194,6 +194,16 @@ def test_a_run_by_hand_keeps_to_the_budget_and_says_so(project, portal):
     assert project.crawl("sweep")["requests"] == 6
 
 
+def test_a_limit_of_0_still_means_none(project, settled, tick):
+    settled.market.add()
+    settled.market.reprice(settled.flats[20], 1000)
+    settled.market.remove(settled.flats[30])
+
+    tick(discovery_max_details=0, sweep_max_details=0, verification_max=0)
+
+    assert (settled.asked()[1], project.kinds()) == ([], ["new", "price_drop"])
+
+
 def test_robots_txt_is_fetched_again_after_a_day(project, settled, tick):
     settled.paths["/robots.txt"] = Reply("User-agent: *\nDisallow: /")
 

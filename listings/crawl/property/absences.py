@@ -29,7 +29,7 @@ class Absences:
         # A listing may slip between two runs of an ordered walk, whose gaps show removals anyway.
         has_gaps = self._search.is_newest_first and (state.is_split or not state.is_capped)
         walked_at = (state.walked_before_at if has_gaps else state.walked_at) or LONG_AGO
-        room = purse.room
+        room = job.config.verification_max and purse.room
         dropped = due.dropped_out(
             job.source.id,
             walked_at=walked_at,

@@ -79,7 +79,7 @@ class Gaps:
         merged = order.merge(stored, stretch.listing_ids, offset)
         if merged.order != stored:
             progress.save_order(stretch.scope, merged.order)
-        missing = merged.missing if stretch.is_telling else []
+        missing = merged.missing if stretch.is_telling and self._job.config.verification_max else []
         with self._job.spending_on(Purpose.REMOVALS):
             for listing_id in due.unseen_among(missing, self._job.started_at):
                 if not await self._job.goes_on():

@@ -32,6 +32,8 @@ class Planned:
     async def discover(self) -> None:
         """A look at the top of an ordered list. In any other, new adverts may be anywhere."""
         search = self._search
+        if not self._job.config.discovery_familiar_pages:
+            return
         if not search.is_newest_first:
             search.note(pages_a_look=0)
         elif search.state.baseline_done or search.state.baseline_page:
@@ -46,7 +48,7 @@ class Planned:
     async def sweep(self) -> None:
         await self._read_changed()
         state = self._search.state
-        if self._search.is_newest_first and state.baseline_done:
+        if self._search.is_newest_first and state.baseline_done and self._job.config.sweep_pages:
             await self._walk(self._pace_of_fixed_jobs())
             await self._read_arrivals()
             await self._read_changed()
@@ -124,7 +126,8 @@ class Planned:
 
     async def _read_arrivals(self) -> None:
         with self._job.spending_on(Purpose.ARRIVALS):
-            await self._details.read_unread(self._arrivals, self._purse.room)
+            limit = self._job.config.discovery_max_details and self._purse.room
+            await self._details.read_unread(self._arrivals, limit)
         self._arrivals.clear()
 
     async def _read_changed(self) -> None:
@@ -158,12 +161,13 @@ class Planned:
         """Each once: a page that is held back until the end of the run still looks unread."""
         chosen = [listing_id for listing_id in listing_ids if listing_id not in self._asked]
         self._asked.update(chosen)
-        await self._details.read_each(chosen)
+        if self._job.config.sweep_max_details:
+            await self._details.read_each(chosen)
 
     @property
     def _has_spare_work(self) -> bool:
         source, rested = self._job.source.id, self._rested
-        return bool(
+        return self._job.config.sweep_max_details > 0 and bool(
             due.never_read(source, rested, 1) or due.stale(source, self._stale_before, rested, 1)
         )
 
