@@ -26,11 +26,14 @@ _SHOWN_WHEN_WIDE = re.compile(r"\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:bloc
 _STREAMED_PART = re.compile(r"S:[0-9a-f]+")
 _INVISIBLE_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
 _TAG = re.compile(r"</?(?:p|br|div|ul|ol|li|b|i|em|strong|span|a|h\d)\b[^<>]*>", re.IGNORECASE)
+# lxml.html would call back into Python for each element, to give forms a class of their own.
+_ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)
 
 
 def parse_html(html: str) -> HtmlElement:
     # As bytes, since lxml refuses text that starts with an XML encoding declaration.
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser.set_element_class_lookup(_ONE_CLASS)
     root = etree.fromstring(html.replace("\0", "").encode(errors="replace") or b" ", parser)
     return root if root is not None else parser.makeelement("html")
 

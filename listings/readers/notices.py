@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 
 from lxml.html import HtmlElement
@@ -154,8 +155,13 @@ def _prominent(tree: HtmlElement) -> Iterator[HtmlElement]:
     yield from tree.iter("h1")
     yield from (t for t in tree.iter("title") if next(t.iterancestors("svg"), None) is None)
     for element in tree.iter():
-        if element.get("role") == "alert" or NOTICE_BOX.search(element.get("class", "")):
+        if element.get("role") == "alert" or _is_notice_class(element.get("class", "")):
             yield element
+
+
+@lru_cache(maxsize=4096)
+def _is_notice_class(classes: str) -> bool:
+    return bool(NOTICE_BOX.search(classes))
 
 
 def _headlines(page: Page) -> Iterator[str]:

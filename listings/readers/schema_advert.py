@@ -89,7 +89,8 @@ class SchemaAdvert:
     def _values(self, *keys: str) -> Iterator[Any]:
         for key in keys:
             for part in self.parts:
-                yield from (value for value in as_list(part.get(key)) if value not in (None, ""))
+                if key in part:
+                    yield from (value for value in as_list(part[key]) if value not in (None, ""))
 
     def _strings(self, *keys: str) -> Iterator[str]:
         return (value for value in self._values(*keys) if isinstance(value, str))

@@ -76,11 +76,8 @@ def links_among(document: Document, elements: Iterable[HtmlElement]) -> Iterator
     for element in elements:
         href = _target(element)
         url = document.link(href) if href else None
-        if url:
-            parts = urlsplit(url)
-            is_home = not parts.path.strip("/") and not parts.query
-            if not (is_home or _FILE.search(parts.path) or _ACTION.search(parts.path)):
-                yield Link(element, address_of(url))
+        if url and _may_be_an_advert(url):
+            yield Link(element, address_of(url))
 
 
 def links_within(document: Document, scope: HtmlElement) -> list[Link]:
@@ -94,6 +91,14 @@ def links_within(document: Document, scope: HtmlElement) -> list[Link]:
     own = address_of(document.page.url).identity
     links = links_among(document, (element for element in holders if element in shown))
     return [link for link in links if link.address.identity != own]
+
+
+# A site's menus are on each of its pages.
+@lru_cache(maxsize=4096)
+def _may_be_an_advert(url: str) -> bool:
+    parts = urlsplit(url)
+    is_home = not parts.path.strip("/") and not parts.query
+    return not (is_home or _FILE.search(parts.path) or _ACTION.search(parts.path))
 
 
 def _target(element: HtmlElement) -> str | None:

@@ -1,6 +1,7 @@
 """The number of a result page, as its address holds it, and what a link to the next is called."""
 
 import re
+from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
 from listings.readers.automatic.hints import any_of
@@ -35,6 +36,7 @@ def may_hold_page_number(link: str) -> bool:
     return page_number(f"/{link.lstrip('/')}") is not None
 
 
+@lru_cache(maxsize=4096)
 def page_number(url: str) -> int | None:
     parts = urlsplit(url)
     for name, value in parse_qsl(parts.query):

@@ -77,6 +77,7 @@ def volatile_spans(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _VOLATILE.finditer(text)]
 
 
+@lru_cache(maxsize=1024)
 def steady_line(text: str | None) -> str | None:
     """A title or address without the counter or age that a site put in it."""
     if not text or not _VOLATILE.search(text):

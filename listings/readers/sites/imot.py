@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import urlsplit, urlunsplit
 from zoneinfo import ZoneInfo
@@ -118,6 +119,8 @@ def _total(page: Page) -> tuple[int | None, bool]:
     return (int(match[1].replace(" ", "")), bool(match[2])) if match else (None, False)
 
 
+# A changed page is fingerprinted, tried with other noise and then read.
+@lru_cache(maxsize=2)
 def _card_excerpts(page: Page) -> list[_Excerpt]:
     return [
         _Excerpt(

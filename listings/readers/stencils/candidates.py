@@ -31,16 +31,22 @@ _MARKUP = re.compile(
     rf"|<(?P<tag>/?[a-z][\w:-]*+){_ATTRIBUTES}>(?P<text>[^<]*+)",
     re.DOTALL,
 )
-_TOKEN_NAME = (
-    r"token|nonce|csrf|xsrf|timestamp|views|(?:view|views|interaction)[_-]?count"
-    r"|(?:build|request|sess|session|trace|correlation|search|visitor|impression)[_-]?id"
-    r"|(?:server|render)[_-]?time|(?:generated|rendered)[_-]?at"
+_TOKEN_NAMES = (
+    *("token", "nonce", "csrf", "xsrf", "timestamp", "views"),
+    *(f"{what}[_-]?count" for what in ("views?", "interaction")),
+    *(f"{what}[_-]?id" for what in ("build", "request", "sess(?:ion)?", "trace", "correlation")),
+    *(f"{what}[_-]?id" for what in ("search", "visitor", "impression")),
+    *(f"{what}[_-]?time" for what in ("server", "render")),
+    *(f"{what}[_-]?at" for what in ("generated", "rendered")),
 )
-_NAMED_VALUE = re.compile(
-    rf"(?:{_TOKEN_NAME})\\?[\"']? ?[:=] ?(?P<quote>\\?[\"'])?"
-    r"|[?&;](?:sid|_|ts|rnd|cb)="
+# Patterns that start with fixed text are found many times faster than their union.
+_NAMED_VALUES = (
+    *(re.compile(rf"{name}\\?[\"']? ?[:=] ?(?P<quote>\\?[\"'])?") for name in _TOKEN_NAMES),
+    re.compile(r"[?&;](?:sid|_|ts|rnd|cb)=(?P<quote>)"),
 )
-_TOKEN_FIELD = re.compile(rf"{_TOKEN_NAME}|viewstate|eventvalidation|form_?key|trace|baggage")
+_TOKEN_FIELD = re.compile(
+    "|".join((*_TOKEN_NAMES, "viewstate|eventvalidation|form_?key|trace|baggage"))
+)
 _FIELD_VALUE = re.compile(r"\s(?:value|content)=[\"']")
 _COUNT = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _PROMINENT_TAGS = frozenset({"title", "a", *HEADINGS})
@@ -82,7 +88,7 @@ def _value_at(text: str, start: int, kind: str, before: str) -> Iterator[Hole]:
 
 def _named_values(lower: str) -> Iterator[Hole]:
     """In attributes, addresses and scripts alike."""
-    for name in _NAMED_VALUE.finditer(lower):
+    for name in (found for pattern in _NAMED_VALUES for found in pattern.finditer(lower)):
         is_bare = not name["quote"] and not name[0].endswith("=")
         yield from _value_at(lower, name.end(), DATUM if is_bare else TOKEN, name[0])
 
