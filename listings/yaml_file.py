@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 import yaml
-from price_parser.parser import parse_number
 from pydantic import (
     BaseModel,
     BeforeValidator,
@@ -59,6 +58,11 @@ def _number(value: object) -> object:
     text = " ".join(value.replace("_", " ").split()).removesuffix("%").strip()
     if not _GROUPED.fullmatch(text):
         raise ValueError(f"must be a number such as 450000 or 2.5, with no unit, not {value!r}.")
+    if text.isdecimal():
+        return Decimal(text)
+    # Slow to import, and every command reads this file.
+    from price_parser.parser import parse_number
+
     return parse_number(re.sub(r"[ '’]", "", text))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from listings.cli.settings import settings_option
+from listings.crawl.start_up import loading
 from listings.errors import UserError
 
 # Each is a function of its name in a module of its name, imported only when it is called.
@@ -36,7 +37,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS and cmd_name not in self.commands:
             name = cmd_name.replace("-", "_")
-            self.add_command(settings_option(getattr(import_module(f"{__name__}.{name}"), name)))
+            with loading():
+                module = import_module(f"{__name__}.{name}")
+            self.add_command(settings_option(getattr(module, name)))
         return self.commands.get(cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -1,21 +1,29 @@
-"""Loading what a crawl needs, cheaply: a scheduler may start a process for every crawl."""
+"""Loading what a command needs, cheaply: a scheduler starts a process for every tick or crawl."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 from listings.items import JOBS
 
-# These walk all loaded modules for each import that they are nested in, so they come first.
-_TLS = ("scrapy.core.downloader.tls", "scrapy.core.downloader.contextfactory")
+# Scrapy's TLS modules walk all loaded modules, once for each import that they are nested in. So
+# they come early, and each after its package.
+_FIRST = tuple(f"scrapy.core.downloader{name}" for name in ("", ".tls", ".contextfactory"))
 
 
-def load_crawl() -> None:
+@contextmanager
+def loading() -> Iterator[None]:
     """Modules last as long as the process, so no collection need look at them, even at exit."""
     gc.disable()
     try:
-        import_module("scrapy.core.downloader")
-        for name in (*_TLS, *(f"listings.spiders.{job}" for job in JOBS)):
-            import_module(name)
+        yield
     finally:
         gc.freeze()
         gc.enable()
+
+
+def load_crawl() -> None:
+    with loading():
+        for name in (*_FIRST, *(f"listings.spiders.{job}" for job in JOBS)):
+            import_module(name)
