@@ -178,3 +178,17 @@ def test_one_sender_at_a_time_has_a_channel(opened):
         assert (first, second) == (True, False)
     with channel_turn("a", wait=False) as third:
         assert third
+
+
+@pytest.mark.both_databases
+def test_new_cards_keep_the_pages_order_around_known_and_repeated_ones(opened):
+    cards = [Advert(url=f"https://a.example/{n}", title=f"Flat {n}") for n in range(1200)]
+    commit(result_page(cards[700]))
+
+    outcome = commit(result_page(*cards[:3], replace(cards[1], promoted=True), *cards[3:]))
+
+    assert [listings.get(e.listing_id).url for e in outcome.entries] == [c.url for c in cards]
+    assert pages.entries(pages.results_key("flats", 1))[700].listing_id == 1
+    stored = [(change.id, change.listing_id, change.url) for change in reports.changes(1)]
+    assert stored == [(news.change_id, news.listing, news.url) for news in outcome.news]
+    assert len(stored) == 1199

@@ -41,8 +41,9 @@ def count_unstruck(listing_ids: Collection[int]) -> int:
 
 
 def advert_of(row: Listing) -> Advert:
-    values = {name: row.__data__.get(name) for name in _ADVERT_COLUMNS}
-    return Advert(**values | {"image_urls": tuple(row.image_urls)})
+    values: dict[str, Any] = {name: row.__data__.get(name) for name in _ADVERT_COLUMNS}
+    values["image_urls"] = tuple(row.image_urls)
+    return Advert(**values)
 
 
 def known(row: Listing) -> Known:
