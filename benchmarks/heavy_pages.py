@@ -21,7 +21,7 @@ class HeavyLayout(Layout):
     """With `noisy`, each load has other tokens, counters, ages and suggestions."""
 
     def __init__(self, neighbours: Sequence[Flat], *, structured: bool, noisy: bool) -> None:
-        self._neighbours, self._structured, self._noisy = neighbours, structured, noisy
+        self._neighbours, self._structured, self.noisy = neighbours, structured, noisy
 
     def results(self, flats: Sequence[Flat], number: int, has_next: bool, total: int) -> Reply:
         load = self._load(str(number))
@@ -54,7 +54,7 @@ class HeavyLayout(Layout):
         return self._page(flat.title, self.node(flat, is_card=False), content, load)
 
     def _load(self, page: str) -> random.Random:
-        return random.Random(None if self._noisy else page)
+        return random.Random(None if self.noisy else page)
 
     def _card(self, flat: Flat, load: random.Random, kind: str) -> str:
         title = escape(flat.title)
@@ -67,7 +67,7 @@ class HeavyLayout(Layout):
             <small class="{kind}__age">{_age(load)}</small></li>"""
 
     def _page(self, title: str, data: object, content: str, load: random.Random) -> Reply:
-        nonce, now = load.randbytes(16).hex(), int(time.time() * 1000) if self._noisy else 0
+        nonce, now = load.randbytes(16).hex(), int(time.time() * 1000) if self.noisy else 0
         visit = {"visit": load.randbytes(8).hex(), "at": now, "variant": load.choice("AB")}
         linked = f'<script type="application/ld+json">{json.dumps(data)}</script>'
         start = f"""<!doctype html><html lang="en"><head><meta charset="utf-8">

@@ -12,23 +12,24 @@ urlwatch is installed from PyPI into an environment of its own, which `--folder`
 
 import argparse
 import json
-import os
+import math
 import subprocess
 import sys
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import Any
 
 import yaml
+from scrapy.settings.default_settings import EXTENSIONS_BASE
 
+from benchmarks.commands import BIN, Project, options, run
 from benchmarks.heavy_pages import HeavyLayout
 from listings.demo.market import Market
 from listings.demo.portal import Portal
 from listings.demo.server import Server
 
-_BIN = Path(sys.executable).parent
 _URLWATCH = "urlwatch==2.29"
 _LEAST_SKIPPED = 0.99
 _BARE_SPIDER = """
@@ -46,8 +47,9 @@ class Bare(scrapy.Spider):
 _BARE_SETTINGS = {
     "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
     "LOG_LEVEL": "INFO",
-    "TELNETCONSOLE_ENABLED": False,
-    "EXTENSIONS": '{"scrapy.extensions.remote_control.RemoteControl": null}',
+    "EXTENSIONS_BASE": json.dumps(
+        {path: 0 for path in EXTENSIONS_BASE if not path.endswith(("Console", "RemoteControl"))}
+    ),
 }
 
 
@@ -66,52 +68,17 @@ CASES = {
 }
 
 
-def run(command: list[object], folder: Path) -> tuple[float, str]:
-    """Its CPU seconds and its output."""
-    environment = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith(("LISTINGS_", "SCRAPY_")) and not name.lower().endswith("_proxy")
-    }
-    before = os.times()
-    done = subprocess.run(
-        list(map(str, command)), cwd=folder, env=environment, capture_output=True, text=True
-    )
-    after = os.times()
-    if done.returncode:
-        sys.exit(f"{command[0]} failed:\n{done.stderr[-3000:]}")
-    seconds = after.children_user + after.children_system
-    return seconds - before.children_user - before.children_system, done.stdout
-
-
-def options(settings: dict[str, Any]) -> list[str]:
-    return [f"-s{name}={value}" for name, value in settings.items()]
-
-
-class Ours:
+class Ours(Project):
     def __init__(self, folder: Path, search_url: str, pages: int) -> None:
-        self._folder = folder
-        folder.mkdir()
-        (folder / "scrapy.cfg").write_text("[settings]\ndefault = listings.settings\n")
-        sources = {"sources": [{"id": "portal", "url": search_url}]}
-        (folder / "sources.yaml").write_text(yaml.safe_dump(sources))
-        self._settings = {
-            "DOWNLOAD_DELAY": 0,
-            "AUTOTHROTTLE_ENABLED": False,
-            "LISTINGS_STALE_HOURS": 0,
-            "LISTINGS_SWEEP_PAGES": pages,
-            "LISTINGS_SWEEP_MAX_DETAILS": pages,
-        }
+        super().__init__(folder, {"id": "portal", "url": search_url})
+        self._sizes = {"LISTINGS_SWEEP_PAGES": pages, "LISTINGS_SWEEP_MAX_DETAILS": pages}
 
     def __call__(self) -> float:
-        return run([_BIN / "scrapy", "crawl", "sweep", *options(self._settings)], self._folder)[0]
-
-    def export(self, what: str) -> list[dict[str, Any]]:
-        return list(json.loads(run([_BIN / "listings", "export", what], self._folder)[1]))
+        return self.crawl("sweep", LISTINGS_STALE_HOURS=0, **self._sizes).seconds
 
     def news(self) -> list[tuple[str, str]]:
         changes = (change for change in self.export("changes") if not change["baseline"])
-        return sorted((change["kind"], change["url"].split("/")[4]) for change in changes)
+        return [(change["kind"], change["url"].split("/")[4]) for change in changes]
 
 
 class BareScrapy:
@@ -122,8 +89,8 @@ class BareScrapy:
         (folder / "bare.py").write_text(_BARE_SPIDER)
 
     def __call__(self) -> float:
-        command = [_BIN / "scrapy", "runspider", "bare.py", *options(_BARE_SETTINGS)]
-        return run(command, self._folder)[0]
+        command = [BIN / "scrapy", "runspider", "bare.py", *options(_BARE_SETTINGS)]
+        return run(command, self._folder).seconds
 
 
 class Urlwatch:
@@ -137,7 +104,7 @@ class Urlwatch:
     def __call__(self) -> float:
         files = {"urls": "urls.yaml", "config": "config.yaml", "cache": "db", "hooks": "hooks.py"}
         named = (f"--{option}={self._folder / name}" for option, name in files.items())
-        return run([self._program, *named], self._folder)[0]
+        return run([self._program, *named], self._folder).seconds
 
 
 def installed_urlwatch(folder: Path) -> Path:
@@ -147,39 +114,60 @@ def installed_urlwatch(folder: Path) -> Path:
     return program
 
 
-def measure(name: str, pages: int, repeats: int, folder: Path, urlwatch: Path) -> bool:
-    """Prints a line of the table, and says whether the crawl found what it should."""
-    case, result_pages = CASES[name], -(-pages // 21)
-    market = Market(pages - result_pages)
+class Race:
+    """The contenders on one portal. Cases that differ only in noise share its first pass."""
+
+    def __init__(
+        self, server: Server, portal: Portal, pages: int, folder: Path, urlwatch: Path
+    ) -> None:
+        self._server, self._market, self._pages = server, portal.market, pages
+        layout, flats = portal.layout, portal.market.live
+        paths = map(layout.search_path, range(1, pages - len(flats) + 1))
+        urls = [server.origin + path for path in (*paths, *map(layout.advert_path, flats))]
+        self._ours = Ours(folder / "ours", urls[0], pages)
+        self._watch = Urlwatch(folder / "watch", urls, urlwatch)
+        self._contenders = self._ours, BareScrapy(folder / "bare", urls), self._watch
+        self._first_pass = self._ours()
+        self._watch()
+
+    def measure(self, name: str, repeats: int) -> bool:
+        """Prints a line of the table, and says whether the crawl found what it should."""
+        case, ours, pages, known = CASES[name], self._ours, self._pages, len(self._ours.news())
+        turns = [[timed(self._server, pages, c) for c in self._contenders] for _ in range(repeats)]
+        skipped = min(r["unchanged_pages"] for r in ours.export("runs")[-repeats:]) / pages
+        false_changes = len(ours.news()) - known
+        self._market.history.clear()
+        really_change(self._market)
+        ours()
+        found = sorted(ours.news()[known:])
+
+        own, of_bare, of_watch = map(median, zip(*turns, strict=True))
+        is_met = own <= case.target * of_bare and (case.noisy or own < of_watch)
+        expected = sorted((str(kind), flat_id) for kind, flat_id in self._market.history)
+        print(
+            f"| {name} | {own:.1f} | {of_bare:.1f} | {of_watch:.1f} | {own / of_bare:.2f} "
+            f"| {case.target}, {'met' if is_met else 'missed'} | {own / of_watch:.2f} "
+            f"| {skipped:.1%} | {false_changes} | {len({*found} & {*expected})} of {len(expected)} "
+            f"| {self._first_pass:.0f} |",
+            flush=True,
+        )
+        return skipped >= _LEAST_SKIPPED and not false_changes and found == expected
+
+
+def measure(names: list[str], pages: int, repeats: int, folder: Path, urlwatch: Path) -> bool:
+    """For cases with the same markup."""
+    first, market = CASES[names[0]], Market(pages - math.ceil(pages / 21))
     for flat in market.live:
         # Real titles do not repeat, and no cache must profit from these doing so.
         flat.title += f", unit {''.join(market.random.choices('ABCDEFGHKLMN', k=4))}"
-    layout = HeavyLayout(market.live, structured=case.structured, noisy=case.noisy)
-    with Server(Portal(market, layout=layout)) as server:
-        paths = [*map(layout.search_path, range(1, result_pages + 1))]
-        urls = [server.origin + path for path in (*paths, *map(layout.advert_path, market.live))]
-        ours = Ours(folder / "ours", urls[0], pages)
-        bare, watch = BareScrapy(folder / "bare", urls), Urlwatch(folder / "watch", urls, urlwatch)
-        first_pass = ours()
-        watch()
-        turns = [[timed(server, pages, c) for c in (ours, bare, watch)] for _ in range(repeats)]
-        skipped = min(r["unchanged_pages"] for r in ours.export("runs")[1:]) / pages
-        false_changes = len(ours.news())
-        really_change(market)
-        ours()
-        found = ours.news()
-
-    own, of_bare, of_watch = map(median, zip(*turns, strict=True))
-    is_met = own <= case.target * of_bare and (case.noisy or own < of_watch)
-    expected = sorted((str(kind), flat_id) for kind, flat_id in market.history)
-    hits = len({*found} & {*expected})
-    print(
-        f"| {name} | {own:.1f} | {of_bare:.1f} | {of_watch:.1f} | {own / of_bare:.2f} "
-        f"| {case.target}, {'met' if is_met else 'missed'} | {own / of_watch:.2f} | {skipped:.1%} "
-        f"| {false_changes} | {hits} of {len(expected)} | {first_pass:.0f} |",
-        flush=True,
-    )
-    return skipped >= _LEAST_SKIPPED and not false_changes and found == expected
+    layout = HeavyLayout(market.live, structured=first.structured, noisy=first.noisy)
+    portal, are_right = Portal(market, layout=layout), True
+    with Server(portal) as server:
+        race = Race(server, portal, pages, folder, urlwatch)
+        for name in names:
+            layout.noisy = CASES[name].noisy
+            are_right &= race.measure(name, repeats)
+    return are_right
 
 
 def timed(server: Server, pages: int, contender: Ours | BareScrapy | Urlwatch) -> float:
@@ -198,7 +186,7 @@ def really_change(market: Market) -> None:
         market.reprice(flat, int(flat.price or 0) - 1000)
     for flat in flats[3:]:
         modified_at = flat.modified_at
-        market.rewrite(flat, "The owner has moved abroad, and wants to sell with the furniture.")
+        market.rewrite(flat, f"The owner has moved abroad. {flat.description}")
         flat.modified_at = modified_at
 
 
@@ -217,11 +205,12 @@ def main() -> None:
             "| Case | Ours | Bare Scrapy | urlwatch | To bare Scrapy | Target | To urlwatch "
             f"| Skipped | False changes | Real changes found | Our first pass |\n{'|---' * 11}|"
         )
+        chosen = [name for name in CASES if name in (arguments.case or CASES)]
         are_right = [
             measure(
-                name, arguments.pages, arguments.repeats, Path(mkdtemp("", name, folder)), urlwatch
+                [*names], arguments.pages, arguments.repeats, Path(mkdtemp(dir=folder)), urlwatch
             )
-            for name in arguments.case or CASES
+            for _, names in groupby(chosen, key=lambda name: CASES[name].structured)
         ]
     if not all(are_right):
         sys.exit("Too few pages were skipped, or the changes found are not the real ones.")
