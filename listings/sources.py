@@ -101,3 +101,11 @@ class SourcesFile:
                 return [source]
         known = ", ".join(source.id for source in self.sources) or "none"
         raise UserError(f"{self.yaml.path} has no source {source_id!r}. It has: {known}.")
+
+
+def contents_of(path: Path) -> bytes | None:
+    """For noticing an edit. None while the file cannot be read."""
+    try:
+        return path.read_bytes()
+    except OSError:
+        return None

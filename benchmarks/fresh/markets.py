@@ -14,8 +14,8 @@ class Setting:
     truth: Model | Series
     page_size: int = 30
     most_pages: int | None = None
-    # The `site` key of its sources.
-    site: str | None = None
+    # The automatic reader reads the same from these pages, at five times the cost.
+    site: str = "schema.org"
     has_dates: bool = True
     # The longest wait, after the measured days, for their last events to be noticed.
     run_out_days: int = 4
@@ -25,7 +25,7 @@ class Setting:
         return self.most_pages and self.most_pages * self.page_size
 
     def layout(self, search: str) -> Layout:
-        if self.site and self.cap:
+        if self.cap:
             return ImotLayout(search, self.cap)
         return Layout() if self.has_dates else UndatedLayout()
 

@@ -25,10 +25,9 @@ class Project:
         self.database.parent.mkdir(parents=True)
         (folder / "scrapy.cfg").write_text("[settings]\ndefault = listings.settings\n")
 
-    def watch(self, site: str | None, budgets: Mapping[str, int]) -> None:
+    def watch(self, site: str, budgets: Mapping[str, int]) -> None:
         sources = [
-            {"id": f"search-{search}", "url": self.portal.url_of(search)}
-            | ({"site": site} if site else {})
+            {"id": f"search-{search}", "url": self.portal.url_of(search), "site": site}
             | ({"requests_per_day": budgets[search]} if budgets else {})
             for search in self.portal.world.searches
         ]

@@ -60,7 +60,7 @@ def _print_details(source: Source, found: Health, config: Config) -> None:
             facts += ["baseline unfinished"] * (not state.baseline_done)
         elif not state.baseline_done:
             facts.append(f"baseline unfinished after {counted(state.baseline_page, 'page')}")
-        if state.sweep_checkpoint:
+        if state.sweep_checkpoint and state.baseline_done:
             facts.append(f"sweep at page {state.sweep_checkpoint}")
     click.echo(", ".join(facts))
     if coverage := coverage_of(source):

@@ -24,7 +24,7 @@ from listings.crawl.purse import Purse
 from listings.crawl.turn import Turn
 from listings.crawl.wording import describe_finding, describe_tally
 from listings.feeds.records import event_records, listing_records
-from listings.items import RunStatus, Snapshot, Tally
+from listings.items import DISCOVERY, RunStatus, Snapshot, Tally
 from listings.middlewares.retry_after import time_asked_for
 from listings.middlewares.skip_unchanged import Fingerprints, Unchanged, Visit
 from listings.pipelines.commit import commit_page
@@ -88,6 +88,9 @@ class Job:
         self.problems = Problems(
             str(self), partial(save_page, self.config.data_dir, self.source.id, self.name)
         )
+        if self.is_planned and self.name != DISCOVERY:
+            # Its only request may be for one broken page. Discovery speaks for the site.
+            self.problems.note_answer()
         self._emit = crawl.items.put_nowait
         self._created: set[int] = set()
         self._updated: set[int] = set()
@@ -103,7 +106,7 @@ class Job:
             return False
         if self._turn.is_wanted_by_another():
             self.commit_sightings()
-            await self._turn.give_way(self.check_every.total_seconds())
+            await self._turn.give_way()
             self.pauses += 1
         has_room = self.purse is None or self.purse.room > 0
         if not has_room and not self.is_planned:

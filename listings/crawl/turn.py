@@ -23,6 +23,10 @@ _SECONDS_BETWEEN_TRIES = 0.1
 _SHORTEST_WAIT_SECONDS = 0.25
 # A discovery gives way too, once it has turned out to be a long one.
 _STEPS_OF_A_SHORT_DISCOVERY = 10
+# Any job rings in the end, or discoveries that outlast their interval would starve the others.
+_SECONDS_OF_PATIENCE = 120
+# For the same reason it then keeps the site for half as long as it waited, up to this.
+_LONGEST_KEEP_SECONDS = 60
 
 
 class Turn:
@@ -35,7 +39,7 @@ class Turn:
         self._long_job = Lock(runs.long_job_lock_name(self.site))
         self._is_long = False
         self._steps = 0
-        self._listened_at = time.monotonic()
+        self._deaf_until = 0.0
 
     async def claim_job(self, wait_seconds: float) -> bool:
         """False while the same job of the same source runs elsewhere."""
@@ -52,7 +56,8 @@ class Turn:
         return self._is_long
 
     async def take_site(self, wait_seconds: float) -> bool:
-        has_turn = await self._take(wait_seconds, ring_after=0 if self._is_discovery else math.inf)
+        patience = 0 if self._is_discovery else _SECONDS_OF_PATIENCE
+        has_turn = await self._take(wait_seconds, ring_after=patience)
         if has_turn and not self._is_discovery:
             self.claim_long_job()
         if has_turn:
@@ -64,17 +69,17 @@ class Turn:
         self._steps += 1
         if self._is_discovery and self._steps <= _STEPS_OF_A_SHORT_DISCOVERY:
             return False
-        if time.monotonic() - self._listened_at < _SECONDS_BETWEEN_TRIES:
+        if time.monotonic() < self._deaf_until:
             return False
-        self._listened_at = time.monotonic()
+        self._deaf_until = time.monotonic() + _SECONDS_BETWEEN_TRIES
         self.claim_long_job()
         return is_held(self._bell_name)
 
-    async def give_way(self, patience_seconds: float) -> None:
+    async def give_way(self) -> None:
         """Returns when other jobs have had the site."""
-        logger.info("The %s gives way to a discovery", self._job_name)
+        logger.info("The %s gives way to another job", self._job_name)
         self._site.release()
-        await self._take(math.inf, ring_after=patience_seconds if self._is_discovery else math.inf)
+        await self._take(math.inf, ring_after=_SECONDS_OF_PATIENCE)
         self._steps = 0
 
     def leave(self) -> None:
@@ -100,4 +105,5 @@ class Turn:
         if has_waited:
             # The other job's last request was a moment ago.
             await asyncio.sleep(self._delay_seconds)
+            self._deaf_until = time.monotonic() + min(waited / 2, _LONGEST_KEEP_SECONDS)
         return True

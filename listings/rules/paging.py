@@ -4,9 +4,12 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import dropwhile
 
 # However often the first pages are due, a baseline gets this much further in between.
 FEWEST_PAGES_BETWEEN_LOOKS = 10
+# As `reached`: the baseline was given up before its first page.
+NO_PAGE = -1
 # More unknown adverts than this in the same places, page after page, are no paid slots.
 _MOST_PAID_SLOTS = 3
 _SHARE_OF_A_REPEAT = 0.8
@@ -65,6 +68,12 @@ class Familiarity:
         return all(new <= slots for new in recent[len(recent) - self._needed :])
 
 
+def slotted_in(entries: Sequence[Entry]) -> int:
+    """The new adverts below a known one. The others may be part of a burst at the top."""
+    are_new = [entry.is_new for entry in entries if not entry.promoted]
+    return sum(dropwhile(bool, are_new))
+
+
 def is_cut_off(room: int, total: int | None, cap: int | None, cut_before_at: int | None) -> bool:
     """Whether a list that ended after `room` places has more than it showed."""
     if cap:
@@ -89,18 +98,27 @@ class Baseline(Enum):
     ALL = auto()
     # Those below the last known one, which removals have pulled up from pages not yet read.
     TAIL = auto()
+    # The same, far from the top, where a page without a known one is all pulled up.
+    DEEP_TAIL = auto()
 
     @classmethod
-    def of_page(cls, number: int, *, done: bool, reached: int, newest_first: bool) -> "Baseline":
-        """A baseline that is done keeps `reached` only if more pages may lie beyond it."""
-        if done:
-            return cls.ALL if 0 < reached < number else cls.NONE
-        return cls.TAIL if newest_first and number <= reached else cls.ALL
+    def of_page(
+        cls, number: int, *, done: bool, reached: int, newest_first: bool, is_at_edge: bool = False
+    ) -> "Baseline":
+        """A baseline that is done keeps `reached` only if more pages may lie beyond it.
+
+        `is_at_edge`: the page is next to ones that were never read, or that the site does not show.
+        """
+        if done and not (reached and reached < number):
+            return cls.DEEP_TAIL if is_at_edge else cls.NONE
+        if newest_first and number <= reached:
+            return cls.DEEP_TAIL if is_at_edge else cls.TAIL
+        return cls.ALL
 
     def starts_at(self, known: Sequence[bool]) -> int:
         """The first position on the page from which unknown adverts belong to the baseline."""
         if self is Baseline.ALL:
             return 0
-        if self is Baseline.TAIL and any(known):
+        if self is not Baseline.NONE and any(known):
             return len(known) - known[::-1].index(True)
-        return len(known)
+        return 0 if self is Baseline.DEEP_TAIL else len(known)

@@ -14,11 +14,14 @@ from listings.store import progress, runs, schedules
 from listings.store.locks import is_held
 from listings.urls import site_of
 
+_REQUESTS_OF_A_QUICK_RUN = 100
+
 
 class Lane(StrEnum):
     """Each has its own share of the machine, so that quick jobs never queue behind long ones."""
 
     DISCOVERY = "discovery"
+    # Also any other discovery that takes long.
     BASELINE = "baseline"
     UPKEEP = "upkeep"
 
@@ -51,15 +54,18 @@ def due_tasks(sources: Sequence[Source], config: Config) -> list[Task]:
     return [task for _, task in sorted(found, key=lambda pair: pair[0])]
 
 
-def with_room(due: Sequence[Task], active: Collection[Task], at_once: int) -> Iterator[Task]:
-    """At most `at_once` in each lane, and one in each lane for a site."""
+def with_room(
+    due: Sequence[Task], active: Collection[Task], at_once: int, machines: float = 1
+) -> Iterator[Task]:
+    """One in each lane for a site. Baselines take turns on it, and leave a place to other sites."""
     names = {task.name for task in active}
-    taken = {(task.lane, task.site) for task in active}
+    on_site = Counter((task.lane, task.site) for task in active)
     in_lane = Counter(task.lane for task in active)
     for task in due:
-        is_free = task.name not in names and (task.lane, task.site) not in taken
-        if is_free and in_lane[task.lane] < at_once:
-            taken.add((task.lane, task.site))
+        most = max(1, at_once - 1) if task.lane == Lane.BASELINE else 1
+        is_free = task.name not in names and on_site[task.lane, task.site] < most
+        if is_free and in_lane[task.lane] < at_once * machines:
+            on_site[task.lane, task.site] += 1
             in_lane[task.lane] += 1
             yield task
 
@@ -67,5 +73,7 @@ def with_room(due: Sequence[Task], active: Collection[Task], at_once: int) -> It
 def _lane(source: Source, job: str) -> Lane:
     if job != DISCOVERY:
         return Lane.UPKEEP
-    state = progress.peek(source.id)
-    return Lane.DISCOVERY if state and state.baseline_done else Lane.BASELINE
+    state, last = progress.peek(source.id), runs.latest(source.id, job)
+    if not (state and state.baseline_done and last) or last.definition != source.definition:
+        return Lane.BASELINE
+    return Lane.BASELINE if last.requests > _REQUESTS_OF_A_QUICK_RUN else Lane.DISCOVERY

@@ -30,7 +30,8 @@ class FalseStarts:
                 self._not_before[task.name] = now + _SECONDS_BEFORE_ANOTHER_TRY
                 logger.warning(
                     "%s ended without a run in this database, and is tried again in a minute. "
-                    "If that goes on, see its log, and check that it uses the same database.",
+                    "Its site may have been busy. If that goes on, see its log, and check that "
+                    "it uses the same database.",
                     task.name,
                 )
         return [task for task in waiting if self._not_before.get(task.name, now) <= now]

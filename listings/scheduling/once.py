@@ -9,8 +9,8 @@ from scrapy.settings import Settings
 
 from listings.crawl.plan import Plan
 from listings.crawl.process import shorten_logs
-from listings.items import DISCOVERY
 from listings.scheduling.agenda import Lane, Task, due_tasks, with_room
+from listings.sources import contents_of
 from listings.spiders.base import JobSpider
 
 _SECONDS_BETWEEN_LOOKS = 2
@@ -24,6 +24,7 @@ class DueRun:
         self._process, self._plan = AsyncCrawlerProcess(settings), plan
         self._targets = {target.source.id: target for target in plan.targets}
         self._active: dict[asyncio.Task[None], Task] = {}
+        self._written = contents_of(plan.config.sources)
         self._started: set[str] = set()
         self._next_look: asyncio.TimerHandle | None = None
         self._crawlers: list[Crawler] = []
@@ -37,7 +38,9 @@ class DueRun:
         active = list(self._active.values())
         has_long_job = any(task.lane is not Lane.DISCOVERY for task in active)
         wanted = [
-            t for t in due if t.name not in self._started or (t.job == DISCOVERY and has_long_job)
+            task
+            for task in due
+            if task.name not in self._started or (task.lane is Lane.DISCOVERY and has_long_job)
         ]
         for task in with_room(wanted, active, self._plan.config.crawls_at_once):
             self._started.add(task.name)
@@ -59,6 +62,9 @@ class DueRun:
         # A crawl that was stopped early means that the user wants the command to end.
         spiders = (crawler.spider for crawler in self._crawlers)
         if any(isinstance(spider, JobSpider) and spider.runner.was_stopped for spider in spiders):
+            return
+        # After an edit, the next tick has to take over: this plan would undo it.
+        if contents_of(self._plan.config.sources) != self._written:
             return
         sources = [target.source for target in self._targets.values()]
         self._start(due_tasks(sources, self._plan.config))

@@ -53,14 +53,14 @@ def outlook_of(source: Source, config: Config, now: datetime) -> Outlook | None:
     ]
     outlook = Outlook(source.requests_per_day, rows, {})
     state = progress.peek(source.id)
-    if state is None or not state.baseline_done:
+    if state is None:
         return outlook
     every = schedules.intervals(source, config, state)
     is_event = source.kind == "event"
     size = (
         len(event_pages.for_sweep(source.id, now, everything=False))
         if is_event
-        else pages.count_results(source.id)
+        else _count_pages(source, state)
     )
     estimate = DAY * size / (outlook.per_day * _USUAL_SHARE_FOR_RESULTS)
     walk = max((not is_event and _timed_walk(state, now)) or estimate, every[SWEEP])
@@ -74,7 +74,7 @@ def outlook_of(source: Source, config: Config, now: datetime) -> Outlook | None:
         delays["a removal"] = walk / 2 if has_gaps else walk + every[VERIFICATION] * 1.5
     wanted = source.check_every or config.discovery_every
     warning = _warning(outlook.per_day, state, size, walk, wanted)
-    return replace(outlook, delays=delays, warning=warning)
+    return replace(outlook, delays=delays if state.baseline_done else {}, warning=warning)
 
 
 def coverage_of(source: Source) -> str | None:
@@ -96,6 +96,16 @@ def coverage_of(source: Source) -> str | None:
         facts += [f"{unread:,} not read yet"] * bool(unread)
         facts += [f"{cut_off:,} still cut off by the site"] * bool(cut_off)
     return ", ".join(facts)
+
+
+def _count_pages(source: Source, state: SourceState) -> int:
+    """During a baseline, as the site's totals and the slices still to be read suggest."""
+    count = pages.count_results(source.id)
+    if state.baseline_done:
+        return count
+    page_size = len(pages.entries(pages.results_key(source.id, 1))) or math.inf
+    unread = sum(part.total is None for part in progress.slices(source.id))
+    return max(count + unread, math.ceil((state.total or 0) / page_size))
 
 
 def _timed_walk(state: SourceState, now: datetime) -> timedelta | None:

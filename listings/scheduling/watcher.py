@@ -12,7 +12,7 @@ from listings.errors import UserError
 from listings.phrases import counted
 from listings.scheduling.agenda import Task, due_tasks
 from listings.scheduling.chores import do_chores
-from listings.sources import SourcesFile
+from listings.sources import SourcesFile, contents_of
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class Watcher:
         self._courier: Courier | None = None
         self._chores_at: datetime | None = None
         self._mistake: str | None = None
-        self._written, self._checked_at = self._read(), time.monotonic()
+        self._written, self._checked_at = contents_of(self.config.sources), time.monotonic()
         self._adopt()
 
     def due(self) -> list[Task]:
@@ -42,7 +42,7 @@ class Watcher:
         return tasks
 
     def follow_edits(self) -> None:
-        written = self._read()
+        written = contents_of(self.config.sources)
         waited = time.monotonic() - self._checked_at
         if written == self._written and not (self._mistake and waited > _SECONDS_BETWEEN_RECHECKS):
             return
@@ -74,9 +74,3 @@ class Watcher:
         if self._courier:
             self._courier.start()
         logger.info("Watching %s from %s", counted(len(self.sources), "source"), file.yaml.path)
-
-    def _read(self) -> bytes | None:
-        try:
-            return self.config.sources.read_bytes()
-        except OSError:
-            return None

@@ -1,11 +1,12 @@
 """`listings worker`: one of several machines that take crawls from Procrastinate's queue.
 
-Whichever machine gets the periodic `plan` queues what is due. The queue's lock keeps a site's jobs
-of one lane apart, and the crawl's own locks hold against crawls that the queue knows nothing of.
+Whichever machine gets the periodic `plan` queues what is due. The queue's lock keeps a site's like
+jobs apart, and the crawl's own locks hold against crawls that the queue knows nothing of.
 """
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,7 +19,7 @@ from procrastinate.jobs import Status
 
 from listings.config import Config
 from listings.scheduling import processes, queue
-from listings.scheduling.agenda import Lane, Task
+from listings.scheduling.agenda import Lane, Task, with_room
 from listings.scheduling.false_starts import FalseStarts
 from listings.scheduling.watch import stop_signal
 from listings.scheduling.watcher import Watcher
@@ -108,14 +109,16 @@ class Worker:
         jobs = await self._app.job_manager.list_jobs_async(task="crawl")
         arguments: list[Any] = [job.task_kwargs for job in jobs]
         for task in await self._in_store(self._due, [Task(**task) for task in arguments]):
+            lock = None if task.lane == Lane.BASELINE else f"{task.lane} {task.site}"
             deferrer = self._app.configure_task(
-                "crawl", queue=task.lane, lock=f"{task.lane} {task.site}", queueing_lock=task.name
+                "crawl", queue=task.lane, lock=lock, queueing_lock=task.name
             )
             with suppress(AlreadyEnqueued):
                 await deferrer.defer_async(**asdict(task))
 
     def _due(self, active: list[Task]) -> list[Task]:
-        due = self._false_starts.without(self._watcher.due(), active)
+        waiting = self._false_starts.without(self._watcher.due(), active)
+        due = list(with_room(waiting, active, self._watcher.config.crawls_at_once, math.inf))
         for task in due:
             self._false_starts.note_start(task)
         return due

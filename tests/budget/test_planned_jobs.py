@@ -1,3 +1,4 @@
+import json
 import random
 import re
 from collections import Counter
@@ -227,6 +228,8 @@ def test_the_largest_pages_are_asked_for_and_the_switch_is_no_news(project, port
     project.listings("run")
     assert not any("rows" in call.query for call in site.server.calls)
     project.watch(site.source(site="willhaben.at", requests_per_day=500))
+    # As in a database from before budgets.
+    project.sql("update source_state set url = null, was_whole = false")
     site.page_size = site.layout.page_size = 90
     site.server.calls.clear()
     site.market.add()
@@ -269,3 +272,68 @@ def test_the_status_shows_where_the_budget_went_and_warns_of_a_small_one(project
     assert "too small to look for what is new every 30 minutes. That takes about 120" in (
         project.listings("status").out
     )
+
+
+def test_a_page_that_keeps_failing_does_not_keep_the_baseline_open(project, portal, tick):
+    site = portal(size=25, page_size=3, requests_per_day=2000)
+    project.settings |= {"RETRY_ENABLED": False, "LISTINGS_SWEEP_MAX_DETAILS": 0}
+    site.pages[8] = Reply(status=500)
+    tick(code=1)
+    site.market.reprice(site.flats[16], 1000)
+    tick(minutes=60, code=1)
+    site.pages.clear()
+
+    tick(minutes=120)
+
+    assert (project.kinds(), active(project)) == (["price_drop"], 25)
+
+
+def test_a_baseline_on_a_list_that_shrank_steps_back(project, portal, tick):
+    site = portal(size=80, page_size=5, requests_per_day=30)
+    project.now = datetime(2027, 3, 1, tzinfo=UTC)
+    tick()
+    for flat in site.flats[10:17]:
+        site.market.remove(flat)
+
+    tick(minutes=900)
+
+    assert (project.news("new"), project.sql("select count(*) from listing")) == ([], [(80,)])
+
+
+def test_one_broken_advert_is_no_broken_source(project, portal, tick, hook):
+    site = portal(size=4, page_size=5, layout=ImotLayout(), site="imot.bg", requests_per_day=500)
+    site.adverts[site.flats[1].id] = Reply(status=500)
+    tick(code=1)
+    tick(minutes=40)
+
+    tick(minutes=190, code=1)
+    tick(minutes=40)
+
+    assert hook.take() == []
+
+
+def test_a_look_that_was_cut_short_teaches_no_wrong_order(project, settled, tick):
+    for _ in range(16):
+        settled.market.add()
+    settled.pages[2] = Reply(status=503)
+    tick(code=1, sweep_pages=0)
+    settled.pages.clear()
+
+    tick()
+
+    assert project.kinds() == ["new"] * 16
+    assert set(json.loads(project.sql("select entrances from source_state")[0][0])) == {0}
+
+
+def test_a_small_budget_gets_through_a_long_event_list(project, band, tick):
+    band.page_size = 2
+    for number in range(19):
+        band.add(f"tour{number}", f"MyBand Tour {number}")
+    project.watch(band.source(artist="MyBand", requests_per_day=24))
+    project.now = datetime(2027, 3, 1, tzinfo=UTC)
+
+    for minutes in (2, 360, 360):
+        tick(minutes=minutes)
+
+    assert project.sql("select count(*) from source_state where baseline_done") == [(1,)]
+    assert project.sql("select count(*) from page_link") == [(20,)]

@@ -164,8 +164,45 @@ def test_a_parameter_that_the_site_ignores_is_given_up(project, bands):
 
     runs = [project.crawl("discovery"), project.crawl("discovery")]
 
-    assert [run["requests"] for run in runs] == [1 + 1 + 2 + 2, 1 + 2]
+    assert [run["requests"] for run in runs] == [1 + 2 + 2, 1 + 2]
     assert ("more results than" in runs[1]["message"], count(project, "source_state")) == (True, 1)
+
+
+@pytest.mark.parametrize("status", [404, 500])
+def test_a_slice_that_fails_at_first_holds_up_nothing_and_is_no_news_later(project, imot, status):
+    site = imot(size=60)
+    site.faults["kvartal-3"] = status
+    project.scrapy("crawl", "discovery")
+    assert project.sql("select count(*) from source_state where not baseline_done") == [(0,)]
+    site.faults.clear()
+
+    project.crawl("discovery")
+
+    assert (count(project, "listing"), project.news()) == (60, [])
+
+
+def test_old_adverts_that_come_up_from_beyond_the_cap_are_no_news(project, imot):
+    site = imot(split=False)
+    project.crawl("discovery")
+    for flat in site.market.live[:4]:
+        site.market.remove(flat)
+    arrival = site.market.add(position=12)
+    site.index()
+
+    project.crawl("discovery")
+
+    assert [arrival.id in change["url"] for change in project.news()] == [True]
+    assert count(project, "listing") == 24
+
+
+def test_adverts_in_no_price_band_are_no_news(project, bands):
+    site = bands(size=40)
+    site.market.live[15].price = None
+
+    for _ in range(2):
+        project.crawl("discovery")
+
+    assert (count(project, "listing"), project.news()) == (40, [])
 
 
 @needs_shared_pages

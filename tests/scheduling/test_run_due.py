@@ -227,3 +227,15 @@ def test_a_tick_with_nothing_due_loads_neither_scrapy_nor_apprise(project, site,
     )
 
     assert (result.returncode, result.stdout, result.stderr) == (0, "set()\n", "")
+
+
+def test_a_command_that_is_still_running_does_not_undo_an_edit(project, portal):
+    slow, edited = portal(), portal()
+    project.watch(slow.source("slow"), edited.source("edited"))
+    with held_at_page(project, slow, 2, "listings", "run", "--due") as first:
+        eventually(lambda: len(project.sql("select id from run where status = 'finished'")) == 3)
+        project.watch(slow.source("slow"), edited.source("edited", url=f"{edited.url}?rooms=2"))
+        tick(project)
+    first.wait()
+
+    assert project.sql("select count(*) from run where source = 'edited'") == [(6,)]

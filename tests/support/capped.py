@@ -19,6 +19,7 @@ class CappedImot(ImotLayout):
         self.market, self.cap, self.page_size = Market(size), cap, page_size
         self.districts = [f"kvartal-{number}" for number in range(districts)]
         self.has_slices = True
+        self.faults = {}
         self.index()
 
     def district_of(self, flat):
@@ -37,6 +38,8 @@ class CappedImot(ImotLayout):
         self._path = re.sub(r"/p-\d+$", "", call.path)
         if not (number := self.page_number(call)) or not (self.has_slices or self._path == TOWN):
             return Reply(status=404)
+        if status := self.faults.get(self._path.rpartition("/")[2]):
+            return Reply(status=status)
         flats = self._searches[self._path]
         shown = flats[: self.cap][(number - 1) * self.page_size : number * self.page_size]
         has_next = number * self.page_size < min(len(flats), self.cap)
@@ -71,11 +74,15 @@ class CappedByPrice(Layout):
             return Reply(status=404)
         self._bounds = {name: call.query[name] for name in ("min", "max") if name in call.query}
         bounds = self._bounds if self.obeys_bounds else {}
-        low, high = int(bounds.get("min", 0)), int(bounds.get("max", 10**12))
-        flats = [flat for flat in self.market.live if low <= flat.price <= high]
+        flats = [flat for flat in self.market.live if _is_within(flat, bounds)]
         shown = flats[: self.cap][(number - 1) * self.page_size : number * self.page_size]
         has_next = number * self.page_size < min(len(flats), self.cap)
         return self.results(shown, number, has_next, len(flats))
 
     def search_path(self, number=1):
         return f"/flats?page={number}" + "".join(f"&{n}={v}" for n, v in self._bounds.items())
+
+
+def _is_within(flat, bounds):
+    low, high = int(bounds.get("min", 0)), int(bounds.get("max", 10**12))
+    return not bounds or bool(flat.price and low <= flat.price <= high)

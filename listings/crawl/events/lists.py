@@ -1,6 +1,7 @@
 """A source's list of events."""
 
 import json
+from enum import Enum, auto
 from urllib.parse import urljoin
 
 from listings.crawl.download import NotFound, Problem
@@ -12,10 +13,17 @@ from listings.pipelines.events.lists import Keywords, ListPage, PageTitle, Uncha
 from listings.readers.events.reader import EventReader
 from listings.readers.noise import Noise
 from listings.readers.page import Page
+from listings.rules.budget import Purpose
 from listings.rules.health import yield_collapsed
 from listings.store import event_pages, pages, progress
 from listings.store.models import SourceState
 from listings.urls import first_page, is_sent_home, url_key
+
+
+class _Ending(Enum):
+    LAST_PAGE = auto()
+    FAMILIAR = auto()
+    CUT_SHORT = auto()
 
 
 class EventList:
@@ -33,28 +41,51 @@ class EventList:
         job = self._job
         state = await self._progress()
         is_fresh = state.walked_at and job.started_at - state.walked_at < job.config.stale_after
-        url: str | None = self._first_url
-        number, familiar, behind = 0, 0, set()
+        is_look_enough = bool(is_fresh and not job.force)
+        if job.purse is None:
+            ending = await self._follow(state, 1, stops_early=is_look_enough)
+        else:
+            ending = await self._follow_in_parts(state, is_look_enough=is_look_enough)
+        if ending is _Ending.LAST_PAGE:
+            state.baseline_done, state.walked_at, state.sweep_checkpoint = True, job.started_at, 0
+            progress.save(state)
+
+    async def _follow_in_parts(self, state: SourceState, *, is_look_enough: bool) -> _Ending:
+        """A budget may not reach the end of the list in one run."""
+        if state.baseline_done:
+            ending = await self._follow(state, 1, stops_early=True)
+            if is_look_enough or ending is not _Ending.FAMILIAR:
+                return ending
+        start = max(state.sweep_checkpoint, self._job.tally.last_page_scraped or 0) + 1
+        with self._job.spending_on(Purpose.LOOKS if state.baseline_done else Purpose.BASELINE):
+            return await self._follow(state, start, stops_early=False)
+
+    async def _follow(self, state: SourceState, start: int, *, stops_early: bool) -> _Ending:
+        job = self._job
+        url = pages.result_urls(job.source.id).get(start) if start > 1 else None
+        url, number = (url, start - 1) if url else (self._first_url, 0)
+        familiar, behind = 0, set()
         while url is not None and url_key(url) not in behind:
-            if is_fresh and not job.force and familiar >= job.config.discovery_familiar_pages:
-                progress.update(state.source, pages_a_look=number)
-                return
-            if number == job.config.event_list_pages:
+            if stops_early and familiar >= job.config.discovery_familiar_pages:
+                return _Ending.FAMILIAR
+            if number >= job.config.event_list_pages:
                 job.problems.warn(f"the list goes on past LISTINGS_EVENT_LIST_PAGES, at {url}")
                 break
             if not await job.goes_on():
-                return
+                return _Ending.CUT_SHORT
             behind.add(url_key(url))
             number += 1
             try:
                 new_links, url = await self._read(number, url, baseline=not state.baseline_done)
             except Problem as problem:
                 job.problems.note(problem, stop=problem.blocked)
-                return
+                return _Ending.CUT_SHORT
             familiar = 0 if new_links else familiar + 1
-        state.baseline_done, state.walked_at = True, job.started_at
-        state.pages_a_look = max(1, min(number, job.config.discovery_familiar_pages))
-        progress.save(state)
+            if job.purse:
+                place = {} if stops_early else {"sweep_checkpoint": number}
+                look = max(1, min(number, job.config.discovery_familiar_pages))
+                progress.update(state.source, pages_a_look=look, **place)
+        return _Ending.LAST_PAGE
 
     async def read_titles(self, limit: int) -> None:
         """Where a card names no event, its page is fetched once for the keywords to be tried on."""

@@ -10,7 +10,7 @@ from listings.crawl.property.search import Search
 from listings.crawl.property.site import Site
 from listings.crawl.purse import Purse
 from listings.rules.budget import DAY, Purpose, pages_a_look_may_take, spare_share
-from listings.rules.paging import FEWEST_PAGES_BETWEEN_LOOKS, Familiarity
+from listings.rules.paging import FEWEST_PAGES_BETWEEN_LOOKS, Familiarity, slotted_in
 from listings.rules.visits import most_overdue
 from listings.store import due, pages, progress
 
@@ -115,8 +115,10 @@ class Planned:
                     results, page = step
                     pages_left -= 1
                     arrivals = self._note_arrivals(page)
-                    if results.state.owner is None:
-                        seen_on += [page.number if page.number > head else 0] * arrivals
+                    if results.state.owner is None and page.number <= head:
+                        seen_on += [0] * arrivals
+                    elif results.state.owner is None:
+                        seen_on += [page.number] * slotted_in(page.entries)
                     if is_ordered:
                         await self._gaps.see(results, page)
                 if search.state.walking_since:

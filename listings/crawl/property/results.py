@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 from listings.crawl.download import NotFound, Problem
 from listings.crawl.property.site import Read, Site
-from listings.items import PageKind, Snapshot
+from listings.items import Advert, PageKind, Reading, Snapshot
 from listings.pipelines.property.results import ResultPage, UnchangedResultPage
-from listings.rules.paging import Baseline, Entry, is_cut_off, repeats
+from listings.rules.paging import NO_PAGE, Baseline, Entry, is_cut_off, repeats
 from listings.store import pages, progress, runs
 from listings.store.models import SourceState
 from listings.urls import is_sent_home, url_key
 
 _SHARE_OF_A_FULL_PAGE = 0.8
+# New adverts may fill so many pages between two looks.
+_PAGES_OF_ARRIVALS = 5
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class Results:
         # For a slice: the site does not have it, or its robots.txt forbids it.
         self.is_missing = False
         self._has_collapsed = False
+        self._entered_at = 1
         self._pauses = self._job.pauses
 
     @property
@@ -68,7 +71,7 @@ class Results:
         behind = {url_key(address) for n, address in stored.items() if n < number}
         first = pages.entries(pages.results_key(self.scope, 1)) if number > 1 else []
         last: Shown | None = None
-        self.met_last_page = False
+        self.met_last_page, self._entered_at = False, number
         while url is not None:
             self.was_held_back = not await self._goes_on()
             if self.was_held_back:
@@ -78,6 +81,8 @@ class Results:
             except Problem as problem:
                 is_front_page = number == 1 and not self._is_slice
                 self._job.problems.note(problem, stop=problem.blocked or is_front_page)
+                if not is_front_page:
+                    self._give_up_baseline(problem)
                 return
             if shown is None:
                 break
@@ -193,6 +198,7 @@ class Results:
             done=self.state.baseline_done,
             reached=self.baseline_reached,
             newest_first=self.is_newest_first,
+            is_at_edge=number > 1 and self._is_at_edge(number, read.reading),
         )
         return ResultPage(
             scope=self.scope,
@@ -203,6 +209,25 @@ class Results:
             baseline=baseline,
             accept_collapse=self._job.force,
         )
+
+    def _is_at_edge(self, number: int, reading: Reading[Advert]) -> bool:
+        state = self.state
+        if not state.baseline_done:
+            return self._entered_at > 1
+        if not state.is_capped or state.is_split or state.was_whole:
+            return False
+        is_last_but_one = pages.find(pages.results_key(self.scope, number + 2)) is None
+        return reading.next_url is None or (is_last_but_one and number > _PAGES_OF_ARRIVALS)
+
+    def _give_up_baseline(self, problem: Problem) -> None:
+        """So that one bad page holds up nothing. What lies beyond it stays baseline until read."""
+        job, state = self._job, self.state
+        is_stuck = job.is_planned and runs.previous_failed(job.source.id, job.name)
+        if problem.blocked or state.baseline_done or state.is_split:
+            return
+        if self._is_slice or (is_stuck and state.baseline_page):
+            state.baseline_done, state.baseline_page = True, state.baseline_page or NO_PAGE
+            progress.save(state)
 
     def _note_progress(self, shown: Shown) -> None:
         self._job.note_page(shown.number)
@@ -216,7 +241,8 @@ class Results:
         progress.save(state)
 
     def _note_cap(self, is_capped: bool) -> None:
-        if is_capped and not self.state.is_capped and self.front is None:
+        is_news = not (self.state.is_capped and self.is_past_baseline)
+        if is_capped and is_news and self.front is None:
             # The narrower searches are to be found on it.
             pages.forget(pages.results_key(self.scope, 1))
         self.state.is_capped = is_capped
@@ -229,12 +255,13 @@ class Results:
         # The page after the last keeps its hash, since some sites link to it for ever.
         pages.forget_results_after(self.scope, last_number + 1)
         has_read_all = state.baseline_done or last_number <= state.baseline_page
-        if has_read_all and state.baseline_page:
+        if has_read_all and state.baseline_page and not self.is_missing:
             # An end that the last page did not announce may be a fault, with old adverts past it.
             is_certain = last is not None and last.next_url is None
             state.baseline_page = 0 if is_certain else max(last_number, state.baseline_page)
             state.baseline_done = True
-        state.baseline_done |= self.is_missing
+        if self.is_missing and not state.baseline_done:
+            state.baseline_done, state.baseline_page = True, NO_PAGE
         if last:
             cap, room = self._site.reader.result_cap, last_number * page_size
             was_capped = state.is_capped

@@ -74,7 +74,7 @@ class Search:
         state = self._move_to(0 if only_baseline else self.state.slice_checkpoint, only_baseline)
         while state:
             results, last = self.results(state), None
-            async for page in self.walk(results, self._start_of(state)):
+            async for page in self._resume(results):
                 if results.met_last_page or results.state.is_split:
                     last = page
                     break
@@ -97,6 +97,20 @@ class Search:
                 f"{what} has more results than the site will show, so some are never seen: "
                 "narrow the search, or name a parameter to split it by in a site profile"
             )
+
+    async def _resume(self, results: Results) -> AsyncIterator[Shown]:
+        """A baseline steps back while the list has moved up by a page or more since it stopped."""
+        start = self._start_of(results.state)
+        walk = self.walk(results, start)
+        while page := await anext(walk, None):
+            is_entry = page.number == start > 1 and not results.is_past_baseline
+            if is_entry and all(entry.is_new for entry in page.entries if not entry.promoted):
+                start -= 1
+                results.state.baseline_done, results.state.baseline_page = False, start
+                progress.save(results.state)
+                walk = self.walk(results, start)
+            else:
+                yield page
 
     def _start_of(self, state: SourceState) -> int:
         if state.is_split:
@@ -148,9 +162,10 @@ def _enter_at(state: SourceState, url: str) -> None:
         if was and url_key(was) != url_key(url):
             progress.remove([part.source for part in progress.slices(state.source)])
             pages.forget_results_after(state.source, 0)
-            # Larger pages may reach past a cap on their number.
-            state.baseline_done = state.baseline_done and state.was_whole and not state.is_split
-            state.baseline_page = state.sweep_checkpoint = state.slice_checkpoint = 0
+            state.was_whole = state.was_whole and not state.is_split
+            # Larger pages may reach past a cap on their number, to adverts that are not new.
+            state.baseline_page = int(state.baseline_done and not state.was_whole)
+            state.sweep_checkpoint = state.slice_checkpoint = 0
             state.is_split = False
         state.url = url
         progress.save(state)

@@ -31,7 +31,9 @@ class Slices:
         may_retry = job.force and state.source not in self._joined
         is_hopeless = state.unsplittable_by == job.reader_tag and not may_retry
         is_wanted = state.is_split or (state.is_capped and job.source.split and not is_hopeless)
-        if results.front is None or not is_wanted:
+        # Discovery will go on reading its first pages, whose adverts may be in no slice.
+        is_too_early = state.owner is None and results.is_newest_first and not state.baseline_done
+        if results.front is None or not is_wanted or (is_too_early and not state.is_split):
             return
         urls = self._site.reader.narrower_searches(results.first_url, results.front.page)
         stored = self.all()
@@ -44,8 +46,7 @@ class Slices:
             for number, url in enumerate(new, start=stored[-1].number + 1 if stored else 1):
                 progress.add_slice(self._source, state, url, number, is_new=is_news)
             state.is_split, state.sweep_checkpoint = True, 0
-            state.baseline_done, state.baseline_page = is_news, 0 if is_news else 1
-            progress.save(state)
+            self._note_baseline(state, is_done=is_news)
             pages.forget_results_after(state.source, 1)
         logger.info("%s: %s is split into %s", self._job, state.url, counted(len(new), "slice"))
 
@@ -73,14 +74,18 @@ class Slices:
         unfinished: set[str | None] = set()
         for state in (*reversed(self.all()), root):
             if state.is_split and state.baseline_done == (state.source in unfinished):
-                state.baseline_done = not state.baseline_done
-                state.baseline_page = 0 if state.baseline_done else 1
-                progress.save(state)
+                self._note_baseline(state, is_done=not state.baseline_done)
             if not state.baseline_done:
                 unfinished.add(state.parent)
 
     def join_all(self) -> None:
         self._join(self._source, self.all())
+
+    def _note_baseline(self, state: SourceState, *, is_done: bool) -> None:
+        """Until then its pages count as read once: only what comes in at their top is news."""
+        state.baseline_done = is_done
+        state.baseline_page = 0 if is_done else self._job.config.max_pages
+        progress.save(state)
 
     def _join(self, scope: str, everything: list[SourceState]) -> SourceState:
         self._joined.add(scope)
@@ -92,7 +97,9 @@ class Slices:
             progress.remove(below - {scope})
             state = progress.peek(scope)
             assert state
-            state.is_split = False
+            state.is_split, state.baseline_page = False, 0
+            # Only a search that was walked to its end knows where it is cut off.
+            state.baseline_done |= state.owner is None and state.cut_at is not None
             state.unsplittable_by = self._job.reader_tag if self._job.source.split else None
             progress.save(state)
         return state
