@@ -12,6 +12,7 @@ _FEW_MISSING = 3
 
 _ARRIVALS_REMEMBERED = 50
 _ARRIVALS_AS_PROOF = 5
+_ARRIVALS_TO_OVERRULE_A_READER = 25
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,10 @@ class Entrances:
     @property
     def is_proven(self) -> bool:
         return len(self.pages) >= _ARRIVALS_AS_PROOF
+
+    @property
+    def are_all_on_top(self) -> bool:
+        return len(self.pages) >= _ARRIVALS_TO_OVERRULE_A_READER and not any(self.pages)
 
     @property
     def depth(self) -> int:

@@ -157,6 +157,21 @@ def test_a_site_that_slots_new_adverts_in_lower_down_is_looked_at_more_deeply(
     assert [run["new_listings"] for run in project.export("runs")[-4:]] == [0, 1, 1, 0]
 
 
+def test_arrivals_overrule_a_reader_that_takes_the_site_for_unordered(project, portal, tick):
+    site = portal(size=60, page_size=30, layout=ImotLayout(), site="imot.bg", requests_per_day=500)
+    project.settings |= {"LISTINGS_DISCOVERY_MAX_DETAILS": 0, "LISTINGS_SWEEP_MAX_DETAILS": 0}
+    tick()
+    for _ in range(25):
+        site.market.add()
+    tick()
+    site.market.add(position=70)
+
+    tick()
+    assert requests_of(project, "discovery") == 1
+    tick(minutes=40)
+    assert requests_of(project, "discovery") == 3
+
+
 def test_a_day_of_retries_and_redirects_keeps_to_the_budget(project, portal, tick):
     site = portal(size=120, page_size=5, requests_per_day=70)
     chance = random.Random(1)

@@ -43,9 +43,14 @@ class Search:
 
     @property
     def is_newest_first(self) -> bool:
-        is_disproved = self._job.is_planned and self.entrances.are_anywhere
-        said = self._site.reader.is_newest_first(str(self.state.url), self._site.learned)
-        return said and not is_disproved
+        """What the reader says, unless planned runs have seen otherwise."""
+        state = self.state
+        said = self._site.reader.is_newest_first(str(state.url), self._site.learned)
+        if not self._job.is_planned:
+            return said
+        # Where arrivals turn up in a slice says nothing about the whole, so none of that is kept.
+        is_proven = self.entrances.are_all_on_top and not state.is_split
+        return not self.entrances.are_anywhere if said else is_proven
 
     def note(self, **values: object) -> None:
         progress.update(self._job.source.id, **values)
