@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from listings.items import Advert, Learned, PageKind, Reading
@@ -41,7 +42,7 @@ class SchemaOrgReader(Reader):
     name = "schema.org"
 
     def read(self, page: Page, learned: Learned) -> Reading[Advert]:
-        reading = read_graph(page, Graph(json_ld_blocks(page)))
+        reading = _reading_of(page)
         return Reading(kind_without_content(page)) if reading.kind is PageKind.UNKNOWN else reading
 
     def quick_fingerprint(self, page: Page, learned: Learned) -> object:
@@ -57,8 +58,13 @@ class SchemaOrgReader(Reader):
         return page.url, page.base_url, links, gone_headlines(page), scripts
 
     def noise(self, page: Page, learned: Learned) -> Noise | None:
-        has_adverts = read_graph(page, Graph(json_ld_blocks(page))).items
-        return Noise.PARTS if has_adverts else Noise.VALUES
+        return Noise.PARTS if _reading_of(page).items else Noise.VALUES
+
+
+# A changed page is fingerprinted, asked for its noise and then read.
+@lru_cache(maxsize=2)
+def _reading_of(page: Page) -> Reading[Advert]:
+    return read_graph(page, Graph(json_ld_blocks(page)))
 
 
 def read_graph(page: Page, graph: Graph) -> Reading[Advert]:
