@@ -139,6 +139,8 @@ class Race:
         self._market.history.clear()
         really_change(self._market)
         ours()
+        # A change clears the hashes of its listing's other pages, and this pass renews them.
+        ours()
         found = sorted(ours.news()[known:])
 
         own, of_bare, of_watch = map(median, zip(*turns, strict=True))
