@@ -38,8 +38,6 @@ class Results:
         self._is_slice = state.owner is not None
         self.baseline_reached = self.state.baseline_page
         self.is_past_baseline = state.baseline_done
-        # Listings that this source showed for the first time in this run, in page order.
-        self.new_ids: list[int] = []
         # Page 1, if it was read and not skipped.
         self.front: Read | None = None
         self.met_last_page = False
@@ -135,7 +133,6 @@ class Results:
                 number, outcome.entries, found.next_url, found.total, found.capped, collapse
             )
         self._job.problems.note_answer()
-        self.new_ids += [entry.listing_id for entry in outcome.entries if entry.is_new]
         return shown
 
     async def _goes_on(self) -> bool:

@@ -17,7 +17,8 @@ class Search:
     def __init__(self, site: Site) -> None:
         self._site, self._job = site, site.job
         self._slices = Slices(site)
-        self._walks: list[Results] = []
+        # The listings that this source showed for the first time, in page order.
+        self.new_ids: list[int] = []
         source = self._job.source
         url = site.reader.page_url(source.url, 1) or first_page(source.url)
         state = progress.of_source(source.id, url_key(url))
@@ -31,11 +32,6 @@ class Search:
         state = progress.peek(self._job.source.id)
         assert state
         return state
-
-    @property
-    def new_ids(self) -> list[int]:
-        """The listings that this source showed for the first time, in page order."""
-        return [listing_id for walk in self._walks for listing_id in walk.new_ids]
 
     @property
     def entrances(self) -> Entrances:
@@ -56,12 +52,12 @@ class Search:
         progress.update(self._job.source.id, **values)
 
     def results(self, state: SourceState | None = None) -> Results:
-        self._walks.append(Results(self._site, state or self.state))
-        return self._walks[-1]
+        return Results(self._site, state or self.state)
 
     async def walk(self, results: Results, start: int) -> AsyncIterator[Shown]:
         """The pages of the search or of one slice. Its first or its last may have it split."""
         async for page in results.walk(start):
+            self.new_ids += [entry.listing_id for entry in page.entries if entry.is_new]
             if page.number == 1 and results.state.owner is None:
                 self._note_front(results)
             if page.number == 1 or results.met_last_page:
@@ -109,7 +105,8 @@ class Search:
         walk = self.walk(results, start)
         while page := await anext(walk, None):
             is_entry = page.number == start > 1 and not results.is_past_baseline
-            if is_entry and all(entry.is_new for entry in page.entries if not entry.promoted):
+            are_new = {entry.is_new for entry in page.entries if not entry.promoted}
+            if is_entry and are_new == {True} and not results.state.is_split:
                 start -= 1
                 results.state.baseline_done, results.state.baseline_page = False, start
                 progress.save(results.state)
