@@ -50,7 +50,7 @@ _TERMS = {
 }
 # A run spends for the time until the next one.
 _RUNS_APART = timedelta(minutes=30)
-_SHARE_FOR_LOOKS = 0.4
+_SHARE_FOR_LOOKS, _SHARE_FOR_WALKS = 0.4, 0.8
 _LEAST_SPARE_SHARE = 0.02
 # Of what the urgent purposes leave. Where cards show no dates, only adverts' pages show an edit.
 _SPARE_SHARE_WITH_DATES, _SPARE_SHARE_WITHOUT = 0.2, 0.6
@@ -109,11 +109,11 @@ def budget_for_looks(pages_a_look: float, check_every: timedelta) -> float:
 
 
 def budgeted_intervals(
-    usual: Mapping[str, timedelta], per_day: int, pages_a_look: float
+    usual: Mapping[str, timedelta], per_day: int, pages_a_look: float, walk: float = math.inf
 ) -> dict[str, timedelta]:
-    """Many small runs. `pages_a_look` is 0 where discovery walks on instead of looking."""
+    """`pages_a_look` is 0 where discovery goes on with a `walk` of so many pages."""
     worth_a_run = min(DAY * _REQUESTS_WORTH_A_RUN / per_day, DAY / 4)
-    affordable = worth_a_run / 2
+    affordable = min(worth_a_run / 2, DAY * min(walk, per_day) / (per_day * _SHARE_FOR_WALKS))
     if pages_a_look:
         affordable = min(DAY * pages_a_look / (per_day * _SHARE_FOR_LOOKS), DAY)
     return {

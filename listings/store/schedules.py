@@ -1,5 +1,6 @@
 """Each source's schedule, from its stored runs, in a few queries for any number of sources."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -12,7 +13,7 @@ from listings.items import DISCOVERY, JOBS, SWEEP, VERIFICATION, RunStatus
 from listings.rules.budget import budgeted_intervals
 from listings.rules.schedule import RUNS_THAT_MATTER, Ending, PastRun, Schedule
 from listings.sources import Source
-from listings.store import progress
+from listings.store import pages, progress
 from listings.store.locks import is_held
 from listings.store.models import Pause, Run, SourceState
 from listings.store.runs import lock_name
@@ -48,8 +49,10 @@ def intervals(source: Source, config: Config, state: SourceState | None) -> dict
     }
     if source.requests_per_day is None:
         return usual
-    pages_a_look = state.pages_a_look if state and state.baseline_done else 0
-    return budgeted_intervals(usual, source.requests_per_day, pages_a_look)
+    if state is None or not state.baseline_done:
+        return budgeted_intervals(usual, source.requests_per_day, pages_a_look=0)
+    walk = math.inf if state.pages_a_look else max(1, pages.count_results(source.id))
+    return budgeted_intervals(usual, source.requests_per_day, state.pages_a_look, walk)
 
 
 def save_pause(site: str, until: datetime) -> None:

@@ -51,13 +51,14 @@ def test_result_pages_keep_the_fixed_pace_before_they_share():
 
 
 def test_a_small_budget_stretches_the_intervals():
-    def minutes(per_day, pages_a_look):
-        found = budgeted_intervals(USUAL, per_day, pages_a_look)
+    def minutes(per_day, pages_a_look, **walk):
+        found = budgeted_intervals(USUAL, per_day, pages_a_look, **walk)
         return [round(interval / MINUTE) for interval in found.values()]
 
     assert minutes(960, 1) == [30, 30, 120]
     assert minutes(60, 1) == [60, 288, 288]
     assert minutes(960, 16) == [60, 30, 120]
+    assert (minutes(120, 0, walk=2)[0], minutes(120, 0, walk=25)[0]) == (30, 72)
 
 
 def test_a_listing_that_often_changes_is_read_sooner_but_starves_no_other():
