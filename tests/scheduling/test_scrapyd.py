@@ -83,7 +83,6 @@ def test_an_egg_runs_the_three_spiders_where_listings_is_not_installed(
     # The libraries, without the .pth files among them, one of which leads to this checkout.
     libraries = next(environment.glob("lib/*/site-packages")) / "libraries.pth"
     libraries.write_text("\n".join(python_site.getsitepackages()))
-    (libraries.parent / "clock.pth").write_text("import sitecustomize")
     python = environment / "bin" / "python"
     assert subprocess.run([python, "-c", "import listings"], cwd=environment).returncode == 1
     server = Server(project, daemons, python, "max_proc = 1")
