@@ -39,7 +39,7 @@ class Task:
 
 
 def due_tasks(sources: Sequence[Source], config: Config) -> list[Task]:
-    """Longest due first, without those that are running or would wait for a long job."""
+    """Discoveries first, then the longest due, without those that run or would have to wait."""
     found = []
     has_long_job = cache(lambda site: is_held(runs.long_job_lock_name(site)))
     all_schedules = schedules.of_sources(sources, config, datetime.now(UTC))
@@ -51,7 +51,8 @@ def due_tasks(sources: Sequence[Source], config: Config) -> list[Task]:
         for job in schedule.to_start(running):
             if job == DISCOVERY or not has_long_job(site):
                 found.append((schedule.due_at(job), Task(source.id, job, site, _lane(source, job))))
-    return [task for _, task in sorted(found, key=lambda pair: pair[0])]
+    found.sort(key=lambda pair: (pair[1].job != DISCOVERY, pair[0]))
+    return [task for _, task in found]
 
 
 def with_room(
