@@ -24,7 +24,9 @@ _MODULES = (
     *("listings.crawl.events.lists", "listings.crawl.events.pages", "listings.readers.schema_org"),
     *("listings.readers.sites.imot", "listings.readers.sites.willhaben"),
     *("listings.readers.automatic.reader", "listings.readers.profile.reader"),
-    *(path.rpartition(".")[0] for path in _COMPONENTS),
+    # The cookies middleware reads the environment, to learn that it must download nothing.
+    *(path.rpartition(".")[0] for path in _COMPONENTS if ".cookies." not in path),
+    *("tldextract", "scrapy.http.cookies"),
     *(m.name for name in _PACKAGES for m in iter_modules(import_module(name).__path__, f"{name}.")),
 )
 
