@@ -37,7 +37,6 @@ class Turn:
         self._job, self._bell = Lock(self._job_name), Lock(self._bell_name)
         self._site = Lock(f"site {self.site}")
         self._long_job = Lock(runs.long_job_lock_name(self.site))
-        self._is_long = False
         self._steps = 0
         self._deaf_until = 0.0
 
@@ -50,16 +49,11 @@ class Turn:
             await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
         return True
 
-    def claim_long_job(self) -> bool:
-        """False while the site has another."""
-        self._is_long = self._is_long or self._long_job.try_acquire()
-        return self._is_long
-
     async def take_site(self, wait_seconds: float) -> bool:
         patience = 0 if self._is_discovery else _SECONDS_OF_PATIENCE
         has_turn = await self._take(wait_seconds, ring_after=patience)
         if has_turn and not self._is_discovery:
-            self.claim_long_job()
+            self._long_job.try_acquire()
         if has_turn:
             runs.fail_abandoned(self.site, self._job_name, datetime.now(UTC))
         return has_turn
@@ -72,7 +66,7 @@ class Turn:
         if time.monotonic() < self._deaf_until:
             return False
         self._deaf_until = time.monotonic() + _SECONDS_BETWEEN_TRIES
-        self.claim_long_job()
+        self._long_job.try_acquire()
         return is_held(self._bell_name)
 
     async def give_way(self) -> None:

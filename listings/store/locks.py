@@ -20,6 +20,7 @@ class Lock:
         self._lock = database.obj.lock(name)
 
     def try_acquire(self) -> bool:
+        """True too if this Lock holds it already."""
         return bool(self._lock.try_acquire())
 
     def release(self) -> None:
