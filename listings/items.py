@@ -39,6 +39,7 @@ class ChangeKind(StrEnum):
     EDITED = "edited"
     REMOVED = "removed"
     RETURNED = "returned"
+    RELISTED = "relisted"
     EVENT_NEW = "event_new"
     EVENT_UPDATED = "event_updated"
     EVENT_ENDED = "event_ended"
@@ -166,6 +167,8 @@ class Finding:
     baseline: bool = False
     similarity: float | None = None
     significant: bool | None = None
+    # Whether a description says the same in other words. Only the semantic model tells.
+    reworded: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

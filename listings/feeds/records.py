@@ -22,6 +22,7 @@ ADVERT_FIELDS = (
 LISTING_FIELDS = (
     *("id", "site", "sources", *ADVERT_FIELDS, "is_active", "first_seen_at", "last_seen_at"),
     *("content_hash", "last_change_at", "change_count", "consecutive_unchanged", "price_history"),
+    "property_id",
 )
 ANNOUNCEMENT_FIELDS = (
     *("artist", "event_type", "title", "date", "end_date", "venue", "action_required"),
@@ -45,7 +46,7 @@ CHANGE_FIELDS = (
         "new",
         "currency",
     ),
-    *("baseline", "similarity", "significant"),
+    *("baseline", "similarity", "significant", "reworded"),
 )
 RUN_FIELDS = (
     *("id", "run_type", "source", "status", "message", "started_at", "finished_at"),
@@ -64,6 +65,7 @@ def listing_records(only: Collection[int] | None = None) -> Iterator[Record]:
             listing.row,
             LISTING_FIELDS,
             sources=listing.sources,
+            property_id=listing.property_id,
             price_eur=Money(listing.row.price, listing.row.currency).in_euros,
             price_history=[record(p, ("price", "currency", "date")) for p in listing.prices],
         )

@@ -23,6 +23,10 @@ def get(listing_id: int) -> Listing:
     return statements.load(Listing, stored)
 
 
+def get_all(listing_ids: Collection[int]) -> list[Listing]:
+    return _select(sorted(listing_ids), "id IN ({})")
+
+
 def matching(site: str, adverts: Sequence[Advert]) -> list[Listing]:
     """The site's listings that share an id or an address with one of the adverts."""
     external_ids = [advert.external_id for advert in adverts if advert.external_id]
@@ -32,7 +36,7 @@ def matching(site: str, adverts: Sequence[Advert]) -> list[Listing]:
     keys = [url_key(advert.url) for advert in adverts]
     same_url = statements.run_for(keys, "SELECT id, site FROM listing WHERE url_key IN ({})")
     found.update(listing_id for listing_id, its_site in same_url if its_site == site)
-    return _select(sorted(found), "id IN ({})")
+    return get_all(found)
 
 
 def count_unstruck(listing_ids: Collection[int]) -> int:

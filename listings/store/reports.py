@@ -13,6 +13,7 @@ from listings.rules.event_dates import next_moment
 from listings.store.browse.models import Summary
 from listings.store.events import announcement_of, of_source, sources_of
 from listings.store.models import Change, Event, Listing, Price, Run, Sighting
+from listings.store.properties import property_ids
 
 _BATCH = 500
 
@@ -22,6 +23,7 @@ class FullListing:
     row: Listing
     sources: list[str]
     prices: list[Price]
+    property_id: int
 
 
 def listings(only: Collection[int] | None = None) -> Iterator[FullListing]:
@@ -35,8 +37,9 @@ def listings(only: Collection[int] | None = None) -> Iterator[FullListing]:
         prices: dict[int, list[Price]] = defaultdict(list)
         for price in Price.select().where(Price.listing.in_(ids)).order_by(Price.id):
             prices[price.listing_id].append(price)
+        properties = property_ids(ids)
         for row in Listing.select().where(Listing.id.in_(ids)).order_by(Listing.id):
-            yield FullListing(row, sources[row.id], prices[row.id])
+            yield FullListing(row, sources[row.id], prices[row.id], properties[row.id])
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from listings.web import wording
 
 _LABELS = {
     ChangeKind.RETURNED: "Back on offer",
+    ChangeKind.RELISTED: "Relisted",
     ChangeKind.EVENT_NEW: "Announced",
     ChangeKind.EVENT_UPDATED: "Updated",
     ChangeKind.EVENT_ENDED: "Ended",

@@ -56,6 +56,7 @@ class Listing(BaseModel):
     change_count: int
     consecutive_unchanged: int
     price_history: list[Price]
+    property_id: int
 
 
 class Event(BaseModel):
@@ -92,6 +93,7 @@ class Change(BaseModel):
     baseline: bool
     similarity: float | None
     significant: bool | None
+    reworded: bool | None
 
 
 class _RunHead(BaseModel):

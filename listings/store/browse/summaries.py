@@ -32,8 +32,15 @@ def refresh(row: Listing, changed: Set[str]) -> None:
     if not changed.isdisjoint(word_index.COLUMNS):
         word_index.save({row.id: _texts(row)})
     if not changed.isdisjoint(_COLUMNS):
-        first = next(iter(sightings.past_prices(row.id)), None)
-        statements.update(Summary, row.id, _summary(row, first))
+        query = "SELECT property_id FROM member WHERE listing_id = ?"
+        linked = statements.run(query, row.id).fetchone()
+        _refresh(row, Listing.get_by_id(linked[0]) if linked else row)
+
+
+def refresh_property(rows: Sequence[Listing]) -> None:
+    """For all the adverts of a property, oldest first, once its links have changed."""
+    for row in rows:
+        _refresh(row, rows[0])
 
 
 def mark_active(listing_ids: Collection[int]) -> None:
@@ -45,6 +52,13 @@ def listed_at(row: Listing) -> datetime:
     """When it came on the market: as the site says, unless we saw it before that."""
     published = start_of(row.published_at or row.first_seen_at, ZoneInfo("UTC"))
     return published if _EARLIEST <= published < row.first_seen_at else row.first_seen_at
+
+
+def _refresh(row: Listing, oldest: Listing) -> None:
+    """The time on the market and the reduction count from the property's oldest advert."""
+    summary = _summary(row, next(iter(sightings.past_prices(oldest.id)), None))
+    summary["listed_at"] = min(summary["listed_at"], int(listed_at(oldest).timestamp()))
+    statements.update(Summary, row.id, summary)
 
 
 def _texts(row: Listing) -> list[str | None]:

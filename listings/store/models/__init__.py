@@ -2,6 +2,7 @@
 
 from listings.store.models.base import Table, database
 from listings.store.models.events import Event, EventPage, Mention, PageLink
+from listings.store.models.links import Link, LinkDue, LinkKey, Member
 from listings.store.models.listings import Listing, Price, Sighting
 from listings.store.models.news import Alert, Change
 from listings.store.models.pages import PageEntry, PageState
@@ -13,8 +14,12 @@ __all__ = [
     "Change",
     "Event",
     "EventPage",
+    "Link",
+    "LinkDue",
+    "LinkKey",
     "ListOrder",
     "Listing",
+    "Member",
     "Mention",
     "PageEntry",
     "PageLink",

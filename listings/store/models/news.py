@@ -36,6 +36,7 @@ class Change(Table):
     baseline = BooleanField(default=False)
     similarity = DoubleField(null=True)
     significant = BooleanField(null=True)
+    reworded = BooleanField(null=True)
 
     class Meta:
         indexes = (
