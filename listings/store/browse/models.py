@@ -1,5 +1,7 @@
 """The dashboard's own tables. A change here needs a file in `store/migrations/`."""
 
+from datetime import datetime
+
 from peewee import (
     BigIntegerField,
     BooleanField,
@@ -9,6 +11,7 @@ from peewee import (
     TextField,
 )
 
+from listings.store.fields import TimeField
 from listings.store.models import Listing, Table
 
 
@@ -30,6 +33,26 @@ class Summary(Table):
     has_position = BooleanField()
     # Its last change outside a baseline. The trigger `note_news` sets it.
     news_id = IntegerField(default=0, index=True)
+
+
+class MarketEntry(Table):
+    """What a listing counts for in comparisons of prices and in the market's figures."""
+
+    listing = ForeignKeyField(Listing, primary_key=True)
+    # Only for an advert that has links.
+    property_id = IntegerField(null=True)
+    # Those of `rules.standing.Offer`.
+    cell = BigIntegerField(null=True)
+    per_sqm = DoubleField(null=True)
+    deal = TextField(null=True)
+    unit = TextField(null=True)
+    # When its removal was noticed.
+    gone_at = TimeField[datetime | None](null=True)
+    # It was found outside a baseline. The trigger `note_arrival` sets it.
+    is_arrival = BooleanField(default=False)
+
+    class Meta:
+        indexes = ((("gone_at", "cell", "property_id", "per_sqm", "listing"), False),)
 
 
 class Mark(Table):

@@ -1,15 +1,15 @@
-"""Keeping each listing's summary and indexed words in step with it."""
+"""Keeping each listing's summary, market entry and indexed words in step with it."""
 
 from collections.abc import Collection, Sequence, Set
 from datetime import UTC, datetime
-from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from listings.rules.event_dates import start_of
 from listings.rules.money import Money
+from listings.rules.standing import comparable_amount
 from listings.store import sightings, statements
-from listings.store.browse import word_index
+from listings.store.browse import market_entries, word_index
 from listings.store.browse.models import Summary
 from listings.store.models import Listing
 
@@ -24,7 +24,10 @@ _COLUMNS = frozenset(
 def add(rows: Sequence[Listing]) -> None:
     """For listings that were just created."""
     word_index.save({row.id: _texts(row) for row in rows})
-    statements.insert(Summary, [_summary(row, None) | {"news_id": 0} for row in rows])
+    statements.insert(
+        Summary, [_own(row) | _since_start(row, [row], None) | {"news_id": 0} for row in rows]
+    )
+    market_entries.add(rows)
 
 
 def refresh(row: Listing, changed: Set[str]) -> None:
@@ -32,20 +35,27 @@ def refresh(row: Listing, changed: Set[str]) -> None:
     if not changed.isdisjoint(word_index.COLUMNS):
         word_index.save({row.id: _texts(row)})
     if not changed.isdisjoint(_COLUMNS):
-        query = "SELECT property_id FROM member WHERE listing_id = ?"
-        linked = statements.run(query, row.id).fetchone()
-        _refresh(row, Listing.get_by_id(linked[0]) if linked else row)
+        adverts = _linked(row.id) or [row]
+        summary = _own(row) | _since_start(row, adverts, _first_price(adverts))
+        statements.update(Summary, row.id, summary)
+    market_entries.refresh(row, changed)
 
 
 def refresh_property(rows: Sequence[Listing]) -> None:
-    """For all the adverts of a property, oldest first, once its links have changed."""
+    """For all the adverts of a property, oldest first, once its links have changed.
+
+    It writes only what depends on the links, since other sites' crawls may be changing the rest.
+    """
+    first_price = _first_price(rows)
     for row in rows:
-        _refresh(row, rows[0])
+        statements.update(Summary, row.id, _since_start(row, rows, first_price))
+    market_entries.set_property([row.id for row in rows])
 
 
 def mark_active(listing_ids: Collection[int]) -> None:
     if listing_ids:
         Summary.update(is_active=True).where(Summary.listing.in_(listing_ids)).execute()
+        market_entries.mark_active(listing_ids)
 
 
 def listed_at(row: Listing) -> datetime:
@@ -54,20 +64,26 @@ def listed_at(row: Listing) -> datetime:
     return published if _EARLIEST <= published < row.first_seen_at else row.first_seen_at
 
 
-def _refresh(row: Listing, oldest: Listing) -> None:
-    """The time on the market and the reduction count from the property's oldest advert."""
-    summary = _summary(row, next(iter(sightings.past_prices(oldest.id)), None))
-    summary["listed_at"] = min(summary["listed_at"], int(listed_at(oldest).timestamp()))
-    statements.update(Summary, row.id, summary)
+def _linked(listing_id: int) -> list[Listing]:
+    found = statements.run(
+        f"{statements.select_all(Listing)} WHERE id IN (SELECT other.listing_id FROM member"
+        " JOIN member other USING (property_id) WHERE member.listing_id = ?)",
+        listing_id,
+    )
+    return [statements.load(Listing, stored) for stored in found.fetchall()]
+
+
+def _first_price(adverts: Sequence[Listing]) -> Money | None:
+    oldest_first = sorted(row.id for row in adverts)
+    return next((price for i in oldest_first for price in sightings.past_prices(i)), None)
 
 
 def _texts(row: Listing) -> list[str | None]:
     return [getattr(row, name) for name in word_index.COLUMNS]
 
 
-def _summary(row: Listing, first_price: Money | None) -> dict[str, Any]:
-    amount = _comparable(row.price, row.currency)
-    first = (first_price and _comparable(first_price.amount, first_price.currency)) or 0
+def _own(row: Listing) -> dict[str, Any]:
+    amount = comparable_amount(row.price, row.currency)
     return {
         "listing": row.id,
         "is_active": row.is_active,
@@ -76,12 +92,17 @@ def _summary(row: Listing, first_price: Money | None) -> dict[str, Any]:
         "per_sqm": amount / row.sqm_total if amount and row.sqm_total else None,
         "sqm": row.sqm_total,
         "rooms": row.rooms_count,
-        "reduction": 1 - amount / first if amount and amount < first else None,
-        "listed_at": int(listed_at(row).timestamp()),
         "has_position": row.latitude is not None and row.longitude is not None,
     }
 
 
-def _comparable(amount: Decimal | None, currency: str | None) -> float | None:
-    value = Money(amount, currency).in_euros or amount
-    return None if value is None else float(value)
+def _since_start(
+    row: Listing, adverts: Sequence[Listing], first_price: Money | None
+) -> dict[str, Any]:
+    """The time on the market and the reduction count from the property's start."""
+    first = first_price and first_price.converted(row.currency)
+    share = float(row.price) / float(first) if row.price and first else 1
+    return {
+        "reduction": 1 - share if share < 1 else None,
+        "listed_at": int(min(map(listed_at, adverts)).timestamp()),
+    }

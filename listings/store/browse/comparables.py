@@ -1,0 +1,22 @@
+"""A listing's price among those of like properties that are on the market now."""
+
+from listings.rules.standing import NEIGHBOURING_BANDS, Peers, Standing
+from listings.store import statements
+from listings.store.browse.market_entries import offer_of
+from listings.store.models import Listing
+from listings.store.properties import property_ids
+
+_OTHERS = """
+    SELECT coalesce(property_id, listing_id), per_sqm FROM market_entry
+    WHERE gone_at IS NULL AND cell BETWEEN ? AND ?
+"""
+
+
+def standing(row: Listing) -> Standing | None:
+    """None if it lacks a price, a size or a place, or has too few like it. It may be gone."""
+    offer = offer_of(row)
+    cell, per_sqm = offer.cell, offer.per_sqm
+    if cell is None or per_sqm is None:
+        return None
+    found = statements.run(_OTHERS, cell - NEIGHBOURING_BANDS, cell + NEIGHBOURING_BANDS)
+    return Peers(found.fetchall()).standing(property_ids([row.id])[row.id], per_sqm)
