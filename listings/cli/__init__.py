@@ -13,11 +13,13 @@ from listings.errors import UserError
 COMMANDS = (
     "add",
     "alerts",
+    "backup",
     "copy-database",
     "demo",
     "export",
     "init",
     "read",
+    "restore",
     "run",
     "serve",
     "status",
@@ -47,6 +49,15 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UserError as error:
             raise _WrongCall(str(error)) from None
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            # Not at the top, since several commands never load the store.
+            from listings.store.database import StoreError
+
+            if isinstance(error, StoreError):
+                raise _WrongCall(f"The database failed: {error}") from None
+            raise
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

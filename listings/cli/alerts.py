@@ -42,7 +42,7 @@ def send() -> None:
     file = SourcesFile(config.sources)
     channels = _channels(file)
     logging.basicConfig(format="%(message)s")
-    open_database(config.database)
+    open_database(config.database, config.data_dir)
     Courier(file, channels, config).send_waiting()
     if waiting := sum(count_waiting(channel.key) for channel in channels):
         raise click.ClickException(f"{counted(waiting, 'alert')} could not be sent yet.")

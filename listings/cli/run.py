@@ -41,7 +41,7 @@ def run(source: str | None, force: bool, due: bool) -> None:
 
 def _run_due(file: SourcesFile, source: str | None, config: Config) -> bool:
     """Most ticks have nothing to do, and are over before Scrapy or Apprise could be imported."""
-    open_database(config.database)
+    open_database(config.database, config.data_dir)
     sources = file.select(source)
     if tasks := due_tasks(sources, config):
         load_crawl()

@@ -24,7 +24,7 @@ def status() -> None:
     sources = SourcesFile(config.sources).sources
     has_database = database_exists(config.database)
     if has_database:
-        open_database(config.database)
+        open_database(config.database, config.data_dir)
     if not sources:
         click.echo(f"There are no sources in {config.sources} yet.")
     for source in sources:

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from peewee import PeeweeException, PostgresqlDatabase
 
+from listings.config import from_project, setting_defaults
 from listings.errors import UserError
+from listings.store.backup_files import BACKUPS
 from listings.store.models import database
 from listings.store.sqlite import Sqlite
 
@@ -18,13 +20,29 @@ if TYPE_CHECKING:
 StoreError = PeeweeException
 
 
-def open_database(location: Path | str) -> None:
-    """Make a file or a URL the database of this process, creating or migrating it as needed."""
-    if database.obj is not None:
-        database.close()
+def open_database(location: Path | str, data_dir: Path | None = None) -> None:
+    """Make a file or a URL the database of this process, creating or migrating it as needed.
+
+    Before a migration, SQLite's is backed up beside itself, and PostgreSQL's into `data_dir`.
+    """
+    earlier = database.obj
     opened = Sqlite(location) if isinstance(location, Path) else postgres_at(location)
+    if earlier is not None:
+        earlier.close()
     database.initialize(opened)
-    opened.open()
+    try:
+        if isinstance(opened, Sqlite):
+            opened.open()
+        else:
+            opened.open((data_dir or _usual_data_dir()) / BACKUPS)
+    finally:
+        # Not sooner, since other threads may still have the file open.
+        if earlier is not None:
+            earlier.release()
+
+
+def _usual_data_dir() -> Path:
+    return from_project(Path(setting_defaults()["LISTINGS_DATA_DIR"]))
 
 
 def postgres_at(url: str) -> "Postgres":

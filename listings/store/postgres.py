@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
+from pathlib import Path
 from typing import Any, cast
 
 import psycopg
@@ -12,6 +13,7 @@ from psycopg.adapt import Buffer, Loader
 
 from listings.errors import UserError
 from listings.store import schema
+from listings.store.postgres_backup import dump_before
 from listings.store.postgres_url import connection_options, described
 from listings.store.storable import storable_scalar
 
@@ -68,28 +70,40 @@ class Postgres(PostgresqlDatabase):
     psycopg2_adapter = Psycopg3Adapter
 
     def __init__(self, url: str) -> None:
-        self._options = connection_options(url)
+        self.options = connection_options(url)
         self._held = _HeldKeys()
-        self.description = described(self._options)
+        self.description = described(self.options)
         super().__init__(self.description)
 
-    def open(self) -> None:
+    def open(self, backups: Path | None = None) -> None:
+        """`backups` is the folder for a dump, should stored data have to be migrated."""
         try:
-            if not schema.is_current(self, self.description):
-                with self.migrating():
+            if self.pending_migrations():
+                with self.migrating(backups):
                     pass
         except PeeweeException as error:
             raise UserError(f"Cannot open {self.description}: {reason(error)}") from None
 
+    def release(self) -> None:
+        self.close()
+
+    def pending_migrations(self) -> list[str]:
+        applied = schema.applied_to(self)
+        schema.refuse_newer(applied, self.description)
+        return schema.pending(applied)
+
     @contextmanager
-    def migrating(self) -> Iterator[None]:
+    def migrating(self, backups: Path | None = None) -> Iterator[None]:
         """One transaction, for the migrations and whatever is done inside it."""
         if (encoding := self.connection().info.parameter_status("server_encoding")) != "UTF8":
             raise UserError(f"The encoding of {self.description} is {encoding}. It must be UTF8.")
         with self.atomic(isolation_level="READ COMMITTED"):
             self.wait_for_turn("schema")
-            if not schema.is_current(self, self.description):
-                schema.migrate(self)
+            if pending := self.pending_migrations():
+                if backups and pending != schema.names():
+                    dump_before(pending[0], self.options, backups)
+                with schema.upgrading(self.description):
+                    schema.migrate(self)
             yield
 
     def connection(self) -> _Connection:
@@ -98,7 +112,7 @@ class Postgres(PostgresqlDatabase):
     def _connect(self) -> _Connection:
         if self._held.keys:
             raise OperationalError("the connection was lost, and this job's lock with it")
-        options: dict[str, Any] = _CLIENT_DEFAULTS | self._options | {"client_encoding": "utf8"}
+        options: dict[str, Any] = _CLIENT_DEFAULTS | self.options | {"client_encoding": "utf8"}
         # A prepared statement keeps the plan that suited its table while that was small.
         connection = _Connection.connect(autocommit=True, prepare_threshold=None, **options)
         connection.adapters.register_loader("numeric", _Number)

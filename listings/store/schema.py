@@ -1,6 +1,8 @@
 """Whether a database has had every migration, and running those that it has not."""
 
 import pkgutil
+from collections.abc import Iterator, Set
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -12,15 +14,32 @@ from listings.store.drivers import without_psycopg
 HISTORY_TABLE = "schema_migration"
 
 
-def is_current(database: Any, description: str) -> bool:
+def applied_to(database: Any) -> set[str]:
     """It loads no migration, since every command starts with it."""
-    applied = set()
-    if database.table_exists(HISTORY_TABLE):
-        applied = {name for (name,) in database.execute_sql(f"SELECT name FROM {HISTORY_TABLE}")}
-    known = set(_names())
-    if applied - known:
+    if not database.table_exists(HISTORY_TABLE):
+        return set()
+    return {name for (name,) in database.execute_sql(f"SELECT name FROM {HISTORY_TABLE}")}
+
+
+def pending(applied: Set[str]) -> list[str]:
+    return [name for name in names() if name not in applied]
+
+
+def refuse_newer(applied: Set[str], description: str) -> None:
+    if applied - set(names()):
         raise UserError(f"A newer version of listings wrote {description}. Upgrade to open it.")
-    return applied == known
+
+
+@contextmanager
+def upgrading(description: str) -> Iterator[None]:
+    """Around the one transaction that holds all pending migrations."""
+    try:
+        yield
+    except Exception as error:
+        cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
+        raise UserError(
+            f"Cannot set up {description}, which was left as it was: {cause}."
+        ) from error
 
 
 def migrate(database: Any) -> None:
@@ -34,10 +53,10 @@ def migrate(database: Any) -> None:
 
     class PackageRunner(Runner):  # type: ignore[misc]
         def migrations(self) -> list[Imported]:
-            return [Imported(int(n[:4]), n, f"{migrations.__name__}.{n}", None) for n in _names()]
+            return [Imported(int(n[:4]), n, f"{migrations.__name__}.{n}", None) for n in names()]
 
     PackageRunner(database, table_name=HISTORY_TABLE).up()
 
 
-def _names() -> list[str]:
+def names() -> list[str]:
     return sorted(module.name for module in pkgutil.iter_modules(migrations.__path__))

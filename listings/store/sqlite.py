@@ -1,44 +1,134 @@
 """SQLite, where one process writes at a time and locks are files."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from filelock import FileLock, Timeout
-from peewee import DatabaseError, SqliteDatabase
+from peewee import DatabaseError, OperationalError, PeeweeException, SqliteDatabase
 
 from listings.errors import UserError
-from listings.store import schema
+from listings.store import schema, sqlite_file
+from listings.store.sqlite_cursor import Cursor
+from listings.store.sqlite_use import Use
 from listings.store.storable import storable_scalar
 
-_BUSY_SECONDS = 60
+logger = logging.getLogger(__name__)
+
 _MAPPED_BYTES = 2**31
 
 
 class Sqlite(SqliteDatabase):
     def __init__(self, path: Path) -> None:
         pragmas = {"synchronous": "normal", "foreign_keys": 1}
-        super().__init__(str(path), pragmas=pragmas, timeout=_BUSY_SECONDS)
+        super().__init__(str(path), pragmas=pragmas, timeout=sqlite_file.BUSY_SECONDS)
         self._path = path
         # Beside the database, so that all who share it share the locks.
         self._locks_folder = path.parent / "locks"
+        self._use: Use | None = None
+        self._damage: str | None = None
 
     def open(self) -> None:
+        with self.inspected() as applied:
+            if pending := schema.pending(applied):
+                self._upgrade(pending[0], is_new=not applied)
+            self.execute_sql("PRAGMA journal_mode = wal")
+
+    @contextmanager
+    def inspected(self) -> Iterator[set[str]]:
+        """The migrations that it has had. From now until `release`, it cannot be replaced."""
         try:
-            self._locks_folder.mkdir(parents=True, exist_ok=True)
-            with FileLock(self._locks_folder / "schema.lock"):
-                is_current = schema.is_current(self, str(self._path))
-                self.execute_sql("PRAGMA journal_mode = wal")
-                if not is_current:
-                    schema.migrate(self)
+            with self._opening() as self._use:
+                if self._use.try_to_own():
+                    sqlite_file.check_at_rest(self._path)
+                self._use.share()
+                yield sqlite_file.applied_migrations(self._path)
         except OSError as error:
             folder = self._path.parent
             raise UserError(f"Cannot use the folder {folder}: {error.strerror}.") from None
-        except (DatabaseError, sqlite3.Error) as error:
-            raise UserError(f"Cannot open the database {self._path}: {error}.") from None
+        except (PeeweeException, sqlite3.Error) as error:
+            cause = sqlite_file.reason(error)
+            raise UserError(f"Cannot open the database {self._path}: {cause}.") from None
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """No process has it open, and those that start wait."""
+        with self._opening() as use, closing(use):
+            if not use.try_to_own():
+                raise UserError(
+                    f"{self._path} is in use. Stop `listings watch`, `listings serve` and any "
+                    "crawl, and try again."
+                )
+            yield
+
+    def release(self) -> None:
+        self.close()
+        if self._use:
+            self._use.close()
+
+    @contextmanager
+    def _opening(self) -> Iterator[Use]:
+        self._locks_folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._locks_folder / "schema.lock"):
+            yield Use(self._locks_folder / f"{self._path.name}.use")
+
+    def _upgrade(self, first_pending: str, *, is_new: bool) -> None:
+        from listings.store.sqlite_backup import back_up_before
+
+        backup = None if is_new else back_up_before(first_pending, self._path)
+        # Rebuilding a table would cascade. This cannot be set inside a transaction.
+        self.pragma("foreign_keys", 0)
+        try:
+            with schema.upgrading(str(self._path)), self.writing():
+                schema.migrate(self)
+                self._complete_early_tables()
+        finally:
+            self.close()
+        if backup:
+            logger.warning("The database was upgraded. Its earlier state is kept as %s", backup)
+
+    def _complete_early_tables(self) -> None:
+        """The first editions of two migrations lacked these."""
+        if "quick_hash" not in {column.name for column in self.get_columns("page_state")}:
+            self.execute_sql("ALTER TABLE page_state ADD COLUMN quick_hash TEXT")
+        self.execute_sql(
+            "CREATE VIRTUAL TABLE IF NOT EXISTS listing_vocabulary"
+            " USING fts5vocab(listing_words, row)"
+        )
+
+    def cursor(self, named_cursor: Any = None) -> Any:
+        if self._damage:
+            raise DatabaseError(self._damage)
+        cursor = self.connection().cursor(Cursor)  # type: ignore[no-untyped-call]
+        cursor.fail = self._fail
+        return cursor
+
+    def rollback(self) -> None:
+        """Also once damage has stopped every other statement."""
+        self.connection().rollback()  # type: ignore[no-untyped-call]
+
+    def _fail(self, error: sqlite3.DatabaseError) -> NoReturn:
+        if sqlite_file.is_damage(error) and not self._damage:
+            self._damage = str(sqlite_file.Damaged(self._path, error))
+            sqlite_file.note_damage(self._path, error)
+            self._keep_log_apart()
+        if isinstance(error, sqlite3.IntegrityError):
+            raise error
+        raise OperationalError(self._damage or sqlite_file.reason(error)) from error
+
+    def _keep_log_apart(self) -> None:
+        """The last connection to close moves the log into the file, unless it only reads."""
+        from ctypes import py_object, pythonapi
+
+        with suppress(sqlite3.Error):
+            reader = sqlite_file.connect(self._path, "ro")
+            # So it is never closed: Python ends its objects in no set order.
+            pythonapi.Py_IncRef(py_object(reader))
+            reader.execute("PRAGMA schema_version").fetchall()
 
     def execute_sql(self, sql: str, params: Any = None) -> Any:
         values = [storable_scalar(value) for value in params or ()]
