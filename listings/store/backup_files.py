@@ -1,19 +1,20 @@
 """Backups as files: their names, and writing one whole or not at all."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
-
-from filelock import FileLock
+from uuid import uuid4
 
 from listings.errors import UserError
 
 BACKUPS = "backups"
-_DRAFT = ".listings-backup.partial"
-_LOCK = ".listings-backup.lock"
+_DRAFT = ".listings-partial-"
+# A draft that was not written to for so long was left by a process that was killed.
+_SECONDS_UNTIL_ABANDONED = 6 * 3600
 
 
 def dated_name(folder: Path, stem: str, suffix: str) -> Path:
@@ -26,42 +27,58 @@ def dated_name(folder: Path, stem: str, suffix: str) -> Path:
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """What is written to the draft gets the name once the block has ended well."""
+    _refuse_taken(path)
     with draft_in(path.parent) as draft:
-        if os.path.lexists(path):
-            raise UserError(f"{path} exists already. Name another file, or remove it.")
         yield draft
-        put_in_place(draft, path)
+        _flush(draft)
+        try:
+            # Unlike renaming, it fails if the name was taken in the meantime.
+            os.link(draft, path)
+        except OSError:
+            _refuse_taken(path)
+            draft.rename(path)
+        _flush_folder(path.parent)
 
 
 @contextmanager
 def draft_in(folder: Path) -> Iterator[Path]:
-    """A folder has one at a time, so what a killed process left is cleared by the next."""
+    """An empty file that only its owner can read, since a database holds the dashboard's key."""
     folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / _DRAFT
-    with FileLock(folder / _LOCK):
-        _remove(draft)
-        try:
-            # A database holds the key of the dashboard's feeds.
-            draft.touch(mode=0o600)
-            yield draft
-        finally:
-            _remove(draft)
+    for earlier in folder.glob(f"{_DRAFT}*"):
+        with suppress(OSError):
+            if time.time() - earlier.stat().st_mtime > _SECONDS_UNTIL_ABANDONED:
+                earlier.unlink()
+    draft = folder / f"{_DRAFT}{uuid4().hex}"
+    try:
+        draft.touch(mode=0o600)
+        yield draft
+    finally:
+        for leftover in folder.glob(f"{draft.name}*"):
+            leftover.unlink()
 
 
 def put_in_place(draft: Path, path: Path) -> None:
+    _flush(draft)
+    draft.replace(path)
+    _flush_folder(path.parent)
+
+
+def _refuse_taken(path: Path) -> None:
+    if os.path.lexists(path):
+        raise UserError(f"{path} exists already. Name another file, or remove it.")
+
+
+def _flush(draft: Path) -> None:
     """So that not even a power cut leaves half a file under the name."""
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
-    draft.replace(path)
-    # Not every system can do that for a folder.
+
+
+def _flush_folder(folder: Path) -> None:
+    """Not every system can."""
     with suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
+        descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            os.fsync(descriptor)
         finally:
-            os.close(folder)
-
-
-def _remove(draft: Path) -> None:
-    for path in draft.parent.glob(f"{draft.name}*"):
-        path.unlink()
+            os.close(descriptor)

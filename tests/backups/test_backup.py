@@ -6,10 +6,12 @@ import sqlite3
 import subprocess
 import threading
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
 
 import pytest
+import time_machine
 
 from listings.errors import UserError
 from listings.store import schema
@@ -94,15 +96,16 @@ def test_a_backup_replaces_nothing_and_migrates_nothing(project, tmp_path):
     assert fixtures.contents(tmp_path / "what? #1.db") == fixtures.contents(path)
 
 
-def test_a_backup_that_is_cut_short_gets_no_name_and_the_next_clears_up(project, path, tmp_path):
+def test_a_backup_that_is_cut_short_gets_no_name_and_a_later_one_clears_up(project, path, tmp_path):
     for dies, code in ((False, 2), (True, -signal.SIGXFSZ)):
         with sabotaged(project, disk_bytes=path.stat().st_size // 2, dies_when_full=dies):
             assert project.listings("backup", "away/").code == code
         assert list(tmp_path.glob("away/*.db")) == []
 
-    back_up(path, tmp_path / "away" / "whole.db")
+    with time_machine.travel(datetime.now(UTC) + timedelta(days=1)):
+        back_up(path, tmp_path / "away" / "whole.db")
 
-    assert [f.name for f in tmp_path.glob("away/*") if f.stat().st_size] == ["whole.db"]
+    assert [file.name for file in tmp_path.glob("away/*")] == ["whole.db"]
 
 
 def test_only_a_sound_backup_is_restored_and_then_over_any_damage(path, tmp_path):

@@ -3,6 +3,7 @@
     python -m tests.schemas.make            # this checkout's schema
     python -m tests.schemas.make COMMIT     # that of an earlier commit, with that commit's code
 
+Where a commit does not run by itself, further COMMIT:PATH arguments take files from others.
 It writes the database as SQL, and what that code exported from it as JSON.
 """
 
@@ -104,16 +105,19 @@ def dump(path):
         yield from (f"{sql.strip()};" for kind, _, sql in entries if kind != "table")
 
 
-def make(commit=None):
+def make(commit=None, *borrowed):
     with tempfile.TemporaryDirectory() as code, tempfile.TemporaryDirectory() as folder:
         if commit:
             archive = subprocess.check_output(["git", "archive", commit, "listings"], cwd=ROOT)
             subprocess.run(["tar", "-xC", code], input=archive, check=True)
+        for file in borrowed:
+            content = subprocess.check_output(["git", "show", file], cwd=ROOT)
+            Path(code, file.partition(":")[2]).write_bytes(content)
         version = Version(Path(code) if commit else ROOT, Path(folder))
         play(version)
         kinds = ["listings", "changes", "runs", *["events"] * version.has_events]
         exports = {kind: json.loads(version.listings("export", kind)) for kind in kinds}
-        origin = f"commit {commit}" if commit else "the commit that added this file"
+        origin = " ".join([commit, *borrowed]) if commit else "the commit that added this file"
         lines = [f"-- Made by make.py with {origin}.", *dump(Path(folder, "data/listings.db"))]
     (FOLDER / f"{version.name}.sql").write_text("\n".join(lines) + "\n", encoding="utf-8")
     text = json.dumps(exports, ensure_ascii=False).replace('{"id"', '\n{"id"')

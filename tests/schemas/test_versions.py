@@ -102,7 +102,7 @@ def test_a_full_disk_during_the_backup_stops_the_migration(project, path):
     assert "No backup was written" in result.err
     assert "full" in result.err
     assert path.read_bytes() == before
-    assert [file for file in path.parent.glob("backups/*") if file.stat().st_size] == []
+    assert list(path.parent.glob("backups/*")) == []
 
 
 def test_a_full_disk_during_the_migration_leaves_the_old_version(project, path):
