@@ -46,6 +46,7 @@ class Filters(Section):
     max_rooms: Number | None = None
     min_price_per_sqm: Number | None = None
     max_price_per_sqm: Number | None = None
+    min_percent_below_median: Annotated[Number, Field(le=100)] | None = None
     deal: Annotated[Literal["sale", "rent"], Lowercase] | None = None
     seller_type: Annotated[Literal["private", "agency"], Lowercase] | None = None
     places: Words = ()
@@ -74,12 +75,6 @@ class AlertRule(Filters):
     min_drop_percent: Annotated[Number, Field(le=100)] | None = None
     remind_before_open: Leads = BEFORE_OPENING
     remind_before_close: Leads = BEFORE_CLOSING
-
-    @property
-    def filters(self) -> dict[str, object]:
-        return self.model_dump(
-            mode="json", include=set(Filters.model_fields), exclude_defaults=True
-        )
 
     def wants(self, kind: str) -> bool:
         return kind in (_DEFAULT_KINDS if self.changes is None else self.changes)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from datetime import timedelta
 from difflib import get_close_matches
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo
@@ -27,6 +29,7 @@ from listings.urls import absolute_url
 from listings.zones import known_zone
 
 _PREFIX = "LISTINGS_"
+_SEMANTIC_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 Duration = Annotated[float, Field(ge=0, le=1_000_000)]
 
@@ -70,6 +73,7 @@ class Config(BaseModel):
     verification_max: NonNegativeInt = 200
     strikes: PositiveInt = 2
     similarity_threshold: Annotated[float, Field(ge=0, le=1)] = 0.95
+    semantic_model: str | None = None
     max_pages: PositiveInt = 5000
     max_slices: NonNegativeInt = 2000
     lock_wait_seconds: Duration = 30
@@ -108,6 +112,8 @@ class Config(BaseModel):
                 raise UserError(f"{first['loc'][0]} {first['ctx']['error']}") from None
             rule = first["msg"].replace("Input should", "it must")
             raise UserError(f"{first['loc'][0]} is {first['input']!r}: {rule}.") from None
+        if config.semantic_model_name and not _has_semantic_extra():
+            raise UserError('LISTINGS_SEMANTIC_MODEL needs an extra: pip install ".[semantic]"')
         paths = {name: from_project(getattr(config, name)) for name in ("sources", "data_dir")}
         return config.model_copy(update=paths)
 
@@ -126,6 +132,13 @@ class Config(BaseModel):
                 "or postgresql://user:password@host/listings."
             )
         return from_project(Path(path))
+
+    @property
+    def semantic_model_name(self) -> str | None:
+        """Installing the extra turns the default model on."""
+        if self.semantic_model is None:
+            return _SEMANTIC_MODEL if _has_semantic_extra() else None
+        return None if self.semantic_model.lower() in ("off", "none") else self.semantic_model
 
     @property
     def user_zone(self) -> ZoneInfo | None:
@@ -161,6 +174,11 @@ def project_folder() -> Path:
 
 def from_project(path: Path) -> Path:
     return project_folder() / path.expanduser()
+
+
+@cache
+def _has_semantic_extra() -> bool:
+    return find_spec("sentence_transformers") is not None
 
 
 def _plain(default: object) -> object:

@@ -77,16 +77,19 @@ class Courier:
         # A crawl first gets the time to see whether a deadline has moved.
         last_reminders = time.monotonic()
         while not self._leaving.wait(_SECONDS_BETWEEN_LOOKS):
-            self._carefully(lambda: release_held(datetime.now(UTC)))
+            self._carefully(lambda: release_held(self._outbox()))
             if time.monotonic() - last_reminders >= _SECONDS_BETWEEN_REMINDERS:
                 last_reminders = time.monotonic()
                 self._carefully(self._queue_reminders)
-        self._carefully(lambda: release_held(datetime.now(UTC)))
+        self._carefully(lambda: release_held(self._outbox()))
         self._carefully(self._queue_reminders)
         self._all_queued.set()
 
     def _queue_reminders(self) -> None:
-        queue_reminders(Outbox(self._rules, self._config, datetime.now(UTC)), self._enabled)
+        queue_reminders(self._outbox(), self._enabled)
+
+    def _outbox(self) -> Outbox:
+        return Outbox(self._rules, self._config, datetime.now(UTC))
 
     def _keep_delivering(self, delivery: Delivery) -> None:
         while not self._all_queued.wait(_SECONDS_BETWEEN_LOOKS):

@@ -1,86 +1,67 @@
-"""Who is told of a listing's change."""
+"""Queueing the alerts for a listing's change, and holding back those that it is too early for."""
 
 from collections import defaultdict
-from dataclasses import replace
-from datetime import datetime, timedelta
+from collections.abc import Iterable
+from datetime import timedelta
 
-from listings.alert_rules import AlertRule, Filters
-from listings.alerts.messages import listing_message
+from listings.alert_rules import AlertRule, channel_key
 from listings.alerts.outbox import Outbox, Recipient, recipients
-from listings.items import Advert, ChangeKind, Finding, News, RunStatus
-from listings.rules.alert_filter import Judgement, judge
-from listings.store import alerts, listings, sightings
+from listings.alerts.subject import Subject
+from listings.items import ChangeKind, News, RunStatus
+from listings.store import alerts, lookalikes
 from listings.store.alerts import State
-from listings.store.browse import marks
 from listings.store.models import Alert
 
-# For the page of a new listing, on which a filter depends. It matters only if the run hangs.
+# For the page of a new listing. It matters only if the run hangs.
 _LONGEST_HOLD = timedelta(minutes=10)
 
 
 def queue_listing_news(outbox: Outbox, news: News, listing_id: int, run_id: int) -> None:
-    if marks.of([listing_id]).get(listing_id) == "hidden":
-        return
-    row = listings.get(listing_id)
-    advert, is_complete = listings.advert_of(row), row.detail_read_at is not None
-    sources = sightings.cards([listing_id])[listing_id]
-    finding = news.finding
-    wanted: dict[str, list[tuple[Recipient, Judgement]]] = defaultdict(list)
-    for recipient in recipients(outbox.rules):
-        rule = recipient.rule
-        judgement = judge(rule, advert, is_complete=is_complete)
-        if judgement.passes and news.is_for(rule.covers, sources) and _wants(rule, finding, advert):
-            wanted[recipient.address].append((recipient, judgement))
-
-    is_new = finding.kind is ChangeKind.NEW
-    key = f"new listing {listing_id}" if is_new else f"change {news.change_id}"
-    for passed in wanted.values():
-        recipient, judgement = min(passed, key=lambda pair: len(pair[1].unknown))
-        message = listing_message(finding, advert, judgement.unknown)
-        if is_new and judgement.unknown and not is_complete:
-            # The card does not say what a filter asks, and the page is about to be read.
-            filters = [recipient.rule.filters for recipient, _ in passed]
-            held = {"state": State.HELD, "filters": filters, "listing": listing_id, "run": run_id}
-            outbox.add(recipient, key, message, **held)
-        else:
+    subject, kind = Subject(listing_id, outbox.now), news.finding.kind
+    followers = (r for r in recipients(outbox.rules) if news.is_for(r.rule.covers, subject.sources))
+    for same_channel in _by_channel(followers).values():
+        recipient, rules = same_channel[0], [recipient.rule for recipient in same_channel]
+        if kind not in (ChangeKind.NEW, ChangeKind.RELISTED):
+            if message := subject.change_message(news.finding, rules):
+                outbox.add(recipient, f"change {news.change_id}", message)
+            continue
+        # One key for both kinds, so that the user hears once.
+        key = f"new listing {listing_id}"
+        if kind is ChangeKind.NEW and subject.is_too_early_for(rules):
+            outbox.hold(recipient, key, listing_id, run_id)
+        elif message := subject.introduction(rules):
             outbox.add(recipient, key, message)
 
 
-def release_held(now: datetime) -> None:
+def release_held(outbox: Outbox) -> None:
+    channels = _by_channel(recipients(outbox.rules))
     for alert in alerts.held():
-        if _is_ready(alert, now):
-            _release(alert)
+        if alert.channel in channels and _is_ready(alert, outbox):
+            assert alert.listing
+            subject = Subject(alert.listing.id, outbox.now)
+            rules = [r.rule for r in channels[alert.channel] if r.rule.covers(*subject.sources)]
+            _release(alert, subject, rules)
 
 
-def _wants(rule: AlertRule, finding: Finding, advert: Advert) -> bool:
-    if finding.kind is not ChangeKind.PRICE_DROP:
-        return rule.wants(finding.kind)
-    was_too_dear = not judge(rule, replace(advert, price=finding.old), is_complete=False).passes
-    if was_too_dear and (rule.wants(ChangeKind.NEW) or rule.wants(finding.kind)):
-        return True
-    percent = (finding.old - finding.new) / finding.old * 100
-    return rule.wants(finding.kind) and percent >= (rule.min_drop_percent or 0)
+def _by_channel(chosen: Iterable[Recipient]) -> dict[str, list[Recipient]]:
+    found = defaultdict(list)
+    for recipient in chosen:
+        found[channel_key(recipient.address)].append(recipient)
+    return found
 
 
-def _is_ready(alert: Alert, now: datetime) -> bool:
+def _is_ready(alert: Alert, outbox: Outbox) -> bool:
     assert alert.listing
     assert alert.run
+    if alert.run.status != RunStatus.RUNNING or outbox.now - alert.created_at > _LONGEST_HOLD:
+        return True
     row = alert.listing
     was_tried = bool(row.detail_read_at or row.detail_failed_at or row.detail_gone_at)
-    return (
-        was_tried or alert.run.status != RunStatus.RUNNING or now - alert.created_at > _LONGEST_HOLD
-    )
+    return was_tried and not lookalikes.is_due(row.id)
 
 
-def _release(alert: Alert) -> None:
-    assert alert.listing
-    advert, is_complete = listings.advert_of(alert.listing), bool(alert.listing.detail_read_at)
-    judgements = (
-        judge(Filters.model_validate(f), advert, is_complete=is_complete)
-        for f in alert.filters or ()
-    )
-    passed = next((judgement for judgement in judgements if judgement.passes), None)
-    message = listing_message(Finding(ChangeKind.NEW), advert, passed.unknown if passed else ())
-    alerts.release(
-        alert.id, State.PENDING if passed else State.DROPPED, message.title, message.body
-    )
+def _release(alert: Alert, subject: Subject, rules: list[AlertRule]) -> None:
+    if message := subject.introduction(rules):
+        alerts.release(alert.id, State.PENDING, message.title, message.body)
+    else:
+        alerts.release(alert.id, State.DROPPED, "", "")

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from listings.items import Advert, Announcement, ChangeKind, Finding, Moment
-from listings.phrases import amount, counted, price_change, shortened
+from listings.phrases import amount, counted, price_change, shortened, span
+from listings.rules.linking.history import Relisting, Spell
+from listings.rules.standing import Standing
 
 _LONGEST_NAME = 100
 _MOST_ROUNDS_IN_A_SUMMARY = 20
@@ -27,6 +30,7 @@ _UNKNOWN_NAMES = {
     "seller_type": "seller",
     "place": "place",
     "description": "description",
+    "median": "usual price",
 }
 _FIELD_NAMES = {
     "sqm_total": "area",
@@ -58,15 +62,34 @@ class EventInContext:
         )
 
 
-def listing_message(finding: Finding, advert: Advert, unknown: Iterable[str] = ()) -> Message:
-    price = amount(advert.price, advert.currency) if advert.price else "Price unknown"
+def remarks_on(standing: Standing | None, unknown: Iterable[str]) -> list[str]:
+    missing = [f"{_UNKNOWN_NAMES[name]} unknown" for name in unknown if name in _UNKNOWN_NAMES]
+    return [str(standing or ""), " · ".join(missing)]
+
+
+def listing_message(finding: Finding, advert: Advert, remarks: Sequence[str] = ()) -> Message:
+    price = _price(advert)
     if finding.kind in (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE):
         price = price_change(finding.old, finding.new, finding.currency)
-    missing = [f"{_UNKNOWN_NAMES[name]} unknown" for name in unknown if name in _UNKNOWN_NAMES]
     edits = _edits(finding, str) if finding.kind is ChangeKind.EDITED else []
-    lines = (price, _size(advert), advert.address, " · ".join(missing), *edits, advert.url)
-    name = shortened(advert.title or "a listing", _LONGEST_NAME)
-    return Message(f"{_HEADINGS[finding.kind]}: {name}", _lines(lines))
+    return _advert_message(_HEADINGS[finding.kind], advert, price, [*remarks, *edits])
+
+
+def relisting_message(
+    advert: Advert, back: Relisting, now: datetime, remarks: Sequence[str]
+) -> Message:
+    story = (
+        f"back after {span(back.away_for)}",
+        _difference(back.earlier_price, advert.price),
+        f"first seen {span(now - back.first_seen_at)} ago",
+    )
+    line = f"It is {', '.join(filter(None, story))}"
+    return _advert_message("Relisted", advert, _price(advert, back.earlier_price), [line, *remarks])
+
+
+def twin_message(advert: Advert, old: Decimal, twin: Spell, remarks: Sequence[str]) -> Message:
+    line = f"It is {_difference(old, advert.price)} than its other advert, on {twin.site}"
+    return _advert_message("Cheaper elsewhere", advert, _price(advert, old), [line, *remarks])
 
 
 def event_message(finding: Finding, subject: EventInContext, user_zone: ZoneInfo | None) -> Message:
@@ -119,6 +142,29 @@ def when(moment: Moment, zone: ZoneInfo, user_zone: ZoneInfo | None) -> str:
     )
 
 
+def _advert_message(heading: str, advert: Advert, price: str, remarks: Iterable[str]) -> Message:
+    lines = (price, _size(advert), advert.address, *remarks, advert.url)
+    name = shortened(advert.title or "a listing", _LONGEST_NAME)
+    return Message(f"{heading}: {name}", _lines(lines))
+
+
+def _price(advert: Advert, old: Decimal | None = None) -> str:
+    if not advert.price:
+        return "Price unknown"
+    if old and abs(old - advert.price) >= 1:
+        return price_change(old, advert.price, advert.currency)
+    return amount(advert.price, advert.currency)
+
+
+def _difference(old: Decimal | None, new: Decimal | None) -> str | None:
+    if not (old and new):
+        return None
+    if abs(old - new) < 1:
+        return "at the same price"
+    percent = abs(new / old - 1) * 100
+    return f"{percent:.{0 if percent >= 1 else 1}f}% {'cheaper' if new < old else 'dearer'}"
+
+
 def _event_lines(subject: EventInContext, user_zone: ZoneInfo | None) -> list[str | None]:
     event = subject.event
     is_round = event.event_type.is_round
@@ -156,7 +202,8 @@ def _edits(finding: Finding, shown: Callable[[object], str]) -> list[str]:
     for name, new in finding.new.items():
         old, label = finding.old[name], _FIELD_NAMES.get(name, name.replace("_", " ")).capitalize()
         if name == "description":
-            lines.append(f"Description changed ({finding.similarity:.0%} the same)")
+            verb = "reworded" if finding.reworded else "changed"
+            lines.append(f"Description {verb} ({finding.similarity:.0%} the same)")
         elif name == "ended":
             lines.append("Open again")
         elif name != "end_date" or "action_deadline" not in finding.new:

@@ -37,6 +37,10 @@ class Outbox:
             if is_for(recipient.rule):
                 self.add(recipient, key, message)
 
+    def hold(self, recipient: Recipient, key: str, listing_id: int, run_id: int) -> None:
+        """What it says, if anything, is decided when it is released."""
+        self.add(recipient, key, Message("", ""), state=State.HELD, listing=listing_id, run=run_id)
+
     def add(self, recipient: Recipient, key: str, message: Message, **values: Any) -> None:
         alerts.add(
             channel_key(recipient.address),

@@ -4,6 +4,7 @@ from listings.items import ChangeKind, Finding, Tally
 from listings.phrases import amount, counted, price_change, shortened
 
 _LONGEST_TITLE = 60
+_BETWEEN_PRICES = (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE, ChangeKind.RELISTED)
 
 
 def describe_tally(tally: Tally) -> str:
@@ -27,7 +28,7 @@ def describe_tally(tally: Tally) -> str:
 def describe_finding(finding: Finding, title: str | None) -> str:
     name = shortened(title or "(no title)", _LONGEST_TITLE)
     detail = ""
-    if finding.kind in (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE):
+    if finding.kind in _BETWEEN_PRICES and finding.old and finding.new:
         detail = f" {price_change(finding.old, finding.new, finding.currency)}"
     elif finding.kind is ChangeKind.NEW and finding.new:
         detail = f" at {amount(finding.new, finding.currency)}"

@@ -7,6 +7,7 @@ from scrapy.exceptions import DropItem
 from listings.alerts.event_alerts import queue_event_news
 from listings.alerts.listing_alerts import queue_listing_news
 from listings.pipelines.page import Context, PageItem, PageRecord
+from listings.pipelines.property.links import link_touched
 from listings.store.database import transaction
 from listings.store.storable import storable
 
@@ -33,6 +34,7 @@ def commit_page(record: PageRecord, context: Context) -> None:
     with transaction(within_host=record.is_within_host):
         record.store(context)
         # As late as can be, since every other crawl's changes then wait for this commit.
+        link_touched(context)
         context.record_changes()
         _queue_alerts(context)
 

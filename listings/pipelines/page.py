@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from enum import Enum, auto
 from typing import ClassVar
 
 from listings.alert_rules import AlertRule
@@ -13,6 +14,19 @@ from listings.config import Config
 from listings.items import News
 from listings.rules.paging import Entry
 from listings.store import changes
+
+
+class LinkStep(Enum):
+    """What happened to a listing, as far as linking cares."""
+
+    IN_BASELINE = auto()
+    ARRIVED = auto()
+    # Its own page was read for the first time.
+    COMPLETED = auto()
+    # It was edited, or its page is gone.
+    CHANGED = auto()
+    # It has a new price or new photos to be found by.
+    REINDEX = auto()
 
 
 @dataclass
@@ -55,6 +69,7 @@ class Context:
     config: Config
     alert_rules: Sequence[AlertRule]
     outcome: Outcome = field(default_factory=Outcome)
+    to_link: dict[int, LinkStep] = field(default_factory=dict)
     # The positions, in the outcome's news, of what is to become a change.
     _reported: list[int] = field(default_factory=list)
 

@@ -22,9 +22,14 @@ class Judgement:
     unknown: tuple[str, ...]
 
 
-def judge(filters: Filters, advert: Advert, *, is_complete: bool) -> Judgement:
+def judge(
+    filters: Filters, advert: Advert, *, is_complete: bool, percent_below: float | None = None
+) -> Judgement:
     """Until the advert's own page is read, its description is at most a card's excerpt."""
     results = dict(_results(filters, advert, is_complete))
+    if (least := filters.min_percent_below_median) is not None:
+        # As the alert rounds it, so that one which says 10% passes a filter of 10.
+        results["median"] = None if percent_below is None else round(percent_below) >= least
     unknown = tuple(name for name, result in results.items() if result is None)
     return Judgement(False not in results.values(), unknown)
 

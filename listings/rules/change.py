@@ -94,7 +94,9 @@ def decide_card(
     return decision
 
 
-def decide_detail(known: Known, detail: Advert, reader: str, threshold: float) -> Decision:
+def decide_detail(
+    known: Known, detail: Advert, reader: str, threshold: float, *, is_reworded: bool | None = None
+) -> Decision:
     decision = Decision(known=known)
     is_comparable = known.detail_reader == reader
     old = known.advert
@@ -109,7 +111,7 @@ def decide_detail(known: Known, detail: Advert, reader: str, threshold: float) -
         old, edits = replace(old, description=None), [*edits, "description"]
     decision.set(**values, **_quiet_values(known.advert, detail))
     if is_comparable:
-        _report_edit(decision, old, edits, threshold)
+        _report_edit(decision, old, edits, threshold, is_reworded)
 
     is_own_figure = known.detail_reader is None and known.card_price_differs
     is_same_reader = is_comparable or known.price_reader == reader
@@ -195,12 +197,20 @@ def _price_finding(last: Money, price: Money) -> Finding:
     return Finding(kind, old, price.amount, currency=price.currency)
 
 
-def _report_edit(decision: Decision, old: Advert, names: list[str], threshold: float) -> None:
+def _report_edit(
+    decision: Decision,
+    old: Advert,
+    names: list[str],
+    threshold: float,
+    is_reworded: bool | None = None,
+) -> None:
     new = decision.known.advert
     edited = [n for n in EDITABLE_FIELDS if n in names and _words(old, n) != _words(new, n)]
     if not edited:
         return
     score = similarity(old.description, new.description) if "description" in edited else 1.0
+    is_reworded = is_reworded if "description" in edited else None
+    says_more = score < threshold if is_reworded is None else not is_reworded
     decision.changed = True
     decision.findings.append(
         Finding(
@@ -208,7 +218,8 @@ def _report_edit(decision: Decision, old: Advert, names: list[str], threshold: f
             {name: getattr(old, name) for name in edited},
             {name: getattr(new, name) for name in edited},
             similarity=score,
-            significant=score < threshold or not _ALWAYS_SIGNIFICANT.isdisjoint(edited),
+            significant=says_more or not _ALWAYS_SIGNIFICANT.isdisjoint(edited),
+            reworded=is_reworded,
         )
     )
 

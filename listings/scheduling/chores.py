@@ -23,8 +23,9 @@ def do_chores(
     for source in sources:
         if source.id in overdue and source.id not in about_to_run and not _is_crawled(source):
             _end_events(file, source, config, now)
-    release_held(now)
-    queue_reminders(Outbox(file.alerts, config, now), {source.id for source in sources})
+    outbox = Outbox(file.alerts, config, now)
+    release_held(outbox)
+    queue_reminders(outbox, {source.id for source in sources})
 
 
 def _is_crawled(source: Source) -> bool:

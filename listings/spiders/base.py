@@ -13,6 +13,7 @@ from listings.crawl.arguments import Arguments
 from listings.crawl.feed_names import keep_feeds_apart
 from listings.crawl.job import Crawl, Job
 from listings.crawl.plan import Target
+from listings.crawl.property.relistings import link_backlog
 from listings.crawl.property.site import Site
 from listings.crawl.runner import Runner
 from listings.crawl.scrapy_settings import are_items_read, drop_unused_extensions
@@ -74,6 +75,7 @@ class JobSpider(Spider):
         if isinstance(target.reader, EventReader):
             await self._work_on_events(job, target.reader, has_model=bool(target.model))
         else:
+            await link_backlog(job)
             await self.watch_listings(job, Site(job, target.reader))
         # Last, so that a deadline which the page extended does not end its event first.
         await job.commit(PassedEvents())

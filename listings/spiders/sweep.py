@@ -56,6 +56,8 @@ class SweepSpider(JobSpider):
         )
         if not window:
             return
+        if window.start == 1:
+            search.note(walking_since=datetime.now(UTC))
         async for page in search.walk(results, window.start):
             if results.state.is_split:
                 await self._walk_slices(job, search)
@@ -67,7 +69,8 @@ class SweepSpider(JobSpider):
             if page.number == window[-1]:
                 break
         if results.met_last_page:
-            search.note(sweep_checkpoint=0)
+            search.note_whole_walk(results, search.state.walking_since)
+            search.note(sweep_checkpoint=0, walking_since=None)
 
     async def _walk_slices(self, job: Job, search: Search) -> None:
         """Where discovery walks all slices, the sweep does not repeat what it has just done."""

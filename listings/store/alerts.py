@@ -12,13 +12,17 @@ class State(StrEnum):
     HELD = "held"
     PENDING = "pending"
     SENT = "sent"
-    # The listing's own page showed that it fails the filters.
+    # The listing's own page showed that it fails the filters, or is no news.
     DROPPED = "dropped"
 
 
 def add(channel: str, key: str, **values: Any) -> None:
-    """Nothing happens if the channel has or had an alert with this key."""
-    Alert.insert(channel=channel, key=key, **values).on_conflict_ignore().execute()
+    """Nothing happens if the channel was or will be sent an alert with this key."""
+    Alert.insert(channel=channel, key=key, **values).on_conflict(
+        conflict_target=[Alert.channel, Alert.key],
+        update=values,
+        where=Alert.state.in_([State.HELD, State.DROPPED]),
+    ).execute()
 
 
 def held() -> list[Alert]:
@@ -27,7 +31,7 @@ def held() -> list[Alert]:
 
 def release(alert_id: int, state: State, title: str, body: str) -> None:
     still_held = (Alert.id == alert_id) & (Alert.state == State.HELD)
-    Alert.update(state=state, title=title, body=body, filters=None).where(still_held).execute()
+    Alert.update(state=state, title=title, body=body).where(still_held).execute()
 
 
 def pending(channel: str, limit: int) -> list[Alert]:

@@ -42,6 +42,12 @@ def links_of(listing_id: int) -> list[Link]:
     return [link for link in _links(advert_ids(listing_id)) if link.is_same]
 
 
+def linked_automatically(listing_id: int) -> set[int]:
+    query = "SELECT one_id, other_id FROM link WHERE (one_id = ? OR other_id = ?) AND NOT by_user"
+    pairs = statements.run(query, listing_id, listing_id).fetchall()
+    return {end for pair in pairs for end in pair} - {listing_id}
+
+
 def kept_apart(listing_ids: Collection[int]) -> set[int]:
     """The adverts that the user has split from any of these."""
     ends = {

@@ -40,7 +40,8 @@ class Arrivals:
     async def _look(self) -> bool:
         """From page 1. False if a baseline has to go on from further down."""
         search, config = self._search, self._job.config
-        self._due_again, self._pages_since_look = datetime.now(UTC) + self._job.check_every, 0
+        began = datetime.now(UTC)
+        self._due_again, self._pages_since_look = began + self._job.check_every, 0
         results, familiarity = search.results(), Familiarity(config.discovery_familiar_pages)
         reached, was_split = results.state.baseline_page, results.state.is_split
         async for page in search.walk(results, 1):
@@ -56,6 +57,7 @@ class Arrivals:
             has_skipped = familiarity.is_enough and reached - config.sweep_overlap > page.number + 1
             if has_skipped or (self._is_look_due and not state.baseline_done):
                 return False
+        search.note_whole_walk(results, began)
         return True
 
     async def _go_on_with_baseline(self) -> bool:

@@ -1,14 +1,18 @@
 """Listings' own pages."""
 
+import asyncio
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import islice
 
+from listings import semantic
 from listings.crawl.download import NotFound, Problem
 from listings.crawl.property.doubts import Doubts
+from listings.crawl.property.relistings import Relistings
 from listings.crawl.property.site import Read, Site
 from listings.items import Advert, PageKind, Snapshot, Verdict
 from listings.pipelines.property.details import DetailPage, MissedDetail, UnchangedDetail
+from listings.rules.change import Known
 from listings.rules.lifecycle import is_same_advert
 from listings.store import listings, pages
 from listings.urls import is_sent_home
@@ -18,6 +22,7 @@ class Details:
     def __init__(self, site: Site) -> None:
         self._site, self._job = site, site.job
         self._doubts = Doubts(site.job)
+        self._relistings = Relistings(site.job, self._check)
         # Whether the last page that was not "gone" showed its advert.
         self.are_working = False
 
@@ -30,6 +35,7 @@ class Details:
             if not await self._job.goes_on():
                 break
             await self._check(listing_id)
+            await self._relistings.settle_if_read(listing_id)
         self._job.commit_sightings()
 
     async def read_unread(self, listing_ids: Iterable[int], limit: int) -> int:
@@ -40,8 +46,9 @@ class Details:
         return len(chosen)
 
     async def finish(self) -> None:
-        """Commit the pages that were held back."""
+        """Commit the pages that were held back, and settle the links that waited for them."""
         await self._doubts.resolve()
+        await self._relistings.settle_all()
 
     async def check(self, listing_id: int) -> Verdict:
         """Fetch a listing's page and commit what it shows. It gives no strikes."""
@@ -74,9 +81,23 @@ class Details:
             return Verdict.ALIVE
         else:
             advert, snapshot, page = None, answer, None
-        record = DetailPage(listing_id=listing_id, advert=advert, snapshot=snapshot)
+        record = DetailPage(
+            listing_id=listing_id,
+            advert=advert,
+            snapshot=snapshot,
+            is_reworded=await self._is_reworded(known, advert),
+        )
         await self._doubts.commit_or_hold(record, known, page)
         return Verdict.ALIVE
+
+    async def _is_reworded(self, known: Known, advert: Advert | None) -> bool | None:
+        model = semantic.model_of(self._job.config)
+        if not (model and advert and known.detail_reader == self._job.reader_tag):
+            return None
+        old, new = known.advert.description, advert.description
+        if not (old and new) or old.split() == new.split():
+            return None
+        return await asyncio.to_thread(model.is_rewording, old, new)
 
     async def _fetch(self, listing_id: int, asked: Advert) -> Read | Snapshot | None:
         """None for evidence that the advert was removed."""

@@ -45,7 +45,7 @@ class Results:
         self.was_held_back = False
         # For a slice: the site does not have it, or its robots.txt forbids it.
         self.is_missing = False
-        self._has_collapsed = False
+        self.has_collapsed = False
         self._entered_at = 1
         self._pauses = self._job.pauses
 
@@ -84,8 +84,8 @@ class Results:
                 return
             if shown is None:
                 break
-            if shown.collapse and not self._has_collapsed:
-                self._has_collapsed = True
+            if shown.collapse and not self.has_collapsed:
+                self.has_collapsed = True
                 self._job.problems.note_bad_reading(shown.collapse)
             behind.add(url_key(url))
             is_last = not shown.next_url or url_key(shown.next_url) in behind
@@ -247,7 +247,7 @@ class Results:
     def _note_end(self, last: Shown | None, last_number: int, page_size: int) -> None:
         self.met_last_page = True
         state = self.state
-        if (self._has_collapsed and last_number == 1) or state.is_split:
+        if (self.has_collapsed and last_number == 1) or state.is_split:
             return
         # The page after the last keeps its hash, since some sites link to it for ever.
         pages.forget_results_after(self.scope, last_number + 1)

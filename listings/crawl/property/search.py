@@ -90,6 +90,11 @@ class Search:
             if last:
                 yield results, last
 
+    def note_whole_walk(self, results: Results, since: datetime | None) -> None:
+        """For a walk by the fixed numbers. What it has not shown has dropped out of the results."""
+        if since and results.met_last_page and not (results.has_collapsed or self.state.is_split):
+            self.note(walked_at=since)
+
     def warn_of_caps(self) -> None:
         state = self.state
         if cut_off := [s for s in (state, *self._slices.all()) if s.is_capped and not s.is_split]:

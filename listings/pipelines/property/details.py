@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from listings.items import Advert, ChangeKind, Finding, Snapshot
-from listings.pipelines.page import Context, PropertyRecord
+from listings.pipelines.page import Context, LinkStep, PropertyRecord
 from listings.pipelines.property import listing
 from listings.rules.change import decide_detail
 from listings.rules.lifecycle import may_strike
@@ -24,6 +24,8 @@ class DetailPage(PropertyRecord):
     card_price_differs: bool = False
     # The fields that the site's pages, and not just this one, have stopped showing.
     collapsed: Collection[str] = ()
+    # What the semantic model made of a changed description.
+    is_reworded: bool | None = None
 
     def store(self, context: Context) -> None:
         row = listings.get(self.listing_id)
@@ -47,10 +49,12 @@ class DetailPage(PropertyRecord):
                 advert,
                 context.reader,
                 context.config.similarity_threshold,
+                is_reworded=self.is_reworded,
             )
             listing.apply(context, row, decision, **state)
         if is_first:
             context.outcome.completed.append(row.id)
+            context.to_link[row.id] = LinkStep.COMPLETED
         listing.mark_seen(context, [row.id])
         if self.collapsed:
             pages.forget(pages.detail_key(row.id))
@@ -87,6 +91,7 @@ class MissedDetail(PropertyRecord):
         row = listings.get(self.listing_id)
         if self.gone:
             listings.update(row, detail_gone_at=context.now, detail_failed_at=None)
+            context.to_link[row.id] = LinkStep.CHANGED
         else:
             listings.update(row, detail_failed_at=context.now)
 

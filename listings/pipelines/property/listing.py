@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from listings.items import ChangeKind, Finding, News
-from listings.pipelines.page import Context
+from listings.pipelines.page import Context, LinkStep
 from listings.rules.change import Decision
 from listings.store import listings, pages
 from listings.store.models import Listing
@@ -21,6 +21,10 @@ def apply(context: Context, row: Listing, decision: Decision, **state: Any) -> N
             "change_count": row.change_count + 1,
             "consecutive_unchanged": 0,
         }
+    if any(finding.kind is ChangeKind.EDITED for finding in decision.findings):
+        context.to_link.setdefault(row.id, LinkStep.CHANGED)
+    elif decision.new_price or list(decision.known.advert.image_urls) != row.image_urls:
+        context.to_link.setdefault(row.id, LinkStep.REINDEX)
     listings.update(row, decision.known, **state)
     if decision.new_price:
         listings.add_prices({row.id: decision.new_price}, context.now)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from listings.items import Advert, ChangeKind, Finding
-from listings.pipelines.page import Context
+from listings.pipelines.page import Context, LinkStep
 from listings.pipelines.property import listing
 from listings.rules.change import Known, remember_card
 from listings.rules.lifecycle import is_old_advert
@@ -47,4 +47,5 @@ class Newcomers:
             news = listing.news_of(context, row, found)
             context.report(replace(news, is_silent=is_old_advert(card, context.now)))
             context.outcome.created.append(row.id)
+            context.to_link[row.id] = LinkStep.IN_BASELINE if baseline else LinkStep.ARRIVED
         return {row.id: Entry(row.id, card.promoted, is_new=True) for row, card, _ in waiting}

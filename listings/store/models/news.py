@@ -62,8 +62,7 @@ class Alert(Table):
     created_at = TimeField[datetime]()
     sent_at = TimeField[datetime | None](null=True)
     attempts = IntegerField(default=0)
-    # While it is held for a listing's own page: the filters, one of which has yet to be passed.
-    filters = JsonField[list[dict[str, Any]] | None](null=True)
+    # For one that is held until a run has read a listing's own page.
     listing = ForeignKeyField(Listing, null=True, index=False)
     run = ForeignKeyField(Run, null=True, index=False)
 

@@ -1,0 +1,131 @@
+"""What one channel's rules want to hear of a listing, given its property's other adverts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from decimal import Decimal
+from functools import cached_property
+
+from listings.alert_rules import AlertRule
+from listings.alerts.messages import (
+    Message,
+    listing_message,
+    relisting_message,
+    remarks_on,
+    twin_message,
+)
+from listings.items import ChangeKind, Finding
+from listings.rules.alert_filter import Judgement, judge
+from listings.rules.linking.history import Relisting, Spell, cheapest, relisting
+from listings.rules.standing import Standing
+from listings.store import listings, lookalikes, sightings, spells
+from listings.store.browse import comparables, marks
+
+_INTRODUCED_BY = (ChangeKind.NEW, ChangeKind.RELISTED, ChangeKind.PRICE_DROP)
+
+
+class Subject:
+    def __init__(self, listing_id: int, now: datetime) -> None:
+        self._row, self._now = listings.get(listing_id), now
+        self._advert = listings.advert_of(self._row)
+        self._is_complete = self._row.detail_read_at is not None
+        self._spells = {spell.listing_id: spell for spell in spells.of_property(listing_id)}
+        self._sources = sightings.cards(self._spells)
+        self.sources = self._sources[listing_id]
+        self._is_hidden = "hidden" in marks.of(list(self._spells)).values()
+
+    def is_too_early_for(self, rules: Sequence[AlertRule]) -> bool:
+        """Its page is about to be read, and may answer a filter or show that it is not new."""
+        passed = self._passed(rules)
+        if lookalikes.is_due(self._row.id):
+            return any(rule.wants(kind) for rule, _ in passed for kind in _INTRODUCED_BY)
+        unknowns = [judged.unknown for rule, judged in passed if rule.wants(ChangeKind.NEW)]
+        return bool(unknowns) and all(unknowns) and not self._is_complete
+
+    def introduction(self, rules: Sequence[AlertRule]) -> Message | None:
+        """For an advert that is new, whether or not its property is."""
+        advert, back = self._advert, self._relisting
+        for rule, judged in self._passed(rules):
+            wants_new = rule.wants(ChangeKind.NEW)
+            twins = [t for t in self._known_twins(rule) if t.listing_id < self._row.id]
+            if back:
+                is_wanted = wants_new or rule.wants(ChangeKind.RELISTED)
+                if is_wanted or _wants_drop(rule, back.earlier_price, advert.price):
+                    return relisting_message(advert, back, self._now, self._remarks(judged))
+            elif not twins:
+                if wants_new:
+                    return listing_message(Finding(ChangeKind.NEW), advert, self._remarks(judged))
+            elif best := cheapest(advert, twins):
+                is_wanted = wants_new or _wants_drop(rule, best[0], advert.price)
+                if is_wanted and _is_lower(advert.price, best[0]):
+                    return twin_message(advert, *best, self._remarks(judged))
+        return None
+
+    def change_message(self, finding: Finding, rules: Sequence[AlertRule]) -> Message | None:
+        for rule, judged in self._passed(rules):
+            if self._wants(rule, finding):
+                return listing_message(finding, self._advert, self._remarks(judged))
+        return None
+
+    def _wants(self, rule: AlertRule, finding: Finding) -> bool:
+        if finding.kind in (ChangeKind.REMOVED, ChangeKind.RETURNED):
+            # The property is on the market while any of its adverts is.
+            return rule.wants(finding.kind) and not self._known_twins(rule)
+        if finding.kind is not ChangeKind.PRICE_DROP:
+            return rule.wants(finding.kind)
+        best = cheapest(self._advert, self._known_twins(rule))
+        if best and not _is_lower(finding.new, best[0]):
+            return False
+        was_too_dear = not self._judge(rule, finding.old, is_complete=False).passes
+        if was_too_dear and (rule.wants(ChangeKind.NEW) or rule.wants(finding.kind)):
+            return True
+        return _wants_drop(rule, finding.old, finding.new)
+
+    def _passed(self, rules: Sequence[AlertRule]) -> list[tuple[AlertRule, Judgement]]:
+        """The rule that leaves the least unknown comes first."""
+        judged = (
+            (r, self._judge(r, self._advert.price, is_complete=self._is_complete)) for r in rules
+        )
+        passed = [pair for pair in judged if pair[1].passes and not self._is_hidden]
+        return sorted(passed, key=lambda pair: len(pair[1].unknown))
+
+    def _judge(self, rule: AlertRule, price: Decimal | None, *, is_complete: bool) -> Judgement:
+        """At its price now, or at an earlier one."""
+        advert, below = replace(self._advert, price=price), None
+        if rule.min_percent_below_median is not None and self._standing and self._advert.price:
+            share = float((price or 0) / self._advert.price)
+            below = 100 - (100 - self._standing.percent_below) * share
+        return judge(rule, advert, is_complete=is_complete, percent_below=below)
+
+    def _remarks(self, judged: Judgement) -> list[str]:
+        return remarks_on(self._standing, judged.unknown)
+
+    def _known_twins(self, rule: AlertRule) -> list[Spell]:
+        """The property's other live adverts, but for those that the rule would not have shown."""
+        return [
+            twin
+            for twin in self._spells.values()
+            if twin.listing_id != self._row.id and not twin.ended_at
+            if rule.covers(*self._sources[twin.listing_id])
+            if judge(rule, twin.advert, is_complete=twin.is_complete).passes
+        ]
+
+    @cached_property
+    def _standing(self) -> Standing | None:
+        return comparables.standing(self._row)
+
+    @cached_property
+    def _relisting(self) -> Relisting | None:
+        earlier = [spell for i, spell in self._spells.items() if i < self._row.id]
+        return relisting(self._spells[self._row.id], earlier)
+
+
+def _is_lower(price: Decimal | None, other: Decimal | None) -> bool:
+    """Sites round a converted price to a whole euro."""
+    return price is not None and other is not None and other - price >= 1
+
+
+def _wants_drop(rule: AlertRule, old: Decimal | None, new: Decimal | None) -> bool:
+    if not (old and new and new < old and rule.wants(ChangeKind.PRICE_DROP)):
+        return False
+    return (old - new) / old * 100 >= (rule.min_drop_percent or 0)

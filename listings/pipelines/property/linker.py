@@ -1,0 +1,95 @@
+"""Finding the other adverts of one advert's property, and storing the links."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import datetime
+from functools import cached_property
+from itertools import chain
+
+from listings.rules.linking.crowd import Crowd
+from listings.rules.linking.keys import MOST_HOLDERS, Keys
+from listings.rules.linking.match import Match, Option, choose, match
+from listings.rules.linking.traits import Traits
+from listings.store import lookalikes, properties, spells
+
+
+class Linker:
+    """`meanings` says, for some other adverts, how much their text means the same."""
+
+    def __init__(self, traits: Traits, meanings: Mapping[int, float] | None = None) -> None:
+        self.traits, self._meanings = traits, meanings or {}
+        self._keys = Keys(traits)
+        self._holders = lookalikes.holders_of(self._keys.content | self._keys.facts)
+
+    @classmethod
+    def of(cls, listing_id: int, meanings: Mapping[int, float] | None = None) -> "Linker":
+        return cls(spells.traits([listing_id])[listing_id], meanings)
+
+    def index(self) -> None:
+        lookalikes.add(self.traits.id, self._keys, self._holders)
+
+    @property
+    def shares_a_photo(self) -> bool:
+        """It takes no further query, so it is asked of every card of a baseline."""
+        return any(0 < len(self._holders.get(key, ())) < MOST_HOLDERS for key in self._keys.photos)
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        crowd, others = self._crowd
+        found = (match(self.traits, other, crowd, self._meanings.get(other.id)) for other in others)
+        return list(filter(None, found))
+
+    @property
+    def predecessors(self) -> list[int]:
+        """Matching adverts on its site that may be gone, having last been seen before it came."""
+        ours = self.traits
+        return [
+            other.id
+            for found in self.matches
+            if found.holds_if_gone and (other := found.other).site == ours.site
+            if other.id < ours.id and not other.ended_at and other.last_seen_at < ours.first_seen_at
+        ]
+
+    def link(self, now: datetime) -> None:
+        self._relink(now)
+        # Adverts that were linked before anything showed them to be units of one building.
+        for sibling in self._crowd[0].siblings:
+            if len(properties.advert_ids(sibling.id)) > 1:
+                Linker(sibling)._relink(now)
+
+    def _relink(self, now: datetime) -> None:
+        """A link lasts while prices and texts drift apart, unless something speaks against it."""
+        own_id = self.traits.id
+        possible = {found.other.id for found in self.matches if found.needed is not None}
+        if wrong := self._linked - possible:
+            properties.relink(own_id, {}, wrong, now)
+        holding = [found for found in self.matches if found.holds]
+        if not holding:
+            return
+        property_ids = properties.property_ids([own_id, *(m.other.id for m in holding)])
+        by_property: dict[int, list[Match]] = defaultdict(list)
+        for found in holding:
+            by_property[property_ids[found.other.id]].append(found)
+        by_property.pop(property_ids[own_id], None)
+        options = [self._option(matches[0].other, matches) for matches in by_property.values()]
+        if options and (chosen := choose(self._option(self.traits, []), options)):
+            properties.relink(own_id, {m.other.id: m.reasons for m in chosen}, (), now)
+
+    def _option(self, advert: Traits, matches: list[Match]) -> Option:
+        ids = properties.advert_ids(advert.id)
+        others = spells.traits([i for i in ids if i != advert.id]).values()
+        return Option([advert, *others], matches, properties.kept_apart(ids))
+
+    @cached_property
+    def _linked(self) -> set[int]:
+        return properties.linked_automatically(self.traits.id)
+
+    @cached_property
+    def _crowd(self) -> tuple[Crowd, list[Traits]]:
+        keys = self._keys
+        holders = self._holders | lookalikes.holders_of(keys.nearby - keys.facts)
+        sizes = lookalikes.sizes(chain.from_iterable(holders.values()))
+        crowd = Crowd(self.traits, keys, holders, sizes)
+        others = list(spells.traits({*crowd.worth_loading(), *self._linked}).values())
+        crowd.meet(others)
+        return crowd, others

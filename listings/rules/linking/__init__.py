@@ -1,0 +1,1 @@
+"""Whether two adverts show one property."""

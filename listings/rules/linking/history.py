@@ -1,0 +1,64 @@
+"""What a property's earlier adverts say about a later one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from listings.items import Advert
+from listings.rules.money import Money
+
+# A site may give a plain date for when an advert was published, and in its own zone.
+_DATE_SLACK = timedelta(days=2)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spell:
+    """One advert's time on the market."""
+
+    listing_id: int
+    site: str
+    advert: Advert
+    # Its own page was read.
+    is_complete: bool
+    # It outlasts "price on request".
+    last_price: Money | None
+    listed_at: datetime
+    first_seen_at: datetime
+    ended_at: datetime | None
+
+    def price_to_compare_with(self, advert: Advert) -> Decimal | None:
+        """In that advert's currency. None if one is with VAT and the other without."""
+        if self.last_price is None or {self.advert.vat_included, advert.vat_included} >= {
+            True,
+            False,
+        }:
+            return None
+        return self.last_price.converted(advert.currency)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Relisting:
+    earlier_price: Decimal | None
+    away_for: timedelta
+    first_seen_at: datetime
+
+
+def relisting(spell: Spell, earlier: Sequence[Spell]) -> Relisting | None:
+    """None unless the property was off the market when this advert appeared."""
+    ends = [(other.ended_at, other.listing_id, other) for other in earlier if other.ended_at]
+    if not earlier or len(ends) < len(earlier):
+        return None
+    ended_at, _, last = max(ends)
+    if ended_at > min(spell.first_seen_at, spell.listed_at + _DATE_SLACK):
+        return None
+    return Relisting(
+        earlier_price=last.price_to_compare_with(spell.advert),
+        away_for=spell.first_seen_at - ended_at,
+        first_seen_at=min(other.first_seen_at for other in earlier),
+    )
+
+
+def cheapest(advert: Advert, twins: Sequence[Spell]) -> tuple[Decimal, Spell] | None:
+    priced = [(price, twin) for twin in twins if (price := twin.price_to_compare_with(advert))]
+    return min(priced, key=lambda pair: pair[0], default=None)

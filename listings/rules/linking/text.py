@@ -1,0 +1,111 @@
+"""What an advert's words give away: its sentences, its unit's number, the agent's reference."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from listings.items import Advert
+from listings.rules.keywords import caseless
+from listings.rules.sentences import figures, sentences, words
+
+_LONGEST = 8000
+_MOST_SENTENCES = 40
+_FEWEST_WORDS = 4
+_STEM = 5
+
+_NUMBER_SIGN = r"(?:no|nr|number|nummer|номер|#)\.?"
+_UNIT = re.compile(
+    rf"(?:\b(?:top|tür|unit|apt|apartment|flat|plot|einheit|we|ап|апартамент)\b\.?"
+    rf" ?(?:{_NUMBER_SIGN})?"
+    rf"|\b(?:wohnung|whg)\.? ?{_NUMBER_SIGN}|\bwohnung (?=[a-z]\W?\d))"
+    r" ?((?:[a-zа-я][-.]?)?\d{1,4}(?:\.\d\d?)?[a-zа-я]?)\b(?![.,]\d)"
+    # Otherwise the figure is a size, a count or an ordinal.
+    r"(?![ -]?(?:m\b|m2|qm|кв|м\b|м2|sq|zi|raum|room|bed|ста|min|мин|km"
+    r"|%|€|eur|лв|-?[вртм]и\b|\. ?(?:og|stock|etage)))"
+    r"|(\d{2,4})号室"
+)
+_DOOR = re.compile(r"\d[a-z]?(?:/\d+)*/(\d+)\b")
+_REFERENCE_NAME = (
+    r"(?:\bref(?:erence|erenz)?|objekt-?(?:nr|nummer|id)|object[ _]?(?:id|number)|property[ _]id"
+    r"|\bреф(?:ерентен)?|\bоферта|\bкод)"
+)
+_REFERENCE = re.compile(
+    rf"{_REFERENCE_NAME}\.?[ _-]?(?:{_NUMBER_SIGN})?:? ?"
+    rf"((?:[^\W\d]{{1,6}}[ /_-]?)?\d[\w/-]{{2,20}})"
+)
+_NEW_BUILD = re.compile(
+    r"erstbezug|bauprojekt|wohnprojekt|neubauwohnungen|fertigstellung|bauträger"
+    r"|ново строителство|новострояща|в строеж|акт ?1[45]|от инвеститор|от строител|ще бъде въведен"
+    r"|new[ -](?:build|development|construction|project)|off[ -]plan|from the developer"
+    r"|under construction|nieuwbouw|obra nueva|programme neuf|新築"
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    length: int
+
+    @property
+    def has_figure(self) -> bool:
+        return any(character.isdigit() for character in self.text)
+
+
+class Text:
+    def __init__(self, advert: Advert) -> None:
+        self._advert = advert
+        self.description = (advert.description or "")[:_LONGEST]
+
+    @cached_property
+    def sentences(self) -> dict[Sentence, str]:
+        """Each in its plain form, with how it was written. The title is one."""
+        written = [(self._advert.title or "")[:_LONGEST], *sentences(self.description)]
+        split = ((words(sentence), sentence) for sentence in written)
+        found = [
+            (Sentence(" ".join(parts), len(parts)), sentence)
+            for parts, sentence in split
+            if len(parts) >= _FEWEST_WORDS
+        ]
+        return dict(found[:_MOST_SENTENCES])
+
+    @cached_property
+    def units(self) -> frozenset[str]:
+        """A description may name the building's other units too, so the heading comes first."""
+        address = caseless(self._advert.address or "")
+        heading = f"{caseless(self._advert.title or '')}\n{address}"
+        for found in (_units(heading), _units(self._all), _DOOR.findall(address)):
+            if found:
+                return frozenset(re.sub(r"[-.]|^0+", "", unit) for unit in found)
+        return frozenset()
+
+    @cached_property
+    def references(self) -> frozenset[str]:
+        found = {"".join(words(reference)) for reference in _REFERENCE.findall(self._all)}
+        # Some portals show their own id under that name.
+        return frozenset(found - {caseless(self._advert.external_id or "")})
+
+    @cached_property
+    def says_new_build(self) -> bool:
+        return bool(_NEW_BUILD.search(self._all))
+
+    def stems(self, without: set[Sentence]) -> set[str]:
+        kept = (word for s in self.sentences if s not in without for word in s.text.split(" "))
+        return {word[:_STEM] for word in kept if not word.isdigit() and not _is_short(word)}
+
+    def figures(self, without: set[Sentence]) -> set[Decimal]:
+        return figures("\n".join(text for s, text in self.sentences.items() if s not in without))
+
+    @cached_property
+    def _all(self) -> str:
+        facts = "\n".join(f"{name}: {value}" for name, value in self._advert.attributes.items())
+        return caseless(f"{self._advert.title or ''}\n{facts[:_LONGEST]}\n{self.description}")
+
+
+def _units(text: str) -> list[str]:
+    return [western or japanese for western, japanese in _UNIT.findall(text)]
+
+
+def _is_short(word: str) -> bool:
+    """Articles and prepositions. A Chinese character is a whole word."""
+    return len(word) < 4 and word < "\u3400"

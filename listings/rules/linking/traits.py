@@ -1,0 +1,69 @@
+"""An advert as linking sees it."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from listings.items import Advert
+from listings.rules.linking.place import Place, place_of
+from listings.rules.linking.text import Text
+
+_MOST_PHOTOS = 12
+# A name that is random enough to follow a picture through sizes, folders and hosts.
+_OWN_NAME = re.compile(r"(?=(?:[a-z-]*\d){6})(?=[\d-]*[a-z])[a-z\d-]{24,}")
+# Sellers often post the new advert first and delete the old one after it.
+_HANDOVER = timedelta(days=2)
+
+
+class Size(NamedTuple):
+    """What tells most adverts apart before their texts are loaded."""
+
+    area: float | None
+    rooms: float | None
+    floor: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traits:
+    id: int
+    site: str
+    advert: Advert
+    # Oldest first, in euros where the rate is fixed.
+    prices: tuple[float, ...]
+    first_seen_at: datetime
+    last_seen_at: datetime
+    # When it was last on offer, once it was removed or has dropped out of the results.
+    ended_at: datetime | None
+
+    @property
+    def size(self) -> Size:
+        return Size(self.advert.sqm_total, self.advert.rooms_count, self.advert.floor_number)
+
+    @cached_property
+    def place(self) -> Place:
+        return place_of(self.advert)
+
+    @cached_property
+    def text(self) -> Text:
+        return Text(self.advert)
+
+    @cached_property
+    def photos(self) -> frozenset[str]:
+        return frozenset(map(_photo_name, self.advert.image_urls[:_MOST_PHOTOS]))
+
+    def stood_beside(self, other: "Traits") -> bool:
+        """Whether one site offered both at once, as it does a building's identical units."""
+        older, newer = (self, other) if self.id < other.id else (other, self)
+        has_ended = older.ended_at and older.ended_at <= newer.first_seen_at + _HANDOVER
+        return self.site == other.site and not has_ended
+
+
+def _photo_name(url: str) -> str:
+    address = url.partition("://")[2].partition("#")[0]
+    path = address.partition("?")[0]
+    if own := _OWN_NAME.search(path.rpartition("/")[2][:200].lower()):
+        return path.rpartition("/")[2].rpartition(".")[0] or own[0]
+    # Behind a picture's own file name, a query only asks for a size or a version.
+    return path if path.lower().endswith((".jpg", ".jpeg", ".png", ".webp")) else address

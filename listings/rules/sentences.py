@@ -1,0 +1,26 @@
+"""A description's sentences, words and figures."""
+
+import re
+from decimal import Decimal
+
+from listings.rules.keywords import caseless
+from listings.rules.similarity import UNSPACED
+
+# A full stop after a figure or a short word is more often an ordinal's or an abbreviation's.
+_END = re.compile(r"(?<=[^\W\d]{4})\.\s|\.\s(?=[A-ZА-ЯÄÖÜ][^\W\d]*\s[a-zа-я])|[!?;]\s|[\n•|。！？]")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_FIGURE = re.compile(r"(\d{1,3}(?:[., ]\d{3})+(?!\d)|\d{1,12})(?:[.,](\d{1,2})(?!\d))?")
+
+
+def sentences(text: str) -> list[str]:
+    return [part.strip() for part in _END.split(text) if _WORD.search(part)]
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(caseless(text))
+
+
+def figures(text: str) -> set[Decimal]:
+    """Equal however a language groups thousands and marks decimals."""
+    found = _FIGURE.findall(caseless(text.replace("²", "")))
+    return {Decimal(f"{re.sub('[., ]', '', whole)}.{part or 0}") for whole, part in found}

@@ -1,0 +1,64 @@
+"""The sentence-embedding model of the `semantic` extra. It is loaded when first needed."""
+
+import logging
+import threading
+from functools import cache, cached_property
+from typing import Any
+
+from listings.config import Config
+from listings.rules import meaning
+from listings.rules.sentences import sentences
+
+logger = logging.getLogger(__name__)
+
+_MOST_SENTENCES = 80
+
+
+class Model:
+    """Its methods take up to a second, and the first some more, so call them in a thread."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._in_use = name, threading.Lock()
+
+    def is_rewording(self, old: str, new: str) -> bool | None:
+        """None if the model cannot tell."""
+        if meaning.differ_in_fact(old, new):
+            return False
+        likeness = self._compare(old, new)
+        return meaning.says_the_same(likeness) if likeness else None
+
+    def likeness(self, one: str, other: str) -> float:
+        """Up to 1, in any languages that the model knows."""
+        likeness = self._compare(one, other)
+        return meaning.overall(likeness) if likeness else 0
+
+    def _compare(self, one: str, other: str) -> meaning.Likeness | None:
+        """Sentence by sentence, since a model reads only the start of a long text."""
+        texts = sentences(one), sentences(other)
+        if not all(0 < len(text) <= _MOST_SENTENCES for text in texts):
+            return None
+        with self._in_use:
+            if self._encoder is None:
+                return None
+            ours, theirs = (self._encoder.encode(t, show_progress_bar=False) for t in texts)
+            return list(self._encoder.similarity(ours, theirs).tolist())
+
+    @cached_property
+    def _encoder(self) -> Any:
+        """None if it cannot be had. That is no reason to lose a crawl."""
+        try:
+            from sentence_transformers import SentenceTransformer
+
+            return SentenceTransformer(self._name)
+        except Exception as error:
+            reason = str(error).partition("\n")[0]
+            logger.warning("Going on without the semantic model %s: %s", self._name, reason)
+            return None
+
+
+def model_of(config: Config) -> Model | None:
+    name = config.semantic_model_name
+    return _model(name) if name else None
+
+
+_model = cache(Model)
