@@ -4,11 +4,13 @@ from importlib.util import find_spec
 
 import pytest
 
-from listings.demo.server import Server
 from tests.support.band import Band
+from tests.support.baselines import Baselines
+from tests.support.memory import folder_in_memory
 from tests.support.portal import Site
 from tests.support.postgres import PostgresServer, programs_folder
 from tests.support.project import Project
+from tests.support.server import Server
 from tests.support.webhook import Webhook
 
 
@@ -19,8 +21,15 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    if folder := folder_in_memory():
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", folder)
     config.addinivalue_line("markers", "both_databases: run it on SQLite and on PostgreSQL")
     config.addinivalue_line("markers", "sqlite_only: keep it on SQLite under --postgres")
+    config.addinivalue_line("markers", "long: start it early, or one worker would end alone")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
 
 
 def pytest_generate_tests(metafunc):
@@ -91,8 +100,8 @@ def serve(running):
 def portal(project, running):
     """Start a simulated portal, and make it the project's source."""
 
-    def start(size=6, page_size=3, layout=None, host="127.0.0.1", **source_keys):
-        site = Site(size, page_size, layout, host)
+    def start(size=6, page_size=3, layout=None, host="127.0.0.1", port=0, **source_keys):
+        site = Site(size, page_size, layout, host, port)
         running(site.server)
         project.watch(site.source(**source_keys))
         return site
@@ -100,13 +109,21 @@ def portal(project, running):
     return start
 
 
+@pytest.fixture(scope="session")
+def baselines(tmp_path_factory):
+    return Baselines(tmp_path_factory)
+
+
 @pytest.fixture
-def site(project, portal):
+def visited_portal(project, portal, baselines):
+    """Start a portal that `first_visit` has crawled. That must depend on nothing else."""
+    return lambda first_visit, **options: baselines.start(project, portal, first_visit, options)
+
+
+@pytest.fixture
+def site(project, visited_portal):
     """Six flats on two pages, all of them stored with their details."""
-    site = portal()
-    project.crawl("discovery")
-    site.asked()
-    return site
+    return visited_portal(lambda: project.crawl("discovery"))
 
 
 @pytest.fixture

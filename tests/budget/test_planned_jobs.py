@@ -16,13 +16,10 @@ NO_SPARE = {"LISTINGS_STALE_HOURS": 9999}
 
 
 @pytest.fixture
-def settled(project, portal, tick):
+def settled(project, visited_portal, tick):
     """Forty flats on eight pages, all read, under a budget that reaches every page each time."""
-    site = portal(size=40, page_size=5, requests_per_day=2000)
     project.settings |= NO_SPARE
-    tick()
-    site.asked()
-    return site
+    return visited_portal(tick, size=40, page_size=5, requests_per_day=2000)
 
 
 def requests_of(project, job):

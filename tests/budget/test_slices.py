@@ -50,6 +50,7 @@ def result_requests(site):
     return Counter(call.target for call in calls if site.page_number(call))
 
 
+@pytest.mark.long
 def test_forty_thousand_adverts_behind_a_cap_of_a_thousand(project, imot):
     site = imot(size=40_000, districts=48, cap=1000, page_size=40)
 

@@ -7,10 +7,10 @@ from tests.support.layouts import PlainLayout
 
 
 @pytest.fixture
-def plain(project, portal):
-    site = portal(size=24, page_size=8, layout=PlainLayout())
-    project.crawl("discovery")
-    return site
+def plain(project, visited_portal):
+    return visited_portal(
+        lambda: project.crawl("discovery"), size=24, page_size=8, layout=PlainLayout()
+    )
 
 
 def saved_pages(project):

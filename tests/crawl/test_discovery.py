@@ -6,11 +6,10 @@ from tests.support.portal import ids, pages
 
 
 @pytest.fixture
-def long_site(project, portal):
-    site = portal(size=60, page_size=5)
-    project.crawl("discovery", discovery_max_details=0)
-    site.asked()
-    return site
+def long_site(project, visited_portal):
+    return visited_portal(
+        lambda: project.crawl("discovery", discovery_max_details=0), size=60, page_size=5
+    )
 
 
 def test_first_run_walks_every_page_and_is_a_baseline(project, portal):

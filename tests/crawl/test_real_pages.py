@@ -100,6 +100,7 @@ class SevenSearches(ImotLayout):
         return self.results(shown, number, number * 40 < len(flats), len(flats))
 
 
+@pytest.mark.long
 def test_the_real_price_series_gives_its_price_changes_and_no_other(project, serve):
     path = PAGES / "property" / "imot.bg" / "timeseries-2026-02.derived.csv"
     rows = list(csv.DictReader(path.read_text().splitlines()))

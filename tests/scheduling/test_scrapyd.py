@@ -73,6 +73,7 @@ def test_started_in_the_project_folder_it_runs_the_three_spiders(project, portal
     assert len({item["id"] for item in feed}) == 6
 
 
+@pytest.mark.long
 def test_an_egg_runs_the_three_spiders_where_listings_is_not_installed(
     project, portal, daemons, tmp_path_factory
 ):

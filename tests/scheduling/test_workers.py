@@ -1,6 +1,8 @@
 import shutil
 from contextlib import closing, contextmanager
 
+import pytest
+
 from listings.alert_rules import channel_key
 from listings.store.database import postgres_at
 from tests.support.daemons import eventually
@@ -33,6 +35,7 @@ def crawling(workers, source):
     raise AssertionError(f"no worker is crawling {source}")
 
 
+@pytest.mark.long
 def test_three_workers_serve_thirty_sources_and_one_is_killed(
     project, portal, daemons, hook, postgres_url
 ):

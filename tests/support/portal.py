@@ -2,7 +2,8 @@
 
 from listings.demo.market import Market
 from listings.demo.portal import Portal
-from listings.demo.server import Reply, Server
+from listings.demo.server import Reply
+from tests.support.server import Server
 
 CHALLENGE = Reply("<title>Just a moment...</title><p>Checking your browser before you go on.</p>")
 
@@ -14,11 +15,11 @@ def redirect(location):
 class Site(Portal):
     """`pages` and `adverts` replace answers, with a reply or a function that returns one."""
 
-    def __init__(self, size, page_size, layout=None, host="127.0.0.1"):
+    def __init__(self, size, page_size, layout=None, host="127.0.0.1", port=0):
         super().__init__(Market(size), page_size, layout)
         self.pages, self.adverts, self.paths = {}, {}, {}
         self.after = lambda call, reply: reply
-        self.server = Server(self, host)
+        self.server = Server(self, host, port)
         self.url = self.server.origin + self.layout.search_path()
 
     @property

@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from listings.store.database import postgres_at
+from tests.support.memory import folder_in_memory
 from tests.support.programs import free_port
 
 PASSWORD = "s3cr@t/pa%ss"
@@ -32,12 +33,6 @@ def programs_folder():
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
     found = next(iter(debian), None) or shutil.which("initdb")
     return found and Path(found).resolve().parent
-
-
-def _in_memory():
-    """A database is 300 files, which are slow to make and delete on a disk."""
-    is_roomy = os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 2**31
-    return "/dev/shm" if is_roomy else None
 
 
 def connect(url):
@@ -64,7 +59,7 @@ def wait_until(url, condition, or_else=lambda: False):
 class PostgresServer:
     def __init__(self):
         # Not under pytest's folder, which only its owner may enter.
-        self.folder = Path(tempfile.mkdtemp(prefix="listings-postgres-", dir=_in_memory()))
+        self.folder = Path(tempfile.mkdtemp(prefix="listings-postgres-", dir=folder_in_memory()))
         self.port = free_port()
         self._numbers = count(1)
         self._has_template = False

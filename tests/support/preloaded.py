@@ -1,38 +1,72 @@
-"""Imported once, by the process that commands are forked from, instead of by every command.
+"""Done once, by the process that commands are forked from, instead of by every command.
 
 Nothing here may read the environment, as `listings.settings` does, or install a reactor.
 """
 
 import gc
+import sys
 from contextlib import suppress
-from importlib import import_module
-from pkgutil import iter_modules
+from functools import cache
+from importlib import import_module, metadata
+from pkgutil import iter_modules, walk_packages
 
 from scrapy.settings import default_settings as defaults
+from scrapy.utils.versions import get_versions
 
-_PACKAGES = (
-    *("scrapy.commands", "listings.commands", "listings.middlewares", "listings.store.migrations"),
+import listings
+from tests.support.warm_up import warm_up
+
+# They read the environment, are switched off, or are large and seldom needed.
+_LEFT_OUT = (
+    *("listings.settings", "scrapy.downloadermiddlewares.cookies"),
+    *("scrapy.extensions.remote_control", "scrapy.extensions.telnet"),
+    *("listings.browser.", "listings.scheduling.worker", "listings.scheduling.queue"),
 )
 _COMPONENTS = (
     *defaults.EXTENSIONS_BASE,
     *defaults.DOWNLOADER_MIDDLEWARES_BASE,
     *defaults.SPIDER_MIDDLEWARES_BASE,
 )
-_MODULES = (
-    *("scrapy.dupefilters", "scrapy.pqueues", "scrapy.squeues", "playhouse.migrations"),
-    *("listings.pipelines.commit", "listings.web.server", "listings.feeds.calendar"),
-    *("listings.crawl.events.lists", "listings.crawl.events.pages", "listings.readers.schema_org"),
-    *("listings.readers.sites.imot", "listings.readers.sites.willhaben"),
-    *("listings.readers.automatic.reader", "listings.readers.profile.reader"),
-    # The cookies middleware reads the environment, to learn that it must download nothing.
-    *(path.rpartition(".")[0] for path in _COMPONENTS if ".cookies." not in path),
-    *("tldextract", "scrapy.http.cookies"),
-    *(m.name for name in _PACKAGES for m in iter_modules(import_module(name).__path__, f"{name}.")),
+_LIBRARIES = (
+    *("scrapy.cmdline", "scrapy.core.engine", "scrapy.core.downloader.handlers.http11"),
+    *("scrapy.dupefilters", "scrapy.pqueues", "scrapy.squeues", "scrapy.http.cookies"),
+    *("scrapy.logformatter", "scrapy.statscollectors", "twisted.internet.asyncioreactor"),
+    *("concurrent.futures.thread", "encodings.charmap", "encodings.utf_8_sig", "extruct"),
+    *("openai.resources.chat", "playhouse.migrations", "rich._emoji_codes", "tldextract"),
 )
 
-for name in _MODULES:
-    import_module(name)
-with suppress(ImportError):
-    import_module("listings.store.copying")
+
+def _modules():
+    yield from _LIBRARIES
+    yield from (path.rpartition(".")[0] for path in _COMPONENTS)
+    commands = import_module("scrapy.commands").__path__
+    yield from (module.name for module in iter_modules(commands, "scrapy.commands."))
+    yield from (module.name for module in walk_packages(listings.__path__, "listings."))
+
+
+def _remember_what_is_installed():
+    """Every crawl parses each distribution's files twice. New ones are still found."""
+    for name in ("metadata", "entry_points"):
+        _remember_for_each_distribution(name)
+    metadata.entry_points()
+    get_versions()
+
+
+def _remember_for_each_distribution(name):
+    read = getattr(metadata.PathDistribution, name).fget
+    at = cache(lambda path: read(metadata.PathDistribution(path)))
+    setattr(metadata.PathDistribution, name, property(lambda self: at(self._path)))
+
+
+gc.disable()
+for module in _modules():
+    if not module.startswith(_LEFT_OUT):
+        # The extras may be missing.
+        with suppress(ImportError):
+            import_module(module)
+assert "listings.settings" not in sys.modules, "commands would not see their own environment"
+_remember_what_is_installed()
+warm_up()
 # Otherwise a command's first full collection touches, and so copies, all that is loaded.
 gc.freeze()
+gc.enable()

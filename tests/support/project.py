@@ -1,91 +1,17 @@
-"""A user's project folder, and the real commands run in it under a clock that the test moves.
-
-Each command is its own process, forked from one that has the libraries imported already.
-"""
+"""A user's project folder, and the real commands run in it under a clock that the test moves."""
 
 import json
-import multiprocessing
-import os
-import runpy
 import sqlite3
-import sys
-import tempfile
 from contextlib import closing
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
-import time_machine
 import yaml
 
-from tests.support import postgres
+from tests.support import exporter, postgres
+from tests.support.forks import Running
 
-_processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(
-    [
-        *(
-            __name__,
-            "listings.cli.run",
-            "listings.cli.crawling",
-            "listings.cli.export",
-            "listings.cli.status",
-        ),
-        *("listings.spiders.discovery", "listings.spiders.sweep", "listings.spiders.verification"),
-        *("listings.readers.automatic.parts", "listings.readers.automatic.order"),
-        *("listings.readers.events.reading", "listings.readers.stencils.cutter"),
-        *("apprise", "extruct", "openai", "openai.resources.chat", "scrapy.cmdline"),
-        *("scrapy.commands.shell", "scrapy.core.engine", "scrapy.extensions.feedexport"),
-        *("scrapy.core.downloader.handlers.http11", "twisted.internet.asyncioreactor"),
-        "tests.support.preloaded",
-    ]
-)
-_TIMEOUT = 600
 _IMPATIENT = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False}
-
-
-def _execute(argv, folder, environment, now, outputs):
-    os.chdir(folder)
-    for name in list(os.environ):
-        if name.startswith(("LISTINGS_", "OPENAI_")) or name.lower().endswith("_proxy"):
-            del os.environ[name]
-    os.environ.update(environment)
-    for descriptor, path in enumerate(outputs, start=1):
-        os.dup2(os.open(path, os.O_WRONLY), descriptor)
-    time_machine.travel(now).start()
-    sys.argv = argv
-    runpy.run_path(str(Path(sys.executable).with_name(argv[0])), run_name="__main__")
-
-
-@dataclass
-class Result:
-    code: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        assert self.code == 0, self.err
-        return json.loads(self.out)
-
-
-class Running:
-    def __init__(self, argv, folder, environment, now):
-        self._outputs = [tempfile.NamedTemporaryFile() for _ in range(2)]  # noqa: SIM115
-        names = [output.name for output in self._outputs]
-        self.process = _processes.Process(
-            target=_execute, args=(argv, folder, environment, now, names)
-        )
-        self.process.start()
-
-    def wait(self):
-        self.process.join(_TIMEOUT)
-        if self.process.is_alive():
-            self.process.kill()
-        out, err = (output.read().decode() for output in self._outputs)
-        for output in self._outputs:
-            output.close()
-        assert self.process.exitcode is not None, f"it did not end:\n{err}"
-        return Result(self.process.exitcode, out, err)
+_SCRAPY_CFG = "[settings]\ndefault = listings.settings\n"
 
 
 class Project:
@@ -96,7 +22,7 @@ class Project:
         self.environment = {}
         self.database_url = None
         self._sections = {}
-        (folder / "scrapy.cfg").write_text("[settings]\ndefault = listings.settings\n")
+        (folder / "scrapy.cfg").write_text(_SCRAPY_CFG)
 
     def use_database(self, url):
         """Every command and `sql` use this PostgreSQL database from now on. None is SQLite."""
@@ -119,13 +45,16 @@ class Project:
 
     def start(self, *argv, **settings):
         """Lower-case settings are short for LISTINGS_*."""
+        return Running(*self._call(argv, settings))
+
+    def _call(self, argv, settings):
         named = {n if n.isupper() else f"LISTINGS_{n.upper()}": v for n, v in settings.items()}
         options = [f"-s{name}={value}" for name, value in (self.settings | named).items()]
         # Commands take some time, and the next one must not start before this one ended.
         self.advance(minutes=1)
         database = {"LISTINGS_DATABASE_URL": self.database_url} if self.database_url else {}
         environment = database | self.environment
-        return Running([*map(str, argv), *options], self.folder, environment, self.now)
+        return [*map(str, argv), *options], self.folder, environment, self.now
 
     def listings(self, *arguments, **settings):
         return self.start("listings", *arguments, **settings).wait()
@@ -144,6 +73,10 @@ class Project:
         return {**run, "log": result.err, "feed": feed}
 
     def export(self, what, *arguments):
+        file = self.folder / "scrapy.cfg"
+        is_usual = file.exists() and file.read_text() == _SCRAPY_CFG
+        if is_usual and all(name.startswith(("LISTINGS_", "OPENAI_")) for name in self.environment):
+            return exporter.run(*self._call(("export", what, *arguments), {})).json
         return self.listings("export", what, *arguments).json
 
     def stored(self):
