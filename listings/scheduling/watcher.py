@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 _BETWEEN_CHORES = timedelta(seconds=10)
 # The mistake may lie in another file, such as a profile.
 _SECONDS_BETWEEN_RECHECKS = 30
+# The first part of a file that is being saved may well be valid.
+_SECONDS_TO_FINISH_SAVING = 0.2
 
 
 class Watcher:
@@ -29,7 +31,7 @@ class Watcher:
         self._chores_at: datetime | None = None
         self._mistake: str | None = None
         self._written, self._checked_at = contents_of(self.config.sources), time.monotonic()
-        self._adopt()
+        self._adopt(SourcesFile(self.config.sources))
 
     def due(self) -> list[Task]:
         """Also does the chores, so call it every few seconds."""
@@ -46,9 +48,15 @@ class Watcher:
         waited = time.monotonic() - self._checked_at
         if written == self._written and not (self._mistake and waited > _SECONDS_BETWEEN_RECHECKS):
             return
+        time.sleep(_SECONDS_TO_FINISH_SAVING)
+        if contents_of(self.config.sources) != written:
+            return
         self._written, self._checked_at = written, time.monotonic()
         try:
-            self._adopt()
+            file = SourcesFile(self.config.sources)
+            if file.yaml.data is None:
+                raise UserError(f"{file.yaml.path} is empty. To watch nothing, say `sources: []`.")
+            self._adopt(file)
         except UserError as error:
             if str(error) != self._mistake:
                 logger.error("%s Until that is mended, the last good version is used.", error)
@@ -60,8 +68,7 @@ class Watcher:
         if self._courier:
             self._courier.finish()
 
-    def _adopt(self) -> None:
-        file = SourcesFile(self.config.sources)
+    def _adopt(self, file: SourcesFile) -> None:
         plan = plan_for(file, self.config)
         try:
             # What a crawl is given as `_watcher`.
