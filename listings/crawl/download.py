@@ -10,6 +10,7 @@ from scrapy.http import Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 
 from listings.browser import BrowserUnavailable
+from listings.crawl.cut_off import is_cut_off
 from listings.middlewares.count_requests import BudgetSpent
 from listings.middlewares.retry_after import AskedToWait
 from listings.middlewares.robots import RobotsRefusal, RobotsUnavailable
@@ -74,6 +75,9 @@ async def download(crawler: Crawler, url: str, meta: dict[str, Any]) -> TextResp
         raise Problem(f"{url} answered HTTP {response.status}")
     if not isinstance(response, TextResponse):
         raise Problem(f"{url} is not a web page")
+    if is_cut_off(response) and crawler.settings.getbool("DOWNLOAD_FAIL_ON_DATALOSS"):
+        advice = "If the site's pages always end like that, set DOWNLOAD_FAIL_ON_DATALOSS=False"
+        raise Problem(f"{url} broke off before its end. {advice}")
     return response
 
 
