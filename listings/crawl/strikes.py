@@ -19,17 +19,18 @@ async def verify(
     check: Callable[[int], Awaitable[Verdict]],
     test_site: Callable[[list[int]], Awaitable[Verdict]],
     strike: Callable[[int], PageRecord],
+    needs_second_look: Callable[[int], bool] = lambda subject: False,
 ) -> None:
     """`test_site` is given the suspects, and says what the site answers for a page that exists."""
     suspects: list[int] = []
-    site_is_sound = False
 
     async def settle() -> None:
-        nonlocal site_is_sound
-        if suspects and not site_is_sound and not job.problems.must_stop:
-            site_is_sound = await is_sound(job, test_site(suspects))
-        while suspects and site_is_sound:
-            await job.commit(strike(suspects.pop(0)))
+        if suspects and not job.problems.must_stop and await is_sound(job, test_site(suspects)):
+            for subject in suspects:
+                # The site may have been broken when it was asked, and have recovered for the test.
+                if not needs_second_look(subject) or await check(subject) is Verdict.GONE:
+                    await job.commit(strike(subject))
+        suspects.clear()
 
     for subject in ids:
         if not await job.goes_on():

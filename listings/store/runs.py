@@ -5,7 +5,7 @@ from datetime import datetime
 
 from peewee import fn
 
-from listings.items import RunStatus, Tally
+from listings.items import JOBS, RunStatus, Tally
 from listings.sources import Source
 from listings.store import statements
 from listings.store.locks import is_held
@@ -85,6 +85,12 @@ def previous_failed(source: str, run_type: str) -> bool:
     query = Run.select(Run.status).where(Run.source == source, Run.run_type == run_type, ended)
     status = query.order_by(Run.id.desc()).limit(1).scalar()
     return status is not None and RunStatus(status).is_failure
+
+
+def any_failed_since(source: str, moment: datetime) -> bool:
+    failures = [status for status in RunStatus if status.is_failure]
+    since = Run.run_type.in_(JOBS) & (Run.source == source) & (Run.started_at >= moment)
+    return bool(Run.select().where(since, Run.status.in_(failures)).exists())
 
 
 def failing_since(run: Run) -> datetime:

@@ -8,7 +8,7 @@ from listings.crawl.strikes import verify
 from listings.items import Verdict
 from listings.pipelines.property.details import Strike
 from listings.rules.schedule import LONG_AGO
-from listings.store import due
+from listings.store import due, listings, runs
 
 
 class Absences:
@@ -43,9 +43,21 @@ class Absences:
             self._search.note(verified_through=walked_at)
 
     async def _verify(self, listing_ids: list[int]) -> None:
-        check = self._details.check
-        await verify(self._job, listing_ids, check=check, test_site=self._test_site, strike=Strike)
+        await verify(
+            self._job,
+            listing_ids,
+            check=self._details.check,
+            test_site=self._test_site,
+            strike=Strike,
+            needs_second_look=self._needs_second_look,
+        )
         await self._details.finish()
+
+    def _needs_second_look(self, listing_id: int) -> bool:
+        """Before the last strike, if it may be unseen only because runs have failed."""
+        row, job = listings.get(listing_id), self._job
+        is_last = row.strikes + 1 >= job.config.strikes
+        return is_last and runs.any_failed_since(job.source.id, row.last_seen_at)
 
     async def _test_site(self, suspects: list[int]) -> Verdict:
         """Two requests: the search page, and a listing that is on it now."""

@@ -23,7 +23,7 @@ class Details:
         self._site, self._job = site, site.job
         self._doubts = Doubts(site.job)
         self._relistings = Relistings(site.job, self._check)
-        # Whether the last page that was not "gone" showed its advert.
+        # Whether the last page showed its advert. An earlier one says nothing about a later "gone".
         self.are_working = False
 
     async def read_all(self, listing_ids: Iterable[int]) -> None:
@@ -67,10 +67,10 @@ class Details:
             await self._job.commit(MissedDetail(listing_id=listing_id, gone=False))
             return Verdict.UNKNOWN
         self._job.problems.note_answer()
+        self.are_working = answer is not None
         if answer is None:
             await self._job.commit(MissedDetail(listing_id=listing_id, gone=True))
             return Verdict.GONE
-        self.are_working = True
         if isinstance(answer, Read):
             self._job.tally.processed_pages += 1
             advert, snapshot, page = answer.reading.items[0], answer.snapshot, answer.page

@@ -97,7 +97,7 @@ class Gaps:
                     await job.commit(Strike(listing_id, is_missing_too=job.problems.are_none))
 
     async def _test_site(self) -> Verdict:
-        """It costs nothing if the run has met the first page and a live advert anyway."""
+        """It costs nothing if the run has met the first page anyway, and a live advert last."""
         looked_at = self._search.state.looked_at
         is_fresh = looked_at and abs(datetime.now(UTC) - looked_at) <= _FRONT_IS_FRESH_FOR
         if not is_fresh and await self._search.results().read_first() is None:
