@@ -27,11 +27,12 @@ from listings.feeds.records import event_records, listing_records
 from listings.items import DISCOVERY, RunStatus, Snapshot, Tally
 from listings.middlewares.retry_after import time_asked_for
 from listings.middlewares.skip_unchanged import Fingerprints, Unchanged, Visit
+from listings.pipelines.clock import ClockSetBack
 from listings.pipelines.commit import commit_page
 from listings.pipelines.page import Batch, Context, Outcome, PageItem, PageRecord, PropertyRecord
 from listings.readers.page import Page
 from listings.rules.budget import Purpose
-from listings.store import runs, schedules
+from listings.store import future, runs, schedules
 from listings.store.database import StoreError, transaction
 from listings.urls import site_of, url_key
 
@@ -84,6 +85,9 @@ class Job:
         self.site = site_of(self.source.url)
         self.tally = Tally()
         self.started_at = datetime.now(UTC)
+        # Asked before this run becomes the latest.
+        self._may_follow_the_future = future.may_be_stored(self.source.id, self.started_at)
+        self._latest_time = self.started_at
         self.run_id = runs.start(self.name, self.source, self.started_at, crawl.scrapyd_job_id)
         self.problems = Problems(
             str(self), partial(save_page, self.config.data_dir, self.source.id, self.name)
@@ -99,6 +103,16 @@ class Job:
 
     def __str__(self) -> str:
         return f"{self.source.id} {self.name}"
+
+    async def mind_the_clock(self) -> None:
+        """If it was set back, before this run or during it."""
+        now = datetime.now(UTC)
+        if self._may_follow_the_future or self._latest_time > now + future.TOLERANCE:
+            self._may_follow_the_future, self._latest_time = False, now
+            await self.commit(ClockSetBack())
+
+    def has_created(self, listing_id: int) -> bool:
+        return listing_id in self._created
 
     async def goes_on(self) -> bool:
         """The checkpoint between two pages, where a discovery may have the site for a while."""
@@ -196,12 +210,14 @@ class Job:
         return status
 
     def _context(self) -> Context:
+        now = datetime.now(UTC)
+        self._latest_time = max(self._latest_time, now)
         return Context(
             run_id=self.run_id,
             source=self.source.id,
             site=self.site,
             reader=self.reader_tag,
-            now=datetime.now(UTC),
+            now=now,
             config=self.config,
             alert_rules=self._crawl.alert_rules,
         )

@@ -76,6 +76,9 @@ class Problems:
         message = problem.message
         if problem.page and not self._has_saved_page:
             self._has_saved_page = True
-            message += f" (the page is saved as {self._save_page(problem.page)})"
+            try:
+                message += f" (the page is saved as {self._save_page(problem.page)})"
+            except OSError as error:
+                message += f" (the page could not be saved: {error.strerror})"
         logger.warning("%s: %s", self._job_name, message)
         self._problems.append(replace(problem, message=message, page=None))

@@ -103,7 +103,9 @@ class Runner:
 
     async def _run(self, job: Job, target: Target) -> None:
         try:
+            await job.mind_the_clock()
             await self._work(job, target)
+            await job.mind_the_clock()
         except asyncio.CancelledError:
             self._finish(job, RunStatus.PARTIAL, "it was stopped before its end")
             runs.mark_interrupted(job.run_id)

@@ -2,7 +2,10 @@
 
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -116,12 +119,14 @@ def test_damage_that_a_crawl_meets_in_a_large_database_ends_all_writing(project,
     before = path.read_bytes()
     site.market.reprice(site.flats[0], 1000)
 
-    crawl = project.listings("run")
+    # Unlike a forked command, it closes the database as it ends.
+    command = [Path(sys.executable).with_name("listings"), "run", "-sDOWNLOAD_DELAY=0"]
+    crawl = subprocess.run(command, cwd=project.folder, env={}, capture_output=True, text=True)
 
     assert site.asked() == ([1], [])
-    assert crawl.code != 0
-    assert "is damaged" in crawl.err
-    assert "Traceback" not in crawl.err, crawl.err
+    assert crawl.returncode == 1
+    assert "is damaged" in crawl.stderr
+    assert "Traceback" not in crawl.stderr, crawl.stderr
     assert path.read_bytes() == before
     # It would not have come to that page.
     before = state(path)

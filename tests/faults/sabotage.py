@@ -8,6 +8,7 @@ import os
 import resource
 import signal
 import sqlite3
+import sys
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -39,6 +40,8 @@ def carry_out(*, kill_at=None, jump_at=None, jump_hours=0, disk_bytes=None, dies
     if triggers:
         _trace(lambda sql: [trigger(sql) for trigger in triggers])
     if disk_bytes is not None:
+        # Python would keep a compiled module that was cut short.
+        sys.dont_write_bytecode = True
         # The kernel cuts the write that crosses the limit short, and refuses the next.
         resource.setrlimit(resource.RLIMIT_FSIZE, (disk_bytes, disk_bytes))
     if dies_when_full:
@@ -65,4 +68,5 @@ def _trace(listener):
 
 
 def _jump(span):
+    print("The clock jumps by", span, file=sys.stderr)
     time_machine.travel(datetime.now(UTC) + span).start()

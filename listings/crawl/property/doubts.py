@@ -37,7 +37,7 @@ class Doubts:
         if known.detail_reader is None and advert:
             self._first_reads += 1
             if contradicts_card(known, advert):
-                if listings.get(record.listing_id).first_seen_at < job.started_at:
+                if not job.has_created(record.listing_id):
                     self._unlike_card.append(record)
                     self._stored_when_held[record.listing_id] = known.advert
                     return

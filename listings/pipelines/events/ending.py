@@ -19,9 +19,12 @@ class PassedEvents(PageRecord):
         for row in events.overdue(
             context.source, context.now, context.now - _LEFT_TO_ITS_OWN_SOURCE
         ):
-            owners = [source for _, source in events.sources_of([row.id])]
-            is_own = context.source in owners or not owners
-            settle(context if is_own else replace(context, source=owners[0]), row)
+            settle(for_its_source(context, row), row)
+
+
+def for_its_source(context: Context, row: Event) -> Context:
+    owners = [source for _, source in events.sources_of([row.id])]
+    return context if context.source in owners or not owners else replace(context, source=owners[0])
 
 
 def is_over(context: Context, row: Event) -> bool:

@@ -1,0 +1,111 @@
+"""Faults that do harm only at one exact moment, which a random run seldom hits."""
+
+import pytest
+from scrapy.http import HtmlResponse
+
+from listings.crawl.cut_off import is_cut_off
+from listings.demo.server import Reply
+from tests.faults.sabotage import sabotaged
+from tests.support.band import jst
+
+NOT_FOUND = Reply("Not found", 404)
+
+
+def crawl(project, job, **settings):
+    return project.scrapy("crawl", job, **settings)
+
+
+@pytest.mark.both_databases
+def test_a_clock_that_was_ahead_holds_nothing_up_once_it_is_right(project, portal, band, hook):
+    site = portal(size=4)
+    project.watch(site.source(), band.source())
+    crawl(project, "discovery", discovery_max_details=3)
+    right, project.now = project.now, jst(3, 10, 23)
+    site.market.add()
+    crawl(project, "sweep", sweep_max_details=0)
+    assert "Closes" in "".join(hook.take())
+    project.advance(days=400)
+    crawl(project, "sweep", sweep_max_details=1)
+    project.now = right
+    unread, sold, reworded = site.flats[:3]
+    site.market.reprice(unread, 1000)
+    site.market.remove(sold)
+    reworded.description = "Its card does not show that this is new."
+
+    for hours in (1, 25, 2):
+        project.advance(hours=hours)
+        assert project.listings("run").code == 0
+
+    changes = "select kind, external_id from change join listing on listing.id = listing_id"
+    assert sorted(project.sql(f"{changes} where kind != 'new'")) == [
+        *(("edited", reworded.id), ("price_drop", unread.id), ("removed", sold.id))
+    ]
+    assert project.sql("select count(*) from event where not ended") == [(2,)]
+    hook.take()
+    project.now = jst(3, 10, 23)
+    project.listings("alerts", "send")
+    assert "Closes" in "".join(hook.take())
+
+
+def test_a_page_that_disagrees_with_a_card_from_the_future_is_a_change(project, portal):
+    site = portal(size=1)
+    crawl(project, "discovery", discovery_max_details=0)
+    project.advance(days=-1)
+    site.market.reprice(site.flats[0], 1000)
+
+    crawl(project, "sweep", sweep_pages=0)
+
+    assert project.sql("select kind from change") == [("new",), ("price_drop",)]
+
+
+def test_spells_of_404_that_end_before_the_site_is_tested_remove_nothing(project, site):
+    last = site.flats[-1]
+    site.pages[2] = Reply("Down", 500)
+    project.advance(hours=25)
+    crawl(project, "sweep", sweep_max_details=0)
+
+    for _ in range(2):
+        site.adverts[last.id] = lambda: site.adverts.pop(last.id) and NOT_FOUND
+        project.advance(hours=2)
+        assert crawl(project, "verification").code == 0
+
+    assert project.sql("select max(strikes), min(is_active) from listing") == [(0, 1)]
+
+
+def test_a_site_that_breaks_late_in_a_verification_is_tested_again(project, portal):
+    site = portal(size=60, page_size=30)
+    crawl(project, "discovery", discovery_max_details=0)
+    for flat in site.flats[:25]:
+        site.market.remove(flat)
+    site.asked()
+    # robots.txt, 25 adverts and the test of the site get their true answers.
+    site.after = lambda call, reply: reply if len(site.server.calls) <= 28 else NOT_FOUND
+    project.advance(hours=25)
+
+    assert "nothing was struck" in crawl(project, "verification").err
+    assert project.sql("select sum(strikes) from listing") == [(25,)]
+
+
+def test_a_full_disk_costs_only_the_copy_of_an_unreadable_page(project, site):
+    site.pages[1] = Reply(f"<html><!-- {'x' * 3_000_000} --></html>")
+
+    with sabotaged(project, disk_bytes=2_900_000):
+        log = crawl(project, "discovery").err
+
+    assert "no adverts could be read" in log
+    assert "could not be saved" in log
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "expected"),
+    [
+        ("<HTML lang=en><body><p>€ 120", ["partial"], True),
+        ("<html><body><p>€ 120 000</BODY ><script>count()</script>", ["partial"], False),
+        ("<!doctype html><title>Needs no end tag</title><p>€ 120 000", ["partial"], False),
+        ("<html><body><p>Sloppy, and as long as announced", [], False),
+    ],
+)
+def test_which_pages_count_as_cut_off(text, flags, expected):
+    response = HtmlResponse("http://a.example/", body=text, encoding="utf-8", flags=flags)
+
+    assert is_cut_off(response) is expected
