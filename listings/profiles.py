@@ -1,6 +1,5 @@
 """A site profile: a YAML file that overrides what a reader gets wrong on one site."""
 
-import codecs
 import re
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -11,6 +10,7 @@ from jmespath.exceptions import JMESPathError
 from lxml import etree
 from parsel import css2xpath
 from pydantic import AfterValidator, Field, model_validator
+from w3lib.encoding import http_content_type_encoding
 
 from listings.yaml_file import Count, OneOrMore, Section, YamlFile
 
@@ -29,6 +29,8 @@ class Rule(Section):
     def _from_string(cls, data: Any) -> Any:
         if isinstance(data, str):
             return {"xpath" if data.strip().startswith(("/", "./", "(", "@")) else "css": data}
+        if isinstance(data, list):
+            raise ValueError("must be one rule. If it starts with `[`, put it in quotes.")
         return data
 
     @model_validator(mode="after")
@@ -135,11 +137,16 @@ class Gone(Section):
 
 
 def _encoding(name: str) -> str:
-    try:
-        b"".decode(codecs.lookup(name).name)
-    except LookupError:
-        raise ValueError(f"is not an encoding: {name!r}. Use a name such as shift_jis.") from None
+    # Scrapy ignores a name that it would not take from a header.
+    if not http_content_type_encoding(f"charset={name}"):
+        raise ValueError(f"is not an encoding of the web: {name!r}. Use a name such as shift_jis.")
     return name
+
+
+def _currency(code: str) -> str:
+    if not re.fullmatch("[A-Za-z]{3}", code):
+        raise ValueError(f"must be a code of three letters, such as EUR, not {code!r}.")
+    return code
 
 
 class Profile(Section):
@@ -148,7 +155,7 @@ class Profile(Section):
     encoding: Annotated[str, AfterValidator(_encoding)] | None = None
     newest_first: bool | None = None
     # For prices that the site shows without one.
-    currency: Annotated[str, Field(pattern="^[A-Za-z]{3}$")] | None = None
+    currency: Annotated[str, AfterValidator(_currency)] | None = None
     # The script that holds the data for jmespath, on a page that is not itself JSON.
     data: Rule | None = None
     search: Search = Search()
@@ -156,5 +163,11 @@ class Profile(Section):
     gone: Gone = Gone()
 
 
+_RULE_KEYS = {*Fields.model_fields, "cards", "next", "when", "data"}
+
+
 def load_profile(path: Path) -> Profile:
-    return YamlFile(path).validate(Profile)
+    file = YamlFile(path)
+    # `#price` is the commonest of selectors.
+    file.refuse_lost_text(lambda place, _: _RULE_KEYS & set(place[-2:]))
+    return file.validate(Profile)

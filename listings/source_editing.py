@@ -1,12 +1,15 @@
 """Adding a source to sources.yaml, leaving every other byte of it as it is."""
 
 import shutil
+from difflib import SequenceMatcher
 from pathlib import Path
 
 import yaml
 
 from listings.errors import UserError
 from listings.sources import Source, SourcesFile
+from listings.yaml_file.file import SavedText
+from listings.yaml_file.spacing import indented_like, with_plain_spaces
 
 
 def append_source(path: Path, source: Source) -> None:
@@ -15,8 +18,9 @@ def append_source(path: Path, source: Source) -> None:
     entry = source.model_dump(mode="json", exclude_unset=True)
     try:
         before = SourcesFile(path).sources if path.exists() else ()
-        text = path.read_bytes().decode() if path.exists() else ""
-        draft.write_bytes(_with_entry(text, entry).encode())
+        saved = SavedText(path.read_bytes() if path.exists() else b"")
+        text = saved.mark + _with_entry_as_spaced(saved.text, entry)
+        draft.write_text(text, saved.encoding, newline="")
         if SourcesFile(draft).sources != (*before, source):
             raise UserError("the result differs")
         if path.exists():
@@ -31,9 +35,20 @@ def append_source(path: Path, source: Source) -> None:
         draft.unlink(missing_ok=True)
 
 
+def _with_entry_as_spaced(text: str, entry: dict[str, object]) -> str:
+    """Its place is found in the text as it is read. The old lines then get their tabs back."""
+    plain = with_plain_spaces(text)
+    written, read = text.splitlines(True), plain.splitlines(True)
+    edited = _with_entry(plain, entry).splitlines(True)
+    return "".join(
+        "".join(written[a:b]) if step == "equal" else indented_like(text, "".join(edited[c:d]))
+        for step, a, b, c, d in SequenceMatcher(None, read, edited).get_opcodes()
+    )
+
+
 def _with_entry(text: str, entry: dict[str, object]) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
-    text += newline if text.strip("\ufeff") and not text.endswith("\n") else ""
+    text += newline if text and not text.endswith("\n") else ""
     root = yaml.compose(text, yaml.SafeLoader)
     pairs = root.value if isinstance(root, yaml.MappingNode) else []
     node = next((value for key, value in pairs if key.value.lower() == "sources"), None)

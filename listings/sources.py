@@ -1,5 +1,6 @@
 """sources.yaml: what to watch, and whom to tell."""
 
+from difflib import get_close_matches
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Literal
@@ -84,8 +85,14 @@ class SourcesFile:
         for index, rule in enumerate(self.alerts):
             for name in rule.sources or ():
                 if name not in ids:
-                    problem = f"names {name!r}, which is no source. Use: {', '.join(ids)}."
+                    close = [known for known in ids if known.lower() == name.lower()]
+                    close += get_close_matches(name, ids, n=1)
+                    fix = f"Did you mean {close[0]!r}?" if close else f"Use: {', '.join(ids)}."
+                    problem = f"names {name!r}, which is no source. {fix}"
                     raise self.yaml.mistake(("alerts", index, "sources"), problem)
+        self.yaml.refuse_lost_text(
+            lambda place, value: not value and {"artist", "filter_keywords"} & set(place)
+        )
 
     def mistake(self, source: Source, key: str, problem: str) -> UserError:
         return self.yaml.mistake(("sources", self.sources.index(source), key), problem)
