@@ -2,9 +2,17 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
+from urllib.parse import SplitResult, unquote, urljoin, urlsplit, urlunsplit
 
-_LATER_PAGE = re.compile(r"(page|seite|pagina)=([2-9]|[1-9]\d+)", re.IGNORECASE)
+# Not `p`, which is as often an article's id or a price.
+_LATER_PAGE = re.compile(
+    r"(page[_-]?(no|nr|num|number)?|paged|current_?page|seite|pagina|strona|strana|sida|sivu)"
+    r"=0*([2-9]|[1-9]\d+)",
+    re.IGNORECASE,
+)
+_LATER_PAGE_IN_PATH = re.compile(r"(?<=[^/])(?:/page/(?:[2-9]|[1-9]\d))+(?=/?$)")
+# Such a host needs no closer look.
+_PLAIN_HOST = re.compile(r"(?:[a-z\d_-]+\.)*[a-z][a-z\d-]*|127\.0\.0\.\d", re.ASCII)
 _TRACKING_PARAMETER = re.compile(
     r"(utm|mtm|pk|at)_\w+|(fb|g|d|ms|y|tt|tw)clid|[gw]braid|gad_\w+|mc_[ce]id|_gl|_ga|igshid"
     r"|srsltid|phpsessid|jsessionid",
@@ -19,9 +27,25 @@ def absolute_url(base: str, link: object) -> str | None:
     try:
         parts = urlsplit(urljoin(base, link.strip()))
         is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        if is_web:
+            _check_sendable(parts)
     except ValueError:
         return None
     return urlunsplit(parts) if is_web else None
+
+
+def _check_sendable(parts: SplitResult) -> None:
+    """Raises ValueError for a host that none can be, or for half of a surrogate pair."""
+    url = urlunsplit(parts)
+    url.encode()
+    if not _PLAIN_HOST.fullmatch(parts.netloc.removesuffix(f":{parts.port}")):
+        _as_sent(url)
+
+
+def _as_sent(url: str) -> SplitResult:
+    from w3lib.url import safe_url_string
+
+    return urlsplit(safe_url_string(url))
 
 
 def without_tracking(url: str) -> str:
@@ -36,8 +60,10 @@ def without_tracking(url: str) -> str:
 
 
 def site_of(url: str) -> str:
-    """The host, without "www." and with its port unless that is a standard one."""
+    """The host in ASCII, without "www." and with its port unless that is a standard one."""
     parts = urlsplit(url)
+    if not parts.netloc.isascii():
+        parts = _as_sent(url)
     host = (parts.hostname or "").removeprefix("www.")
     return host if parts.port in (None, 80, 443) else f"{host}:{parts.port}"
 
@@ -58,7 +84,8 @@ def first_page(url: str) -> str:
     """A search address as it was pasted, taken back to page 1."""
     parts = urlsplit(url)
     kept = [p for p in parts.query.split("&") if not _LATER_PAGE.fullmatch(p)]
-    return urlunsplit(parts._replace(query="&".join(kept), fragment=""))
+    path = _LATER_PAGE_IN_PATH.sub("", parts.path)
+    return urlunsplit(parts._replace(path=path, query="&".join(kept), fragment=""))
 
 
 def is_sent_home(url: str, asked_url: str) -> bool:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,13 @@ from listings.crawl.single import fetch_page
 from listings.errors import UserError
 from listings.items import Advert, EventLink, PageKind, Reading
 from listings.phrases import amount, counted
+from listings.readers.automatic.page_numbers import page_number
 from listings.readers.base import Reader
 from listings.readers.page import Page
 from listings.rules.keywords import is_wanted
 from listings.source_editing import append_source
 from listings.sources import Source, SourcesFile
-from listings.urls import url_key
+from listings.urls import first_page, url_key
 
 _MOST_ROWS = 15
 _LONGEST_CELL = 60
@@ -55,7 +57,7 @@ def add(url: str, name: str | None, keywords: tuple[str, ...], **options: Any) -
     _refuse_repeat(source, known)
     target = Target.of(source, config, config.sources.parent)
 
-    page = _fetch(target)
+    page = _fetch(_at_first_page(target))
     if isinstance(target.reader, Reader):
         _show_adverts(target.reader.read(page, {}), page, source)
     else:
@@ -71,14 +73,29 @@ def _free_name(url: str, taken: Collection[str]) -> str:
     return next(name for name in names if name not in taken)
 
 
+def _search_of(source: Source) -> tuple[str, str]:
+    return source.kind, url_key(first_page(source.url))
+
+
 def _refuse_repeat(source: Source, known: Collection[Source]) -> None:
     for other in known:
         if other.id == source.id:
             raise UserError(f"There already is a source {source.id!r}. Choose another --id.")
-        same_search = url_key(other.url) == url_key(source.url) and other.kind == source.kind
+        same_search = _search_of(other) == _search_of(source)
         if same_search and other.filter_keywords == source.filter_keywords:
             state = "" if other.enabled else ", which is disabled"
             raise UserError(f"That search is already the source {other.id!r}{state}.")
+
+
+def _at_first_page(target: Target) -> Target:
+    """Where its crawls will start."""
+    source, reader = target.source, target.reader
+    known = reader.page_url(source.url, 1) if isinstance(reader, Reader) else None
+    url = known or first_page(source.url)
+    if isinstance(reader, Reader) and (number := page_number(url) or 0) > 1:
+        warning = f"If this is page {number} of the search, the pages before it are not watched."
+        click.echo(f"{warning} Then give the first page's address.", err=True)
+    return replace(target, source=source.model_copy(update={"url": url}))
 
 
 def _not_added(reason: str) -> click.ClickException:
