@@ -13,4 +13,7 @@ def iso_moment(value: object) -> Moment | None:
         moment = datetime.fromisoformat(value.strip())
     except ValueError:
         return None
+    # Years 1 and 9999 stand for "not set", and overflow in another zone.
+    if not 1900 <= moment.year <= 2199:
+        return None
     return moment if moment.tzinfo else moment.date()

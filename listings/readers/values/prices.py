@@ -56,7 +56,7 @@ _RAND = r"\b(?-i:R)(?= ?\d{1,3}[ ,]\d{3})"
 CURRENCY_SIGN = re.compile(
     f"(?=[{_FIRST_CHARACTERS}])(?:{_either(_CURRENCIES)}|{_RAND})", re.IGNORECASE
 )
-_SCALE = rf"(?:{_either(_SCALES)})(?!2\b|\.[a-z]\b)\.?"
+_SCALE = rf"(?:{_either(_SCALES)})(?!(?<=m)2\b|\.[a-z]\b)\.?"
 _TERM = re.compile(rf"({NUMBER}) ?({_SCALE})?", re.IGNORECASE)
 _AMOUNT = rf"(?:(?:{NUMBER}[億万千]){{1,3}}(?:{NUMBER})?|{NUMBER}(?: ?{_SCALE}|[.,][-–—]{{1,2}})?)"
 _RANGE = rf"(?P<low>{_AMOUNT})(?: ?(?:[-–—~〜]|bis|to) ?(?P<high>{_AMOUNT}))?"

@@ -1,0 +1,45 @@
+"""What `python -m benchmarks.fuzz` found, each cut down to its cause."""
+
+import json
+
+import pytest
+
+from listings.errors import UserError
+from listings.readers.values.moments import iso_moment
+from listings.sources import SourcesFile
+from listings.urls import absolute_url
+from tests.invariants import parsers
+from tests.readers.automatic.pages import card, ids, json_ld, read, results
+
+
+@pytest.mark.parametrize(
+    "link", ["http://a\x16b/", "//a b/", "//1.2.3.999/", "//a%2Fb/", "/\ud800"]
+)
+def test_a_link_that_no_request_can_carry_is_no_link(link):
+    assert absolute_url(parsers.SITE, link) is None
+
+
+def test_such_a_link_costs_only_its_own_card():
+    broken = card(2, href="https://www.homes .example/flat/7100402")
+
+    assert ids(read(results(card(1), broken, card(3), card(4)))) == [
+        "7100401",
+        "7100403",
+        "7100404",
+    ]
+
+
+@pytest.mark.parametrize("text", ["0001-01-01T00:00:00+10:00", "9999-12-31T23:59-10", "0001-01-01"])
+def test_a_date_that_stands_for_not_set_is_unknown(text):
+    assert iso_moment(text) is None
+    parsers.property_pages(json_ld({"@type": "Apartment", "name": "Flat", "dateModified": text}))
+
+
+def test_halves_of_a_character_in_yaml_are_joined_or_named(tmp_path):
+    path = tmp_path / "sources.yaml"
+    path.write_text(json.dumps({"sources": {"id": "🏠", "url": parsers.SITE}}))
+    assert SourcesFile(path).sources[0].id == "🏠"
+
+    path.write_text('"\\ud800": 1')
+    with pytest.raises(UserError, match="line 1: key '\ufffd' is unknown"):
+        SourcesFile(path)
