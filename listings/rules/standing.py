@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from listings.rules.money import Money
-from listings.rules.neighbourhood import neighbourhood
+from listings.rules.neighbourhood import Neighbourhood, neighbourhood
 from listings.rules.offer_kinds import deal_by_price, kind_of
 
 FEWEST_COMPARABLES = 8
@@ -60,7 +60,7 @@ class Offer(NamedTuple):
 
     @property
     def unit(self) -> str | None:
-        return "EUR" if self.currency == "BGN" else self.currency
+        return unit_of(self.currency)
 
     @property
     def per_sqm(self) -> float | None:
@@ -72,12 +72,15 @@ class Offer(NamedTuple):
         return self.deal or deal_by_price(self.amount, self.unit, self.sqm_total)
 
     @property
+    def neighbourhood(self) -> Neighbourhood | None:
+        return neighbourhood(self.site, self.district, self.postcode, self.address)
+
+    @property
     def cell(self) -> int | None:
         """One number for its place, terms, kind and band. The next band has the next number."""
         if not (self.price and self.sqm_total and _SMALLEST <= self.sqm_total < _LARGEST):
             return None
-        place = neighbourhood(self.site, self.district, self.postcode, self.address)
-        deal = self.likely_deal
+        place, deal = self.neighbourhood, self.likely_deal
         if place is None or deal is None:
             return None
         # A price that says nothing of VAT is what the buyer pays, like one that includes it.
@@ -118,6 +121,10 @@ def comparable_amount(amount: Decimal | None, currency: str | None) -> float | N
     """In euros where the rate is fixed, else in its own currency."""
     value = Money(amount, currency).in_euros or amount
     return None if value is None else float(value)
+
+
+def unit_of(currency: str | None) -> str | None:
+    return "EUR" if currency == "BGN" else currency
 
 
 def similar_sizes(sqm: float) -> tuple[float, float]:

@@ -20,7 +20,19 @@ from listings.store.database import (
     reconnect,
 )
 from listings.web import access, errors, templating
-from listings.web.views import api, events, feeds, history, home, jobs, listings, metrics, subscribe
+from listings.web.views import (
+    api,
+    events,
+    feeds,
+    history,
+    home,
+    jobs,
+    links,
+    listings,
+    market,
+    metrics,
+    subscribe,
+)
 
 # The longest that browsers keep a cookie.
 _COOKIE_LIFE = timedelta(days=400)
@@ -66,7 +78,7 @@ def create_app(config: Config, host_names: Collection[str] = ()) -> Flask:
     CSRFProtect(app)
     errors.install(app)
     templating.install(app)
-    for view in (home, listings, history, events, jobs, feeds, subscribe, metrics):
+    for view in (home, listings, history, links, market, events, jobs, feeds, subscribe, metrics):
         app.register_blueprint(view.routes)
     api.install(app)
     app.register_blueprint(

@@ -1,11 +1,15 @@
 """Where the marks of a chart go, in percent of its width and height. Templates draw them."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 from math import ceil, floor, log10
 
+from listings.rules.market import Figures, Interval
 from listings.rules.money import Money
+from listings.rules.stays import Stay, Step, lowest_prices
 from listings.store.models import Price
 
 
@@ -38,33 +42,95 @@ class PriceChart:
         return last / first - 1 if first else 0
 
 
-def price_chart(prices: Sequence[Price], end: datetime) -> PriceChart | None:
-    """In the last price's currency, without the prices that have no fixed rate to it."""
+@dataclass(frozen=True)
+class Mark:
+    x: float
+    y: float
+    value: float
+    interval: Interval
+
+
+@dataclass(frozen=True)
+class SeriesChart:
+    """One of a market's figures. Each interval has an equal slot, with its mark in the middle."""
+
+    # Unbroken runs of intervals in which it is known.
+    runs: list[list[Mark]]
+    levels: list[tuple[float, float]]
+    intervals: list[Interval]
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [mark for run in self.runs for mark in run]
+
+    @property
+    def path(self) -> str:
+        return "".join(f"M{'L'.join(f'{mark.x} {mark.y}' for mark in run)}" for run in self.runs)
+
+
+def price_chart(
+    prices: Sequence[Price], end: datetime, gone: Mapping[int, datetime] | None = None
+) -> PriceChart | None:
+    """The lowest price at each time, of one or more listings. `gone` has the ends of some.
+
+    It is in the last price's currency, without the prices that have no fixed rate to it.
+    """
     if not prices:
         return None
     currency = prices[-1].currency
-    converted = ((p.date, Money(p.price, p.currency).converted(currency)) for p in prices)
-    known = [(date, float(amount)) for date, amount in converted if amount is not None]
+    steps: dict[int, list[Step]] = defaultdict(list)
+    for price in prices:
+        if (amount := Money(price.price, price.currency).converted(currency)) is not None:
+            steps[price.listing_id].append((price.date, float(amount)))
+    known = lowest_prices([Stay(own[0][0], (gone or {}).get(i), own) for i, own in steps.items()])
     amounts = [amount for _, amount in known]
     levels = round_levels(min(amounts), max(amounts))
     start, end = known[0][0], max(end, known[-1][0])
     seconds = (end - start).total_seconds() or 1
 
-    def height(amount: float) -> float:
-        return round(100 * (levels[-1] - amount) / (levels[-1] - levels[0]), 2)
-
     points = [
         Point(
-            round(100 * (date - start).total_seconds() / seconds, 2), height(amount), amount, date
+            round(100 * (date - start).total_seconds() / seconds, 2),
+            _height(amount, levels),
+            amount,
+            date,
         )
         for date, amount in known
     ]
-    return PriceChart(points, [(height(level), level) for level in levels], currency, end)
+    return PriceChart(points, _grid(levels), currency, end)
 
 
-def round_levels(lowest: float, highest: float) -> list[float]:
+def series_chart(
+    figures: Sequence[Figures], name: str, *, from_zero: bool, least_step: float
+) -> SeriesChart | None:
+    values: list[float | None] = [getattr(row, name) for row in figures]
+    known = [value for value in values if value is not None]
+    if not known:
+        return None
+    levels = round_levels(0 if from_zero else min(known), max(known), least_step * 3)
+    marks = [
+        None
+        if value is None
+        else Mark(
+            round(100 * (n + 0.5) / len(values), 2), _height(value, levels), value, row.interval
+        )
+        for n, (value, row) in enumerate(zip(values, figures, strict=True))
+    ]
+    runs = [list(filter(None, run)) for is_known, run in groupby(marks, bool) if is_known]
+    return SeriesChart(runs, _grid(levels), [row.interval for row in figures])
+
+
+def round_levels(lowest: float, highest: float, least_range: float = 1) -> list[float]:
     """A few round amounts at even steps, from below the lowest to above the highest."""
-    rough = max(highest - lowest, highest / 25, 1) / 3
+    rough = max(highest - lowest, highest / 25, least_range) / 3
     power = 10.0 ** floor(log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
     return [step * n for n in range(max(ceil(lowest / step) - 1, 0), floor(highest / step) + 2)]
+
+
+def _height(value: float, levels: Sequence[float]) -> float:
+    return round(100 * (levels[-1] - value) / (levels[-1] - levels[0]), 2)
+
+
+def _grid(levels: Sequence[float]) -> list[tuple[float, float]]:
+    return [(_height(level, levels), level) for level in levels]

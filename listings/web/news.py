@@ -1,18 +1,19 @@
 """A change, in the terms that pages and the Atom feed tell it in."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from listings.items import ChangeKind
+from listings.phrases import span
 from listings.rules.word_diff import Piece, word_diff
-from listings.store.browse import changes, events
+from listings.store.browse import changes, events, siblings
 from listings.store.fields import parse_moment
-from listings.store.models import Change
+from listings.store.models import Change, Listing
 from listings.web import wording
 
 _LABELS = {
     ChangeKind.RETURNED: "Back on offer",
-    ChangeKind.RELISTED: "Relisted",
     ChangeKind.EVENT_NEW: "Announced",
     ChangeKind.EVENT_UPDATED: "Updated",
     ChangeKind.EVENT_ENDED: "Ended",
@@ -39,6 +40,7 @@ class Group:
 _OWN_GROUPS = {
     "drops": Group("Price drops", (ChangeKind.PRICE_DROP,)),
     "new": Group("New listings", (ChangeKind.NEW,)),
+    "relisted": Group("Relisted", (ChangeKind.RELISTED,)),
     "events": Group("Event news", tuple(k for k in ChangeKind if k.startswith("event_"))),
 }
 _GROUPED = {kind for group in _OWN_GROUPS.values() for kind in group.kinds}
@@ -52,12 +54,18 @@ class NewsItem:
     change: Change
     # What a ticket round is for, since its own title seldom says.
     performance: str | None = None
+    # The other adverts of its listing's property.
+    others: Sequence[Listing] = ()
 
     @property
     def label(self) -> str:
         if self.change.baseline:
             return "First seen"
         kind = ChangeKind(self.change.kind)
+        if kind is ChangeKind.NEW and self._earlier:
+            return "Another advert"
+        if kind is ChangeKind.REMOVED and self._outlasting:
+            return "One advert removed"
         return _LABELS.get(kind) or _spaced(kind).capitalize()
 
     @property
@@ -68,7 +76,10 @@ class NewsItem:
 
     @property
     def is_repricing(self) -> bool:
-        return self.change.kind in (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE)
+        kind, old, new = self.change.kind, self.change.old, self.change.new
+        if kind == ChangeKind.RELISTED:
+            return bool(old and new and old != new)
+        return kind in (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE)
 
     @property
     def percent(self) -> str | None:
@@ -77,6 +88,9 @@ class NewsItem:
 
     @property
     def detail(self) -> str:
+        return " · ".join(filter(None, (self._own_detail(), self._property_detail())))
+
+    def _own_detail(self) -> str:
         old, new, currency = self.change.old, self.change.new, self.change.currency
         if self.is_repricing:
             return f"{wording.money(old, currency)} → {wording.money(new, currency)}"
@@ -84,7 +98,7 @@ class NewsItem:
             return ", ".join(map(_field_name, new)).capitalize()
         if isinstance(new, dict):
             return self._event_detail(old, new)
-        price = new or old
+        price = new if self.change.kind == ChangeKind.RELISTED else new or old
         return wording.money(price, currency) if isinstance(price, int | float) else ""
 
     @property
@@ -96,6 +110,30 @@ class NewsItem:
             _field_name(name): word_diff(_text(name, old.get(name)), _text(name, new[name]))
             for name in new
         }
+
+    @property
+    def _earlier(self) -> list[Listing]:
+        return [row for row in self.others if row.id < (self.change.listing_id or 0)]
+
+    @property
+    def _outlasting(self) -> list[Listing]:
+        """The other adverts that were live at the time."""
+        at = self.change.at
+        begun = (row for row in self.others if row.first_seen_at <= at)
+        return [row for row in begun if row.is_active or row.last_seen_at > at]
+
+    def _property_detail(self) -> str | None:
+        kind, listing = self.change.kind, self.change.listing
+        if kind == ChangeKind.REMOVED and (live := [r.site for r in self.others if r.is_active]):
+            return f"now on offer at {', '.join(dict.fromkeys(live))}"
+        if not (listing and self._earlier and kind in (ChangeKind.NEW, ChangeKind.RELISTED)):
+            return None
+        first, began = self._earlier[0], listing.first_seen_at
+        age = f"{span(began - first.first_seen_at)} earlier"
+        if kind == ChangeKind.NEW:
+            return f"first seen at {first.site}, {age}"
+        away = began - max(row.last_seen_at for row in self._earlier)
+        return f"back after {span(away)}, first seen {age}"
 
     def _event_detail(self, old: dict[str, Any] | None, new: dict[str, Any]) -> str:
         # A round's end and its deadline are one fact.
@@ -114,9 +152,13 @@ class NewsItem:
 
 
 def latest(wanted: changes.Wanted, limit: int) -> list[NewsItem]:
-    found = changes.newest(wanted, limit)
+    found = changes.newest(replace(wanted, with_false_new=False), limit)
     shows = events.performance_titles([change.event for change in found if change.event])
-    return [NewsItem(change, shows.get(change.event_id or 0)) for change in found]
+    others = siblings.rows([change.listing_id for change in found if change.listing_id])
+    return [
+        NewsItem(change, shows.get(change.event_id or 0), others.get(change.listing_id or 0, ()))
+        for change in found
+    ]
 
 
 def _field_name(name: str) -> str:

@@ -33,9 +33,12 @@ def money(value: Decimal | float | None, currency: str | None) -> str:
 def per_sqm(listing: Any) -> str | None:
     if not (listing.price and listing.sqm_total):
         return None
-    value = float(listing.price) / listing.sqm_total
+    return f"{unit_price(float(listing.price) / listing.sqm_total, listing.currency)}/m²"
+
+
+def unit_price(value: float, currency: str | None) -> str:
     # Cents matter in a rent.
-    return f"{money(round(value, 0 if value >= 100 else 2), listing.currency)}/m²"
+    return money(round(value, 0 if value >= 100 else 2), currency)
 
 
 def size(listing: Any) -> list[str]:

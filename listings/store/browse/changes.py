@@ -18,9 +18,13 @@ class Wanted:
     kinds: Collection[ChangeKind] = ()
     source: str | None = None
     listing_id: int | None = None
+    # Any of these listings.
+    adverts: Collection[int] = ()
     event_id: int | None = None
     baseline: bool | None = None
     with_hidden: bool = True
+    # A relisting is recorded as `new` too.
+    with_false_new: bool = True
     after: int = 0
     before: int | None = None
 
@@ -39,14 +43,16 @@ def oldest(wanted: Wanted, limit: int) -> list[Change]:
 
 
 def count_news(after: int, *, with_hidden: bool = False) -> Counter[ChangeKind]:
+    """`with_hidden` counts all that was recorded, the `new` of a relisting included."""
     news = Change.select(fn.COUNT(Change.id)).where(Change.baseline == False, Change.id > after)  # noqa: E712
     counts = Counter({kind: news.where(Change.kind == kind).scalar() for kind in ChangeKind})
     if not with_hidden:
-        # Few are hidden, so subtracting theirs is quicker than testing every change.
-        hidden = Change.select(Change.kind).where(
-            Change.listing.in_(marks.listings_marked("hidden")), ~Change.baseline, Change.id > after
-        )
-        counts -= Counter(map(ChangeKind, hidden.scalars()))
+        # Few are hidden or relisted, so subtracting theirs is quicker than testing every change.
+        theirs = Change.select(Change.id, Change.kind).where(~Change.baseline, Change.id > after)
+        relisted = news.select(Change.listing).where(Change.kind == ChangeKind.RELISTED)
+        hidden: Any = theirs.where(Change.listing.in_(marks.listings_marked("hidden")))
+        false_new = theirs.where(Change.listing.in_(relisted), _is_of_kind(Change, ChangeKind.NEW))
+        counts -= Counter(ChangeKind(kind) for _, kind in (hidden | false_new).tuples())
     return counts
 
 
@@ -71,6 +77,15 @@ def _candidates(wanted: Wanted, order: Any, limit: int) -> list[int]:
     for column, subject in ((Change.listing, wanted.listing_id), (Change.event, wanted.event_id)):
         if subject is not None:
             query = query.where(Change.id.in_(Change.select(Change.id).where(column == subject)))
+    if wanted.adverts:
+        of_adverts = Change.select(Change.id).where(Change.listing.in_(wanted.adverts))
+        query = query.where(Change.id.in_(of_adverts))
+    if not wanted.with_false_new:
+        later = Change.alias()
+        relisting = later.select(later.id).where(
+            later.listing == Change.listing, _is_of_kind(later, ChangeKind.RELISTED)
+        )
+        query = query.where((Change.kind != ChangeKind.NEW) | ~fn.EXISTS(relisting))
     if not wanted.with_hidden:
         hidden = marks.listings_marked("hidden")
         query = query.where(Change.listing.is_null() | Change.listing.not_in(hidden))
@@ -81,3 +96,8 @@ def _candidates(wanted: Wanted, order: Any, limit: int) -> list[int]:
         for baseline in ((False, True) if wanted.baseline is None else (wanted.baseline,))
         for change_id in query.where(Change.kind == kind, Change.baseline == baseline).scalars()
     ]
+
+
+def _is_of_kind(table: Any, kind: ChangeKind) -> Any:
+    """The concatenation keeps the database on a listing's few changes, and off all of a kind."""
+    return table.kind.concat("") == kind.value

@@ -1,7 +1,9 @@
 """A listing's price among those of like properties that are on the market now."""
 
+from collections.abc import Collection
+
 from listings.rules.standing import NEIGHBOURING_BANDS, Peers, Standing
-from listings.store import statements
+from listings.store import listings, statements
 from listings.store.browse.market_entries import offer_of
 from listings.store.models import Listing
 from listings.store.properties import property_ids
@@ -20,3 +22,9 @@ def standing(row: Listing) -> Standing | None:
         return None
     found = statements.run(_OTHERS, cell - NEIGHBOURING_BANDS, cell + NEIGHBOURING_BANDS)
     return Peers(found.fetchall()).standing(property_ids([row.id])[row.id], per_sqm)
+
+
+def standings(listing_ids: Collection[int]) -> dict[int, Standing]:
+    """For those that are on the market and have one."""
+    live = (row for row in listings.get_all(listing_ids) if row.is_active)
+    return {row.id: found for row in live if (found := standing(row))}

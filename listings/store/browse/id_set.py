@@ -21,6 +21,15 @@ class IdSet:
         for number in ids:
             self._flags[number] = 0
 
+    def keep_first_of_each(self, grouped: Iterable[tuple[int, int]]) -> None:
+        """Each pair is an id and its group. Ids that are in no pair stay."""
+        flags, met = self._flags, set()
+        for number, group in grouped:
+            if group in met:
+                flags[number] = 0
+            elif flags[number]:
+                met.add(group)
+
     def first(self, count: int, among: Iterable[int]) -> list[int]:
         return list(islice(filter(self._flags.__getitem__, among), count))
 

@@ -3,20 +3,26 @@
 import operator
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from math import inf
 from typing import Annotated, Any, Literal
 
-from peewee import fn
+from peewee import Case, fn
 from pydantic import BaseModel, Field
 
+from listings.rules.standing import Standing, comparable_amount
 from listings.store import reports
-from listings.store.browse import marks, word_index
+from listings.store.browse import comparables, marks, ranking, siblings, word_index
 from listings.store.browse.id_lists import id_list
 from listings.store.browse.id_set import IdSet
 from listings.store.browse.models import Summary
-from listings.store.models import Listing, Sighting
+from listings.store.models import Listing, Member, Sighting, database
 
 Bound = Annotated[float, Field(ge=0, allow_inf_nan=False)]
-Order = Literal["newest", "oldest", "changed", "cheapest", "dearest", "per_sqm", "largest", "drop"]
+Order = Literal[
+    "newest", "oldest", "changed", "cheapest", "dearest", "per_sqm", "largest", "drop", "bargain"
+]
 
 # The first pages of most selections lie within this much of an order.
 _HEAD = 5000
@@ -46,6 +52,9 @@ class Criteria(BaseModel):
     max_sqm: Bound | None = None
     min_rooms: Bound | None = None
     max_rooms: Bound | None = None
+    min_percent_below_median: float | None = Field(
+        None, ge=-100, le=100, description="Of the prices per m² of comparable listings on offer"
+    )
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,19 @@ class Shown:
     listing: reports.FullListing
     mark: str | None
     news_id: int
+    # The other adverts of its property, oldest first.
+    others: list[reports.FullListing]
+    standing: Standing | None
+
+    @property
+    def adverts(self) -> list[reports.FullListing]:
+        return sorted([self.listing, *self.others], key=lambda advert: advert.row.id)
+
+    @property
+    def live_others(self) -> list[Listing]:
+        """The cheapest first."""
+        live = (advert.row for advert in self.others if advert.row.is_active)
+        return sorted(live, key=lambda row: comparable_amount(row.price, row.currency) or inf)
 
 
 class Selection:
@@ -91,6 +113,9 @@ class Selection:
         if criteria.source:
             seen = Sighting.select(Sighting.listing).where(Sighting.source == criteria.source)
             self._ids.keep(id_list(seen))
+        if (least := criteria.min_percent_below_median) is not None:
+            self._ids.keep([i for i, percent in self._percents.items() if percent >= least])
+        self._wants_gone = criteria.status == "gone"
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -102,7 +127,22 @@ class Selection:
         else:
             self._ids.drop(id_list(marks.listings_marked("hidden")))
 
+    def keep_one_advert_each(self) -> None:
+        """Of a property's adverts here: the cheapest live one, else the latest. Call it last."""
+        linked: Any = Member.select().join(Summary, on=Summary.listing == Member.listing_id)
+        live = linked.where(Summary.is_active)
+        if self._wants_gone:
+            on_market = Member.property_id.in_(live.select(Member.property_id))
+            self._ids.drop(id_list(Member.select(Member.listing_id).where(on_market)))
+        price = Case(None, [(Summary.is_active, Summary.amount)])
+        best_first = linked.select(Member.listing_id, Member.property_id).order_by(
+            Summary.is_active.desc(), price.asc(nulls="last"), Member.listing_id.desc()
+        )
+        self._ids.keep_first_of_each(database.execute(best_first))
+
     def ids(self, order: Order, offset: int, limit: int) -> list[int]:
+        if order == "bargain":
+            return self._bargains(offset + limit)[offset:]
         column, descends = _ORDERS[order]
         # PostgreSQL would not see that an index without NULLs has them last.
         nulls = "last" if column.null else None
@@ -124,14 +164,38 @@ class Selection:
     def ids_after(self, after: int, limit: int) -> list[int]:
         return self._ids.first(limit, among=range(after + 1, self._ids.highest + 1))
 
+    @cached_property
+    def _percents(self) -> dict[int, float]:
+        return ranking.percents_below()
+
+    def _bargains(self, count: int) -> list[int]:
+        """Those without a standing come last."""
+        percents = self._percents
+        # Sorting by id first settles ties, which must not change from page to page.
+        ranked = sorted(sorted(percents), key=percents.__getitem__, reverse=True)
+        others = (i for i in range(self._ids.highest, 0, -1) if i not in percents)
+        return self._ids.first(count, among=chain(ranked, others))
+
 
 def shown(listing_ids: Sequence[int]) -> list[Shown]:
     """In the order given."""
-    found = {listing.row.id: listing for listing in reports.listings(listing_ids)}
-    marked = marks.of(listing_ids)
+    others = siblings.ids(listing_ids)
+    wanted = {*listing_ids, *chain.from_iterable(others.values())}
+    found = {listing.row.id: listing for listing in reports.listings(wanted)}
+    marked, standings = marks.of(listing_ids), comparables.standings(listing_ids)
     summaries: Any = Summary.select(Summary.listing, Summary.news_id)
     news: dict[int, int] = dict(summaries.where(Summary.listing.in_(listing_ids)).tuples())
-    return [Shown(found[i], marked.get(i), news[i]) for i in listing_ids if i in found]
+    return [
+        Shown(
+            found[i],
+            marked.get(i),
+            news[i],
+            [found[other] for other in others.get(i, ())],
+            standings.get(i),
+        )
+        for i in listing_ids
+        if i in found
+    ]
 
 
 def positions(listing_ids: Collection[int]) -> list[Any]:

@@ -9,7 +9,7 @@ from listings.rules.event_dates import start_of
 from listings.rules.money import Money
 from listings.rules.standing import comparable_amount
 from listings.store import sightings, statements
-from listings.store.browse import market_entries, word_index
+from listings.store.browse import market_entries, siblings, word_index
 from listings.store.browse.models import Summary
 from listings.store.models import Listing
 
@@ -35,7 +35,7 @@ def refresh(row: Listing, changed: Set[str]) -> None:
     if not changed.isdisjoint(word_index.COLUMNS):
         word_index.save({row.id: _texts(row)})
     if not changed.isdisjoint(_COLUMNS):
-        adverts = _linked(row.id) or [row]
+        adverts = [row, *siblings.rows([row.id]).get(row.id, ())]
         summary = _own(row) | _since_start(row, adverts, _first_price(adverts))
         statements.update(Summary, row.id, summary)
     market_entries.refresh(row, changed)
@@ -62,15 +62,6 @@ def listed_at(row: Listing) -> datetime:
     """When it came on the market: as the site says, unless we saw it before that."""
     published = start_of(row.published_at or row.first_seen_at, ZoneInfo("UTC"))
     return published if _EARLIEST <= published < row.first_seen_at else row.first_seen_at
-
-
-def _linked(listing_id: int) -> list[Listing]:
-    found = statements.run(
-        f"{statements.select_all(Listing)} WHERE id IN (SELECT other.listing_id FROM member"
-        " JOIN member other USING (property_id) WHERE member.listing_id = ?)",
-        listing_id,
-    )
-    return [statements.load(Listing, stored) for stored in found.fetchall()]
 
 
 def _first_price(adverts: Sequence[Listing]) -> Money | None:

@@ -1,6 +1,7 @@
 """The JSON API. Pages go by id, so that nothing is missed or repeated while a crawl writes."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import asdict
 from functools import wraps
 from importlib.metadata import version
 from typing import Any, Literal
@@ -13,7 +14,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from listings.feeds import records
 from listings.feeds.records import Record
 from listings.items import ChangeKind, EventType, RunStatus
-from listings.store.browse import changes, events, listings, runs
+from listings.rules.standing import Standing
+from listings.store.browse import changes, comparables, events, listings, runs
 from listings.web import schemas
 from listings.web.parameters import Id, link, parsed
 
@@ -43,6 +45,11 @@ class _Paged(BaseModel):
 
 class ListingsQuery(listings.Criteria, _Paged):
     limit: int = Field(50, ge=1, le=100, description="The most items on a page")
+    with_standing: bool = Field(False, description="Adds `standing` to each listing")
+
+
+class Listing(schemas.Listing):
+    standing: Standing | None = Field(None, description="Only when `with_standing` is true")
 
 
 class EventsQuery(_Paged):
@@ -103,10 +110,15 @@ def _collection(path: str, model: type[_Paged], item: Any) -> Callable[[Finder],
     return register
 
 
-@_collection("/listings", ListingsQuery, schemas.Listing)
+@_collection("/listings", ListingsQuery, Listing)
 def list_listings(query: ListingsQuery, limit: int) -> Iterable[Record]:
     """Listings with their price histories"""
-    return records.listing_records(listings.Selection(query).ids_after(query.after, limit))
+    ids = listings.Selection(query).ids_after(query.after, limit)
+    found = records.listing_records(ids)
+    if not query.with_standing:
+        return found
+    standings = {i: asdict(standing) for i, standing in comparables.standings(ids).items()}
+    return (record | {"standing": standings.get(record["id"])} for record in found)
 
 
 @_collection("/events", EventsQuery, schemas.Event)

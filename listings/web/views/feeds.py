@@ -33,9 +33,9 @@ class _AtomQuery(_CalendarQuery):
 @routes.get("/changes.atom")
 def changes_feed() -> Response:
     query = parsed(_AtomQuery)
-    wanted = changes.Wanted(
-        kinds=query.kind, source=query.source, baseline=False, with_hidden=False
-    )
+    # As in alerts, whoever asks for what is new hears of relistings.
+    kinds = query.kind + [ChangeKind.RELISTED] * (ChangeKind.NEW in query.kind)
+    wanted = changes.Wanted(kinds=kinds, source=query.source, baseline=False, with_hidden=False)
     entries = map(_entry, latest(wanted, _ENTRIES))
     document = atom.feed(entries, home=url_for("home.today", _external=True), address=request.url)
     return _unless_known(Response(document, mimetype="application/atom+xml"))

@@ -1,8 +1,10 @@
-"""One listing, with all that happened to it."""
+"""One listing, with all that happened to its property."""
 
 from flask import Blueprint, render_template
 from pydantic import BaseModel
 
+from listings.rules.standing import FEWEST_COMPARABLES
+from listings.store import properties
 from listings.store.browse import changes
 from listings.web import visit
 from listings.web.news import latest
@@ -19,12 +21,17 @@ class _Query(BaseModel):
 
 
 @routes.get(ONE_LISTING)
-def listing(listing_id: int) -> str:
-    wanted = changes.Wanted(listing_id=listing_id, before=parsed(_Query).before)
+def listing(listing_id: int, join_error: str | None = None) -> str:
+    shown = find(listing_id)
+    adverts = [advert.row.id for advert in shown.adverts]
+    wanted = changes.Wanted(adverts=adverts, before=parsed(_Query).before)
     found = latest(wanted, _TIMELINE_LENGTH + 1)
     return render_template(
         "listing.html",
-        shown=find(listing_id),
+        shown=shown,
+        links=properties.links_of(listing_id),
+        join_error=join_error,
+        fewest_comparables=FEWEST_COMPARABLES,
         visit=visit.current(),
         timeline=found[:_TIMELINE_LENGTH],
         has_older=len(found) > _TIMELINE_LENGTH,

@@ -25,7 +25,7 @@ _CHANGES_ON_A_PAGE = 50
 
 
 class _ChangesQuery(BaseModel):
-    group: Literal["drops", "new", "events", "other"] | None = None
+    group: Literal["drops", "new", "relisted", "events", "other"] | None = None
     before: Id | None = None
 
 

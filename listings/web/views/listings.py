@@ -10,6 +10,7 @@ from werkzeug.exceptions import NotFound
 from werkzeug.wrappers import Response
 
 from listings.store.browse import changes, listings, marks
+from listings.store.database import transaction
 from listings.web import visit, wording
 from listings.web.parameters import LARGEST_ID, Id, PageNumber, Pager, parsed
 from listings.web.project import watched
@@ -84,11 +85,17 @@ def on_map() -> str:
 @routes.post(f"{ONE_LISTING}/mark")
 def mark(listing_id: int) -> Response:
     kind, before = parsed(_MarkQuery).to, find(listing_id)
-    marks.save(listing_id, kind)
+    with transaction():
+        marks.save(listing_id, kind)
     if kind == "hidden":
         flash(url_for(".mark", listing_id=listing_id, to=before.mark), "hidden")
+    return redirect(way_back(url_for(".cards")), 303)
+
+
+def way_back(default: str) -> str:
+    """The page that the form asks for, if that is one of ours."""
     back = request.form.get("back", "")
-    return redirect(back if _OWN_PATH.fullmatch(back) else url_for(".cards"), 303)
+    return back if _OWN_PATH.fullmatch(back) else default
 
 
 def find(listing_id: int) -> listings.Shown:
@@ -106,4 +113,5 @@ def _select(query: _Query, this_visit: visit.Visit, *, on_map: bool = False) -> 
         after = changes.last_id_before(start)
     selection = listings.Selection(query, changed_after=after, on_map=on_map)
     selection.keep_marked(query.marked)
+    selection.keep_one_advert_each()
     return selection
