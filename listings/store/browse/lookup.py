@@ -18,7 +18,10 @@ def by_advert_number(number: str) -> list[Listing]:
 
 def by_address(url: str) -> list[Listing]:
     """Under another slug, the address still holds the advert's number."""
-    key, site = url_key(url), site_of(url)
+    try:
+        key, site = url_key(url), site_of(url)
+    except ValueError:
+        return []
     # A short number in a slug is rather a size or a postcode.
     numbers = re.findall(r"[^\W_]{6,}", key.removeprefix(site))
     by_number = Listing.select().where(Listing.site == site, Listing.external_id.in_(numbers))
