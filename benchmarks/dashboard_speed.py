@@ -4,11 +4,13 @@
         [--postgres URL]
 
 The database is made up: ten changes for each listing, a year of runs of ten sources, and 2,000
-events. It is built in the schema from before the dashboard, so its migration is timed too.
+events. The listings lie in 100 postcodes, and a fifth of them are linked in pairs. It is built in
+the schema from before the dashboard, so its migration is timed too.
 The real `listings serve` answers over loopback, while the real discovery spider stores a simulated
-portal's listings as fast as it can. The baseline, measured under the same load, is one plain SQL
-query that searches the listings' own table and sorts it by price. With --postgres, the database is
-first copied into that empty one, which is timed too.
+portal's listings, in the same postcodes, as fast as it can. That keeps moving the medians.
+The baseline, measured under the same load, is one plain SQL query that searches the listings' own
+table and sorts it by price. With --postgres, the database is first copied into that empty one,
+which is timed too.
 """
 
 import argparse
@@ -35,14 +37,15 @@ import yaml
 from peewee import SqliteDatabase
 from playhouse.migrations import Runner
 
-from listings.demo.market import Market
+from listings.demo.layout import Layout
+from listings.demo.market import Flat, Market
 from listings.demo.portal import Portal
 from listings.demo.server import Server
 from listings.items import JOBS
-from listings.store import migrations, models
+from listings.store import migrations, models, properties
 from listings.store.browse.listings import Order
 from listings.store.browse.models import Mark
-from listings.store.database import open_database
+from listings.store.database import open_database, transaction
 
 NOW = datetime.now(UTC)
 # The first holds more than half of the listings.
@@ -50,11 +53,23 @@ SOURCES = [f"source-{number}" for number in range(10)]
 RUNS_A_DAY = dict(zip(JOBS, (48, 24, 4), strict=True))
 KINDS = {"price_drop": 50, "edited": 25, "price_rise": 15, "removed": 5, "returned": 5}
 EVENTS = 2000
+POSTCODES = 100
 # psycopg reads %% as %, and in SQLite's LIKE the two match the same.
 BASELINE = """SELECT id FROM listing WHERE is_active AND description LIKE '%%balcony%%'
               ORDER BY CAST(price AS REAL) LIMIT 24"""
 
 chance = random.Random(0)
+
+
+class PlacedLayout(Layout):
+    def node(self, flat: Flat, *, is_card: bool) -> dict:
+        node = super().node(flat, is_card=is_card)
+        node["about"]["address"]["postalCode"] = postcode_of(flat)
+        return node
+
+
+def postcode_of(flat: Flat) -> str:
+    return str(1000 + int(flat.id) // 10 % POSTCODES)
 
 
 def ago(days: float) -> str:
@@ -76,16 +91,18 @@ def listing_rows(count: int) -> Iterator[dict]:
     rare = ["".join(chance.choices("abcdefghiklmnoprstu", k=8)) for _ in range(30_000)]
     for number, flat in enumerate(Market(count).by_id.values()):
         url = f"https://portal.example/{flat.id}"
+        age, is_active = 365 * (1 - number / count), number % 10 > 0
         yield (
             {"site": "portal.example", "external_id": flat.id, "url": url, "url_key": url}
             | {"title": flat.title, "address": flat.address, "deal": "sale"}
             | {"description": " ".join([flat.description, *chance.sample(rare, 60)])}
             | {"price": str(flat.price), "currency": chance.choice(("EUR", "EUR", "BGN"))}
-            | {"sqm_total": flat.sqm, "rooms_count": flat.rooms, "is_active": number % 10 > 0}
+            | {"sqm_total": flat.sqm, "rooms_count": flat.rooms, "is_active": is_active}
+            | {"postcode": postcode_of(flat), "last_seen_at": ago(0 if is_active else age / 2)}
             | {"latitude": chance.gauss(48.2, 0.03), "longitude": chance.gauss(16.4, 0.03)}
             | {"image_urls": json.dumps([f"{url}/{n}.jpg" for n in range(10)])}
             | {"attributes": "{}", "detail_fields": "[]", "content_hash": flat.id}
-            | {"first_seen_at": ago(365 * (1 - number / count)), "last_seen_at": ago(0)}
+            | {"first_seen_at": ago(age)}
         )
 
 
@@ -145,6 +162,10 @@ def build(path: Path, count: int) -> None:
         ids = range(1, count + 1)
         insert(db, "sighting", ({"source": source_of(i), "listing_id": i} | seen for i in ids))
         db.execute(
+            "UPDATE sighting SET first_seen_at ="
+            " (SELECT first_seen_at FROM listing WHERE id = listing_id)"
+        )
+        db.execute(
             "INSERT INTO price (listing_id, price, currency, date) SELECT listing_id, new, "
             "currency, at FROM change WHERE kind IN ('new', 'price_drop', 'price_rise')"
         )
@@ -153,6 +174,9 @@ def build(path: Path, count: int) -> None:
     print(f"The migration took {time.perf_counter() - start:.0f} s.")
     marks = [(i, chance.choice(("starred", "hidden"))) for i in chance.sample(ids, count // 100)]
     Mark.insert_many(marks, [Mark.listing, Mark.kind]).execute()
+    with transaction():
+        for first in range(1, count, 10):
+            properties.relink(first + 1, {first: ["made up"]}, (), NOW)
     models.database.close()
 
 
@@ -173,6 +197,14 @@ def addresses(count: int) -> dict[str, list[str]]:
         "Search": [f"/listings?q={words}" for words in searches],
         "Search, deep pages": [f"/listings?q=flat&sort={order}&page={deep}" for order in orders],
         "Search with all filters": [f"/listings?{everything}&sort={o}&page=99" for o in orders],
+        "Below the median": [
+            f"/listings?min_percent_below_median=10&sort={order}" for order in ("newest", "bargain")
+        ],
+        "Market, 5% of the listings": [
+            "/market?source=source-1",
+            "/market?source=source-1&period=month",
+        ],
+        "Market, half of them": ["/market", "/market?period=month"],
         "Map": ["/listings/map", "/listings/map?q=balcony&sort=cheapest"],
         "One listing": ["/listings/2", f"/listings/{count // 2}"],
         "Events": ["/events", "/events/ended?page=30"],
@@ -184,6 +216,7 @@ def addresses(count: int) -> dict[str, list[str]]:
         "Feeds": ["/feeds/changes.atom", "/feeds/changes.atom?source=none", "/feeds/events.ics"],
         "API": [
             *("/api/listings", f"/api/listings?q=flat&source=source-0&after={count // 2}"),
+            "/api/listings?min_percent_below_median=10&with_standing=true",
             *("/api/events", f"/api/changes?after={count * 9}", "/api/changes?listing_id=2"),
             *("/api/runs?status=finished", "/api/runs?run_type=discovery", "/api/openapi.json"),
         ],
@@ -225,7 +258,7 @@ def copy_to_postgres(stack: ExitStack, folder: Path, url: str) -> None:
 
 def measure(stack: ExitStack, folder: Path, count: int, repeats: int, url: str | None) -> None:
     setting = f"-sLISTINGS_DATABASE_URL={url or ''}"
-    portal = stack.enter_context(Server(Portal(Market(100_000))))
+    portal = stack.enter_context(Server(Portal(Market(100_000), layout=PlacedLayout())))
     sources = [{"id": name, "url": f"{portal.origin}/flats"} for name in (*SOURCES, "live")]
     (folder / "sources.yaml").write_text(yaml.safe_dump({"sources": sources}))
     server = start(stack, folder, "listings", "serve", "--port=0", setting)

@@ -57,7 +57,9 @@ class Figures:
     days_on_market: float | None
 
 
-def intervals(since: datetime, now: datetime, most_days: int, zone: tzinfo | None) -> list[Interval]:
+def intervals(
+    since: datetime, now: datetime, most_days: int, zone: tzinfo | None
+) -> list[Interval]:
     """Days, or weeks if those would be too many. The last one ends now."""
     today = now.astimezone(zone).date()
     days = min(max((today - since.astimezone(zone).date()).days, 0) + 1, most_days)

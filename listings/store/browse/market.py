@@ -13,16 +13,18 @@ from listings.rules.market import Figures, History, Interval, Turnover, figures
 from listings.rules.standing import comparable_amount, unit_of
 from listings.rules.stays import Period, Stay, Step, lowest_prices, periods
 from listings.store import statements
+from listings.store.browse.id_lists import id_list
+from listings.store.models import Sighting
 
 # Reading the prices of more properties than this would hold up the page.
 LARGEST_SAMPLE = 4000
 
 _SINGLE = """
-    SELECT deal, unit, listing_id, first_seen_at, gone_at, arrived_at
+    SELECT deal, unit, listing_id, first_seen_at, gone_at, is_arrival
     FROM sighting JOIN market_entry USING (listing_id) WHERE source = ? AND property_id IS NULL
 """
 _LINKED = """
-    SELECT member.property_id, source, deal, unit, listing_id, first_seen_at, gone_at, arrived_at
+    SELECT member.property_id, source, deal, unit, listing_id, first_seen_at, gone_at, is_arrival
     FROM member JOIN market_entry USING (listing_id) JOIN sighting USING (listing_id)
     WHERE member.property_id IN (
         SELECT property_id FROM member
@@ -34,8 +36,8 @@ _FACTS = "SELECT listing_id, sqm, listed_at FROM summary WHERE listing_id IN ({}
 _PRICES = "SELECT listing_id, date, price, currency FROM price WHERE listing_id IN ({}) ORDER BY id"
 
 _time = datetime.fromisoformat
-# A listing's id, and as stored: when a source first showed it, when it went and when it arrived.
-_Advert = tuple[int, str, str | None, str | None]
+# A listing's id, and as stored: when a source first showed it, when it went, and `is_arrival`.
+_Advert = tuple[int, str, str | None, bool]
 
 
 class Segment(NamedTuple):
@@ -90,20 +92,23 @@ class SourceMarket:
     def report(self, segment: Segment, over: Sequence[Interval]) -> Report:
         single, linked, start = self._single[segment], self._linked[segment], over[0].start
         gone = [_time(row[2]) for row in single if row[2]]
-        arrivals = [_time(row[3]) for row in single if row[3]]
+        # Another source may have seen it arrive before this one was added.
+        since = self.since
+        older = set(
+            id_list(Sighting.select(Sighting.listing).where(Sighting.first_seen_at < since))
+        )
+        arrivals = [_time(row[1]) for row in single if row[3] and row[0] not in older]
         turnover = Turnover([_time(row[1]) for row in single], gone, arrivals, gone.copy())
         recent = []
         for found in linked:
             if spans := found.periods:
                 turnover.entries += (entry for entry, _ in spans)
                 turnover.exits += (end for _, end in spans if end)
-                turnover.arrivals += filter(None, [found.arrived_at])
+                turnover.arrivals += (at for at in [found.arrived_at] if at and at >= since)
                 turnover.removals += filter(None, [spans[-1][1]])
                 recent += [found] * ((spans[-1][1] or start) >= start)
-        # Another source may have seen it arrive before this one was added.
-        since, stored_start = self.since, start.isoformat()
-        turnover.arrivals = [at for at in turnover.arrivals if at >= since]
 
+        stored_start = start.isoformat()
         single = [row for row in single if row[2] is None or row[2] >= stored_start]
         total = len(single) + len(recent)
         share = LARGEST_SAMPLE / max(total, LARGEST_SAMPLE)
@@ -130,8 +135,8 @@ def _linked(adverts: Sequence[_Advert], shown_at: str) -> _Linked:
     stays: dict[int, Stay] = {}
     for listing_id, seen_at, gone_at, _ in sorted(adverts, key=itemgetter(0, 1)):
         stays.setdefault(listing_id, Stay(_time(seen_at), _time(gone_at) if gone_at else None))
-    arrived_at = adverts[0][3]
-    return _Linked(_time(shown_at), _time(arrived_at) if arrived_at else None, stays)
+    first_id, _, _, is_arrival = adverts[0]
+    return _Linked(_time(shown_at), stays[first_id].start if is_arrival else None, stays)
 
 
 def _lot(listing_id: int) -> float:

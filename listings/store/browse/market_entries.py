@@ -18,7 +18,9 @@ def offer_of(row: Listing) -> Offer:
 
 
 def add(rows: Sequence[Listing]) -> None:
-    statements.insert(MarketEntry, [{"listing": row.id} | _entry(row) for row in rows])
+    statements.insert(
+        MarketEntry, [{"listing": row.id, "is_arrival": False} | _entry(row) for row in rows]
+    )
 
 
 def refresh(row: Listing, changed: Set[str]) -> None:

@@ -48,8 +48,8 @@ class MarketEntry(Table):
     unit = TextField(null=True)
     # When its removal was noticed.
     gone_at = TimeField[datetime | None](null=True)
-    # When it was found, unless by a baseline. The trigger `note_arrival` sets it.
-    arrived_at = TimeField[datetime | None](null=True)
+    # It was found outside a baseline. The trigger `note_arrival` sets it.
+    is_arrival = BooleanField(default=False)
 
     class Meta:
         indexes = ((("gone_at", "cell", "property_id", "per_sqm", "listing"), False),)

@@ -5,6 +5,7 @@ from typing import Any
 
 from peewee import (
     BigIntegerField,
+    BooleanField,
     Database,
     DoubleField,
     ForeignKeyField,
@@ -29,7 +30,7 @@ class MarketEntry(Model):
     deal = TextField(null=True)
     unit = TextField(null=True)
     gone_at = TextField(null=True)
-    arrived_at = TextField(null=True)
+    is_arrival = BooleanField()
 
     class Meta:
         legacy_table_names = False
@@ -45,13 +46,15 @@ _LISTINGS = """
     FROM listing LEFT JOIN member ON listing_id = id WHERE id > {} ORDER BY id LIMIT 1000
 """
 _INSERT = """
-    INSERT INTO market_entry (listing_id, property_id, gone_at, cell, per_sqm, deal, unit) VALUES {}
+    INSERT INTO market_entry (listing_id, property_id, gone_at, cell, per_sqm, deal, unit,
+                              is_arrival)
+    VALUES {}
 """
 _FILL_ARRIVALS = """
-    UPDATE market_entry SET arrived_at = (SELECT first_seen_at FROM listing WHERE id = listing_id)
+    UPDATE market_entry SET is_arrival = TRUE
     WHERE listing_id IN (SELECT listing_id FROM change WHERE kind = 'new' AND NOT baseline)
 """
-_NOTE = "UPDATE market_entry SET arrived_at = new.at WHERE listing_id = new.listing_id;"
+_NOTE = "UPDATE market_entry SET is_arrival = TRUE WHERE listing_id = new.listing_id;"
 _WHEN = "AFTER INSERT ON change FOR EACH ROW WHEN (new.kind = 'new' AND NOT new.baseline)"
 _IN_SQLITE = (f"CREATE TRIGGER note_arrival {_WHEN} BEGIN {_NOTE} END",)
 _IN_POSTGRES = (
@@ -66,7 +69,7 @@ def up(migrator: Any, db: Database) -> None:
     db.bind([MarketEntry])
     db.create_tables([MarketEntry])
     execute: Any = db.execute_sql
-    marks, after = f"({', '.join([db.param] * 7)})", 0
+    marks, after = f"({', '.join([db.param] * 7)}, FALSE)", 0
     while rows := execute(_LISTINGS.format(after)).fetchall():
         values = [value for row in rows for value in (*row[:3], *_derived(*row[3:]))]
         execute(_INSERT.format(", ".join([marks] * len(rows))), values)
