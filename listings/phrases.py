@@ -1,7 +1,11 @@
 """Numbers, prices and spans of time as people write them."""
 
+import re
 from datetime import timedelta
 from decimal import Decimal
+
+# What steers a terminal, or turns the text after it round. Tabs and line feeds do neither.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def counted(number: int, noun: str) -> str:
@@ -23,6 +27,11 @@ def span(duration: timedelta) -> str:
     if minutes >= 2 * 24 * 60:
         return counted(minutes // (24 * 60), "day")
     return counted(round(minutes / 60), "hour") if minutes >= 100 else counted(minutes, "minute")
+
+
+def printable(text: str) -> str:
+    """With what a terminal would obey written as JSON writes it, so that JSON keeps its value."""
+    return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def shortened(text: str, length: int) -> str:

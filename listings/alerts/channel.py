@@ -9,6 +9,7 @@ from listings.alert_rules import channel_key
 from listings.alerts.messages import Message
 from listings.alerts.outbox import Recipient
 from listings.errors import UserError
+from listings.phrases import UNPRINTABLE
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 # In a chat these would ring everyone, even in plain text.
@@ -53,7 +54,8 @@ class Channel:
 
     def send(self, message: Message) -> str | None:
         """None if it was delivered, else the reason."""
-        title, body = (_MASS_MENTION.sub("\\g<0>\u200b", t) for t in (message.title, message.body))
+        texts = (UNPRINTABLE.sub(" ", text) for text in (message.title, message.body))
+        title, body = (_MASS_MENTION.sub("\\g<0>\u200b", text) for text in texts)
         result = self._apprise.notify(
             body, title, body_format="text", interpret_escapes=False, timeout=_SEND_SECONDS
         )

@@ -8,11 +8,12 @@ from uuid import NAMESPACE_URL, uuid5
 
 from feedgenerator import Atom1Feed
 
+from listings.phrases import UNPRINTABLE
 from listings.store.models import Change
 from listings.urls import absolute_url
 
-# XML has no way to write these, and one of them would make the whole feed unreadable.
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# XML has no way to write these or control characters, and one would spoil the whole feed.
+_NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def feed(entries: Iterable[Entry], *, home: str, address: str) -> str:
         change = entry.change
         result.add_item(
             title=_writable(entry.title),
-            link=absolute_url("", change.url) or home,
+            link=_writable(absolute_url("", change.url) or home),
             # The library declares a summary to be HTML.
             description=escape(_writable(entry.summary)),
             # The same under every address of this server, so that no reader shows it twice.
@@ -47,4 +48,4 @@ def feed(entries: Iterable[Entry], *, home: str, address: str) -> str:
 
 
 def _writable(text: str) -> str:
-    return _NOT_IN_XML.sub(" ", text)
+    return _NOT_IN_XML.sub(" ", UNPRINTABLE.sub(" ", text))

@@ -4,7 +4,6 @@ A round's opening and its deadline are two entries, since many calendars ignore 
 set from an entry's end.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta
 
@@ -13,11 +12,9 @@ from w3lib.url import safe_url_string
 
 from listings.alert_rules import BEFORE_CLOSING, BEFORE_OPENING
 from listings.items import Moment
+from listings.phrases import UNPRINTABLE
 from listings.store.models import Event
 from listings.urls import absolute_url
-
-# iCalendar allows none but tabs and line breaks.
-_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f]")
 
 
 def calendar(events: Iterable[Event]) -> bytes:
@@ -75,7 +72,8 @@ def _entry(
 
 
 def _writable(text: str) -> str:
-    return _CONTROL_CHARACTER.sub(" ", text)
+    """iCalendar allows no control characters but tabs and line breaks."""
+    return UNPRINTABLE.sub(" ", text)
 
 
 def _end(start: Moment, end: Moment | None) -> Moment | None:

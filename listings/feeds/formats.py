@@ -8,22 +8,28 @@ from typing import Any, TextIO
 from scrapy.exporters import CsvItemExporter
 
 from listings.feeds.records import Record
+from listings.phrases import UNPRINTABLE, printable
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def as_json(value: object, indent: int | None = None) -> str:
+    """Readable, and safe to show on a terminal."""
+    return printable(json.dumps(value, ensure_ascii=False, indent=indent))
 
 
 def write_json(records: Iterable[Record], out: TextIO) -> None:
     out.write("[")
     separator = "\n"
     for record in records:
-        out.write(separator + json.dumps(record, ensure_ascii=False))
+        out.write(separator + as_json(record))
         separator = ",\n"
     out.write("]\n" if separator == "\n" else "\n]\n")
 
 
 def write_jsonl(records: Iterable[Record], out: TextIO) -> None:
     for record in records:
-        out.write(json.dumps(record, ensure_ascii=False) + "\n")
+        out.write(as_json(record) + "\n")
 
 
 def write_csv(records: Iterable[Record], columns: Sequence[str], out: TextIO) -> None:
@@ -35,12 +41,14 @@ def write_csv(records: Iterable[Record], columns: Sequence[str], out: TextIO) ->
 
 
 def csv_cell(value: object) -> object:
-    """Lists and objects become JSON, and text that a spreadsheet would run stays text."""
+    """Lists and objects become JSON, and what a spreadsheet or a terminal would run stays text."""
     if isinstance(value, bool | list | dict):
-        return json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return value
+        return as_json(value)
+    if not isinstance(value, str):
+        return value
+    text = UNPRINTABLE.sub(" ", value)
+    # Some spreadsheets trim a cell first.
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
 class CsvFeedExporter(CsvItemExporter):
