@@ -2,13 +2,15 @@
 
 import hmac
 import socket
+import time
 from collections.abc import Collection
 from ipaddress import ip_address
 
 from flask import Flask, Response, current_app, request
 from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import BadRequest, Unauthorized
+from werkzeug.exceptions import BadRequest, TooManyRequests, Unauthorized
 
+from listings.web.guesses import SECONDS_REMEMBERED, WrongGuesses
 from listings.web.project import config
 
 _HEADERS = {
@@ -26,6 +28,7 @@ _HEADERS = {
 def guard(app: Flask, host_names: Collection[str]) -> None:
     machine = socket.gethostname()
     names = {name.lower() for name in (*host_names, machine, f"{machine}.local")}
+    guesses = WrongGuesses()
 
     @app.before_request
     def refuse_strangers() -> None:
@@ -34,7 +37,7 @@ def guard(app: Flask, host_names: Collection[str]) -> None:
                 "This server does not answer under that host name. To add it, set "
                 "LISTINGS_PASSWORD and start `listings serve` with --allow-host NAME."
             )
-        if request.path != "/healthz" and not _is_authorised():
+        if request.path != "/healthz" and not _is_authorised(guesses):
             raise Unauthorized(
                 "Sign in with any user name and the value of LISTINGS_PASSWORD.",
                 www_authenticate=WWWAuthenticate(
@@ -69,15 +72,25 @@ def _is_our_host(host: str, names: Collection[str]) -> bool:
         return f".{name}".endswith(".localhost") or (has_password and name in names)
 
 
-def _is_authorised() -> bool:
+def _is_authorised(guesses: WrongGuesses) -> bool:
     password = config().password
     if password is None:
         return True
     if request.blueprint == "feeds" and _is_same(request.args.get("token"), feed_token()):
         return True
     given = request.authorization
-    is_basic = given is not None and given.type == "basic"
-    return _is_same(given.password if given and is_basic else None, password.get_secret_value())
+    if given is None or given.type != "basic":
+        return False
+    client, now = request.remote_addr or "", time.monotonic()
+    # The right password is refused too, or the guessing could simply go on.
+    if guesses.are_too_many(client, now):
+        raise TooManyRequests(
+            "Too many wrong passwords. Try again in a minute.", retry_after=SECONDS_REMEMBERED
+        )
+    if _is_same(given.password, password.get_secret_value()):
+        return True
+    guesses.note(client, given.password, now)
+    return False
 
 
 def _is_same(given: str | None, expected: str | None) -> bool:
