@@ -11,6 +11,7 @@ UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _LONG_ID = re.compile(r"(?=[a-f]*\d)[0-9a-f]{16,}|[a-z]{0,3}\d{6,}", re.IGNORECASE)
 # Slugs are in lower case or capitalised, so a last word with capitals inside it is a code.
 _RANDOM_CODE = re.compile(r"(?:^|[/_-])((?=\w*\d)(?=\w*[a-z])(?=\w+[A-Z])[^\W_]{7,24})$", re.ASCII)
+_LONGEST_CODE = 24
 # Codes that announce themselves: "-IDx7Kq2", "_M12345-67890" and "/AB-1234567".
 _MARKED_CODE = re.compile(
     r"[/_-](ID(?![A-Z]+$)[A-Za-z\d]{4,10}|[A-Z]\d{5,}-\d{5,}|(?<=/)[A-Z]{1,4}-\d{6,})$", re.ASCII
@@ -52,7 +53,7 @@ def _id_in_path(segments: list[str]) -> str | None:
     words = [w for w in words if w in segments or not (len(w) <= 7 and w.endswith("000"))]
     if words:
         return without_id_prefix(words[0]) if len(set(words)) == 1 else None
-    code = _RANDOM_CODE.search(path)
+    code = _RANDOM_CODE.search(path, max(0, len(path) - _LONGEST_CODE - 1))
     return code[1] if code else next(filter(_SHORT_HASH.fullmatch, segments), None)
 
 

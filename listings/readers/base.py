@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from listings.items import Advert, Learned, Reading
 from listings.readers.noise import Noise
 from listings.readers.page import Page
+from listings.readers.within_limits import within_limits
 
 
 class Reader(ABC):
@@ -32,7 +33,7 @@ class Reader(ABC):
         It must differ whenever the kind, the items or the next page would, and should not differ
         for tokens, counters or suggestions. None means: in doubt, read the page.
         """
-        reading = self.read(page, learned)
+        reading = within_limits(self.read(page, learned))
         return reading.kind, reading.items, reading.next_url
 
     def quick_fingerprint(self, page: Page, learned: Learned) -> object:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from lxml.html import HtmlElement
 
 from listings.readers.page import Page
+from listings.readers.within_limits import shallow_json
 
 Node: TypeAlias = dict[str, Any]
 
@@ -35,8 +36,8 @@ def json_ld_blocks(page: Page) -> list[Any]:
     blocks = []
     for script in json_ld_scripts(page):
         try:
-            blocks += _values_in(script)
-        except (ValueError, RecursionError):
+            blocks += shallow_json(_values_in, script)
+        except ValueError:
             continue
     return blocks
 

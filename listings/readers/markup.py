@@ -7,6 +7,8 @@ from functools import lru_cache
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
+from listings.rules import limits
+
 BLOCK_TAGS = frozenset(
     {
         *("address", "article", "aside", "blockquote", "br", "dd", "details", "div", "dl", "dt"),
@@ -28,14 +30,28 @@ _INVISIBLE_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\ufef
 _TAG = re.compile(r"</?(?:p|br|div|ul|ol|li|b|i|em|strong|span|a|h\d)\b[^<>]*>", re.IGNORECASE)
 # lxml.html would call back into Python for each element, to give forms a class of their own.
 _ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)
+_IS_TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.HTML_DEPTH.most + 1)})")
 
 
 def parse_html(html: str) -> HtmlElement:
+    """Raises PastLimit."""
+    limits.TAGS.check(html.count("<"))
     # As bytes, since lxml refuses text that starts with an XML encoding declaration.
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     parser.set_element_class_lookup(_ONE_CLASS)
     root = etree.fromstring(html.replace("\0", "").encode(errors="replace") or b" ", parser)
-    return root if root is not None else parser.makeelement("html")
+    if root is None:
+        return parser.makeelement("html")
+    if _IS_TOO_DEEP(root):
+        raise limits.HTML_DEPTH.refusal
+    if len(html) > limits.PAGE_TEXT.most:
+        limits.PAGE_TEXT.check(sum(map(_length_of_text, root.iter())))
+    return root
+
+
+def _length_of_text(element: HtmlElement) -> int:
+    own = None if element.tag in ("script", "style") else element.text
+    return len((own or "").strip()) + len((element.tail or "").strip())
 
 
 def is_hidden(element: HtmlElement) -> bool:
@@ -61,8 +77,12 @@ def _is_hiding(classes: str) -> bool:
     return not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_WHEN_WIDE.search(classes)
 
 
-def visible_text(element: HtmlElement, skip_tags: Iterable[str] = ()) -> str:
-    """The element's text without its hidden parts, one line for each block."""
+def visible_text(element: HtmlElement, skip_tags: Iterable[str] = (), enough: int = 0) -> str:
+    """The element's text without its hidden parts, one line for each block.
+
+    With `enough`, it may stop once the text is longer than that.
+    """
+    length = 0
     skipped = frozenset(skip_tags)
     pieces: list[str] = []
     walker = etree.iterwalk(element, events=("start", "end"))
@@ -75,6 +95,10 @@ def visible_text(element: HtmlElement, skip_tags: Iterable[str] = ()) -> str:
             walker.skip_subtree()
         else:
             pieces.append(node.text or "")
+        if enough and pieces and pieces[-1] != "\0":
+            length += len(one_line(pieces[-1]) or "")
+            if length > enough:
+                break
     return "\n".join(filter(None, map(one_line, "".join(pieces).split("\0"))))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from lxml.html import HtmlElement
 
@@ -112,11 +112,13 @@ def gone_headlines(page: Page) -> list[str]:
 
 def headline_holders(page: Page) -> set[HtmlElement]:
     """The elements in which some text could become one of `gone_headlines`."""
-    return {
-        element
-        for prominent in _prominent(page.tree)
-        for element in (*prominent.iter(), *prominent.iterancestors())
-    }
+    inside: set[HtmlElement] = set()
+    around: set[HtmlElement] = set()
+    for prominent in _prominent(page.tree):
+        if prominent not in inside:
+            inside.update(prominent.iter())
+            around.update(takewhile(lambda e: e not in around, prominent.iterancestors()))
+    return inside | around
 
 
 def says_removed(line: str) -> bool:
@@ -165,10 +167,20 @@ def _is_notice_class(classes: str) -> bool:
 
 
 def _headlines(page: Page) -> Iterator[str]:
+    concealed: dict[HtmlElement, bool] = {}
     for element in _prominent(page.tree):
-        around = [element, *element.iterancestors()]
-        if element.tag != "title" and any(is_hidden(e) or e.tag in _CONTROLS for e in around):
+        if element.tag != "title" and _is_concealed(element, concealed):
             continue
-        text = visible_text(element, skip_tags=_CONTROLS)
+        text = visible_text(element, skip_tags=_CONTROLS, enough=_LONGEST_NOTICE)
         if len(text) <= _LONGEST_NOTICE:
             yield from text.splitlines()
+
+
+def _is_concealed(element: HtmlElement, known: dict[HtmlElement, bool]) -> bool:
+    """Whether it is hidden or in a control. `known` spares asking an ancestor twice."""
+    unknown = list(takewhile(lambda e: e not in known, chain([element], element.iterancestors())))
+    for outer in reversed(unknown):
+        parent = outer.getparent()
+        is_inside = parent is not None and known[parent]
+        known[outer] = is_inside or is_hidden(outer) or outer.tag in _CONTROLS
+    return known[element]

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import quote
 
 from lxml.html import HtmlElement
 from parsel import Selector
 
+from listings.phrases import UNPRINTABLE
 from listings.readers.markup import parse_html, visible_text
+from listings.rules import limits
 from listings.urls import absolute_url
 
 
@@ -15,6 +18,12 @@ class Page:
     # After redirects.
     url: str
     text: str
+
+    def __post_init__(self) -> None:
+        if len(self.text) > limits.TAGS.most:
+            limits.TAGS.check(self.text.count("<"))
+        if len(self.text) > limits.JSON_MARKS.most:
+            limits.JSON_MARKS.check(sum(map(self.text.count, ",[{")))
 
     @cached_property
     def tree(self) -> HtmlElement:
@@ -32,10 +41,14 @@ class Page:
     @cached_property
     def base_url(self) -> str:
         base = self.tree.find("head/base[@href]")
-        return (base is not None and absolute_url(self.url, base.get("href"))) or self.url
+        url = (base is not None and absolute_url(self.url, base.get("href"))) or self.url
+        # Every link would be as long.
+        limits.URL.check(len(url))
+        return url
 
     def absolute(self, link: object) -> str | None:
-        return absolute_url(self.base_url, link)
+        url = absolute_url(self.base_url, link)
+        return url and UNPRINTABLE.sub(lambda match: quote(match[0]), url)
 
     def link_with_rel(self, rel: str) -> str | None:
         for element in self.tree.iter("link", "a"):

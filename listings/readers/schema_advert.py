@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, Literal
 
 from listings.items import Advert
@@ -26,6 +27,8 @@ ADVERT_TYPES = PROPERTY_TYPES | {
 _NESTING = ("item", "mainEntity", "about", "offers", "itemOffered")
 _PLACES = ("location", "contentLocation", "availableAtOrFrom")
 _MOST_PARTS = 30
+# Every advert of a list may refer to one node with a long list of its own.
+_MOST_CANDIDATES = 100
 _SQUARE_METRES = frozenset({"MTK", "M2", "M²", "SQM"})
 
 
@@ -36,7 +39,7 @@ class SchemaAdvert:
         self._graph = graph
         self.parts = list(nodes)
         for part in self.parts:
-            for child in _nested(graph, part):
+            for child in islice(_nested(graph, part), _MOST_CANDIDATES):
                 is_new = all(child is not known for known in self.parts)
                 if is_new and len(self.parts) < _MOST_PARTS and _is_part(child):
                     self.parts.append(child)

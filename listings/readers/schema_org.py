@@ -21,6 +21,8 @@ from listings.readers.notices import gone_headlines, kind_without_content
 from listings.readers.page import Page
 from listings.readers.schema_advert import ADVERT_TYPES, SchemaAdvert
 from listings.readers.values.numbers import machine_number
+from listings.readers.within_limits import within_limits
+from listings.rules import limits
 from listings.urls import url_key, without_tracking
 
 _LIST_TYPES = frozenset({"ItemList", "OfferCatalog"})
@@ -64,7 +66,7 @@ class SchemaOrgReader(Reader):
 # A changed page is fingerprinted, asked for its noise and then read.
 @lru_cache(maxsize=2)
 def _reading_of(page: Page) -> Reading[Advert]:
-    return read_graph(page, Graph(json_ld_blocks(page)))
+    return within_limits(read_graph(page, Graph(json_ld_blocks(page))))
 
 
 def read_graph(page: Page, graph: Graph) -> Reading[Advert]:
@@ -124,7 +126,8 @@ def _content(page: Page, graph: Graph) -> _Content:
     here = {url_key(url) for url in (page.url, page.link_with_rel("canonical")) if url}
     own = [s for s in singles if (url := s.url(page)) and url_key(url) in here]
     unplaced = [single for single in singles if single.url(page) is None]
-    elsewhere = [single for single in singles if single not in own and single not in unplaced]
+    here_or_unplaced = set(map(id, own + unplaced))
+    elsewhere = [single for single in singles if id(single) not in here_or_unplaced]
 
     # A result page may describe itself as one product with a price range.
     is_results = any(types_of(node) & _RESULT_PAGE_TYPES for node in tops) or any(
@@ -145,14 +148,15 @@ def _singles(graph: Graph, tops: list[Node]) -> list[SchemaAdvert]:
     nested = (
         c for top in tops if not types_of(top) & ADVERT_TYPES for c in graph.children(top, "about")
     )
-    singles: list[SchemaAdvert] = []
+    singles: set[int] = set()
     candidates = [SchemaAdvert(graph, n) for n in (*tops, *nested) if types_of(n) & ADVERT_TYPES]
     taken: set[int] = set()
     for candidate in sorted(candidates, key=lambda entry: -len(entry.parts)):
         if id(candidate.parts[0]) not in taken:
             taken.update(map(id, candidate.parts))
-            singles.append(candidate)
-    return [candidate for candidate in candidates if candidate in singles]
+            singles.add(id(candidate))
+    limits.CARDS.check(len(singles))
+    return [candidate for candidate in candidates if id(candidate) in singles]
 
 
 def _describing_one(own: list[SchemaAdvert], unplaced: list[SchemaAdvert]) -> list[SchemaAdvert]:
@@ -173,6 +177,7 @@ def _list_content(graph: Graph, node: Node) -> _Content:
             kinds |= types_of(entry) - {"ListItem"}
             if not kinds or kinds & ADVERT_TYPES:
                 entries.append(SchemaAdvert(graph, entry))
+                limits.CARDS.check(len(entries))
     total = machine_number(node.get("numberOfItems"))
     if not entries and as_list(node.get("itemListElement")):
         return _Content(PageKind.UNKNOWN)

@@ -13,6 +13,7 @@ from lxml.html import HtmlElement
 
 from listings.readers.automatic.state_functions import with_arguments_filled_in
 from listings.readers.page import Page
+from listings.readers.within_limits import shallow_json
 
 _DECODER = json.JSONDecoder(strict=False)
 _ASSIGNMENT = re.compile(
@@ -89,8 +90,8 @@ def _attribute_values(page: Page) -> Iterator[dict[str, Any]]:
 
 def _decoded(text: str, start: int = 0) -> tuple[Any, int]:
     try:
-        return _DECODER.raw_decode(text, start)
-    except (ValueError, RecursionError):
+        return shallow_json(_DECODER.raw_decode, text, start)
+    except ValueError:
         return None, start
 
 
@@ -105,9 +106,11 @@ def _assigned_values(script: str) -> Iterator[Any]:
             value, position = _decoded(script, position)
             if value is None:
                 failures += 1
-                with suppress(ValueError, RecursionError):
+                with suppress(ValueError):
                     literal = script[position:].encode(errors="replace").decode()
-                    value = chompjs.parse_js_object(literal, loader_kwargs={"strict": False})
+                    value = shallow_json(
+                        chompjs.parse_js_object, literal, loader_kwargs={"strict": False}
+                    )
             yield value
 
 

@@ -12,7 +12,8 @@ from listings.readers.automatic.hints import any_of
 
 _SORT_NAME = any_of(r"sort|order|orden|ordin|ordem|^tri|criterio|razeni|řazení|^(?:by|dir\w*|so)$")
 _SORT_IN_PATH = re.compile(
-    r"\b(?:sort\w*|order\w*|orden\w*|tri)[-_:=/][^/]+|[^/]*[-_](?:asc|desc)\b|\bcheapest\b", re.I
+    r"\b(?:sort\w*|order\w*|orden\w*|tri)[-_:=/][^/]+|(?<![^/])[^/]*[-_](?:asc|desc)\b|\bcheapest\b",
+    re.I,
 )
 _OTHER_ORDER = any_of(
     r"pri[cjsx]|preis|pre[czç]|cen[ay]|cheap|expensive|günstig|teuer|barat|\brent\b|miete|цен|hinta",

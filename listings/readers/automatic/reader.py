@@ -10,6 +10,7 @@ from listings.readers.automatic.volatile import without_visit
 from listings.readers.base import Reader
 from listings.readers.noise import Noise
 from listings.readers.page import Page
+from listings.readers.within_limits import within_limits
 
 if TYPE_CHECKING:
     from listings.readers.automatic.verdict import Verdict
@@ -53,4 +54,6 @@ def _verdict(page: Page, lessons: Lessons) -> "Verdict":
     from listings.readers.automatic.document import Document
     from listings.readers.automatic.verdict import Verdict
 
-    return Verdict(Document(page), lessons)
+    verdict = Verdict(Document(page), lessons)
+    within_limits(verdict.reading)
+    return verdict

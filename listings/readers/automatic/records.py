@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
+from itertools import islice
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,6 +12,7 @@ from listings.readers.automatic.hints import words_of
 from listings.readers.automatic.record_addresses import RecordAddresses
 from listings.readers.automatic.record_advert import Record
 from listings.readers.automatic.regions import SUGGESTION_HINT
+from listings.rules import limits
 
 _ASIDE = re.compile(
     r"\b(?:translations?|messages|i n|filters?|facets?|menu|navigation|footer|seo)\b"
@@ -54,7 +56,9 @@ def record_lists(
             entries = [entry for entry in node if isinstance(entry, dict)]
         is_list = len(entries) > 1 or (entries and (not key or _RESULTS.search(name)))
         if is_list and _may_hold_adverts(entries):
-            records = [record for record in map(Record, entries) if record.is_advert]
+            adverts = (record for record in map(Record, entries) if record.is_advert)
+            records = list(islice(adverts, limits.CARDS.most + 1))
+            limits.CARDS.check(len(records))
             if findings := addresses.findings(records):
                 yield name, findings
 

@@ -22,6 +22,7 @@ from listings.readers.automatic.order import shows_other_order, sort_option
 from listings.readers.automatic.record_addresses import RecordAddresses
 from listings.readers.automatic.records import record_lists
 from listings.readers.automatic.volatile import without_session
+from listings.rules import limits
 
 ByAdvert = dict[str, Finding]
 
@@ -36,6 +37,7 @@ class Results:
         cards: Sequence[Card],
         structured: Sequence[Advert],
     ) -> None:
+        limits.CARDS.check(len(cards))
         self._document = document
         self._lessons = lessons
         self.cards = cards

@@ -40,7 +40,9 @@ _VOLATILE = any_of(
     r"(?:最終更新(?:日時?)?|更新日時?|last (?:updated|modified)) ?:? ?\d[\d年月日/. :-]{5,24}",
     r"(?<!\d)\d[\d年月日時分/. :-]{4,22}(?:\(.\))?[\d :]{0,9}現在|^(?:©|copyright ).*",
 )
-_VISIT_PARAMETER = any_of(r"(\w*(token|nonce|csrf\w*|session\w*)|sid|_|ts|timestamp|rand|cb)=.*")
+_VISIT_PARAMETER = any_of(
+    r"(\w*(token|nonce)|(?>\w*?(csrf|session))\w*|sid|_|ts|timestamp|rand|cb)=.*"
+)
 _DIALOG = any_of(r"(?<![a-z])(modal|dialog|popup|lightbox)")
 _ENDS_UNFINISHED = any_of(r"(~|から|より|\d ?[/年月.]|\d -| to)$")
 _CONTINUES = any_of(r"~|- ?\d|\([月火水木金土日]|to \w+ \d")

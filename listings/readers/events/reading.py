@@ -12,6 +12,7 @@ from listings.readers.events.next_page import next_page
 from listings.readers.events.page_text import page_text
 from listings.readers.events.survey import Survey
 from listings.readers.page import Page
+from listings.readers.within_limits import within_limits
 
 
 class Surveyed:
@@ -25,7 +26,7 @@ class Surveyed:
             return Reading(notice)
         if screening.describes_event(self._survey, self._cards):
             return Reading(PageKind.DETAIL)
-        return Reading(PageKind.SEARCH, tuple(self._links), next_page(self._survey))
+        return within_limits(Reading(PageKind.SEARCH, tuple(self._links), next_page(self._survey)))
 
     def kind(self) -> PageKind:
         is_list = screening.is_clearly_list(self._survey, self._cards, len(self._links))
@@ -36,7 +37,7 @@ class Surveyed:
         kind = self.kind()
         if kind is not PageKind.DETAIL:
             return Reading(kind)
-        return Reading(kind, tuple(announcements(self._survey, today)))
+        return within_limits(Reading(kind, tuple(announcements(self._survey, today))))
 
     def text(self) -> str:
         return page_text(self._survey)

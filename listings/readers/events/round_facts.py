@@ -44,6 +44,8 @@ _HELP = any_of(r"guide|faq|/qa\b|help|about|contact|ガイド|問い?合|とは|
 _SHARING = any_of(r"(^|\.)(twitter|x|facebook|instagram|line|youtube|google)\.(com|me)$")
 _SENTENCE_BREAK = re.compile(r"(?<=。)|(?<=\w{3}\.) (?=[A-Z])")
 _ADDRESS = re.compile(r"https?://[!#-'*-;=?-~]+")
+# A paragraph with more is about no one round, and each of its rounds would search all of it.
+_MOST_DATES_IN_A_NOTE = 40
 _LONGEST_DESCRIPTION = 300
 
 
@@ -63,7 +65,10 @@ def is_application_link(link: Link) -> bool:
 class RoundFacts:
     def __init__(self, survey: Survey, found: Round, title: str) -> None:
         self._survey, self._round, self._title = survey, found, fold(title)
-        self._body = survey.lines[found.body.start : found.body.stop]
+        self._places = [
+            index for index in found.body if len(survey.lines[index].spans) <= _MOST_DATES_IN_A_NOTE
+        ]
+        self._body = [survey.lines[index] for index in self._places]
         naming = [h for h in found.headings if h.topic in (Topic.ROUND, Topic.OFFER)]
         is_self_named = words.ROUND_NAME.search(fold(found.before)) and len(bare(found.before)) > 3
         self._naming = [] if is_self_named else [survey.lines[h.index] for h in naming[-1:]]
@@ -110,7 +115,7 @@ class RoundFacts:
         if any(words.CLOSED.search(text) and not words.CONDITIONAL.search(text) for text in texts):
             return True
         # One kind of seat may be sold out while another is on sale.
-        statuses = [status for index in found.body if (status := self._status_at(index))]
+        statuses = [status for index in self._places if (status := self._status_at(index))]
         is_on_sale = any(map(_ON_SALE.search, statuses))
         return not is_on_sale and any(words.CLOSED.search(f"({status})") for status in statuses)
 

@@ -17,6 +17,7 @@ from listings.readers.events.spelling import fold
 from listings.readers.json_ld import Graph, Node, as_list, short_name, types_of
 from listings.readers.markup import one_line
 from listings.readers.page import Page
+from listings.readers.within_limits import shallow_json
 
 _MACHINE_DATE = re.compile(
     r"(\d{4})[-/]?(\d\d?)[-/]?(\d\d?)"
@@ -54,10 +55,10 @@ class SchemaEvent:
 def schema_events(page: Page, left_out: set[HtmlElement]) -> list[SchemaEvent]:
     """Microdata within the elements that are left out describes other pages."""
     graph = Graph([node for block in _json_blocks(page) for node in as_list(block)])
-    nodes = [node for root in graph.roots for node in _events_in(root, graph, _DEEPEST)]
+    nodes = [node for root in graph.roots for node in _events_in(root, graph, _DEEPEST, set())]
     for scope in page.tree.xpath("//*[@itemscope and contains(@itemtype, 'Event')]"):
         if left_out.isdisjoint([scope, *scope.iterancestors()]):
-            nodes += _events_in(_microdata(scope, _DEEPEST), graph, 0)
+            nodes += _events_in(_microdata(scope, _DEEPEST), graph, 0, set())
     return list(dict.fromkeys(_event(node, graph, page) for node in nodes))
 
 
@@ -70,16 +71,20 @@ def _json_blocks(page: Page) -> Iterator[Any]:
         text = text.replace("<![CDATA[", "")
         start = min((at for at in map(text.find, "{[") if at >= 0), default=0)
         for attempt in (text[start:], _TRAILING_COMMA.sub("", text[start:])):
-            with suppress(ValueError, RecursionError):
-                yield json.JSONDecoder(strict=False).raw_decode(attempt)[0]
+            with suppress(ValueError):
+                yield shallow_json(json.JSONDecoder(strict=False).raw_decode, attempt)[0]
                 break
         else:
             yield dict(reversed(_SIMPLE_PAIR.findall(text)))
 
 
-def _events_in(node: Node, graph: Graph, depth: int) -> Iterator[Node]:
+def _events_in(node: Node, graph: Graph, depth: int, seen: set[int]) -> Iterator[Node]:
+    """Each node once, since references may repeat and go round in circles."""
+    if id(node) in seen:
+        return
+    seen.add(id(node))
     children = graph.children(node, *_HOLDERS) if depth else ()
-    inner = [event for child in children for event in _events_in(child, graph, depth - 1)]
+    inner = [event for child in children for event in _events_in(child, graph, depth - 1, seen)]
     is_event = any(name.endswith(("Event", "Festival")) for name in types_of(node))
     if is_event and not inner:
         yield node

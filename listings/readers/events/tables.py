@@ -7,6 +7,7 @@ from listings.readers.events.layout import Box, Layout
 from listings.readers.events.spelling import any_of, fold
 
 _WIDEST = 30
+_MOST_COLUMNS = 200
 _DEADLINE = any_of(r"\d:\d\d ?(まで|迄)|~ ?\d+[/月年]")
 _LABELS = (words.ROUND_LABEL, words.PERFORMANCE_LABEL, words.VENUE_LABEL, words.FIELD_LABEL)
 
@@ -32,7 +33,7 @@ def _of_table(rows: list[list[Box]], layout: Layout) -> dict[Box, str | None]:
         is_heading = number + 1 < len(rows) and _is_heading_row(cells, layout, number)
         column = 0
         for cell in cells:
-            while taken_until.get(column, 0) > number:
+            while column < _MOST_COLUMNS and taken_until.get(column, 0) > number:
                 column += 1
             width = min(_span(cell, "colspan"), _WIDEST)
             for spanned in range(column, column + width):

@@ -15,6 +15,8 @@ from listings.readers.page import Page
 from listings.readers.profile.bands import halves
 from listings.readers.profile.fields import link, overridden
 from listings.readers.profile.scope import PageScope, Scope
+from listings.readers.within_limits import within_limits
+from listings.rules import limits
 from listings.rules.fingerprint import digest
 from listings.rules.keywords import folded
 from listings.urls import url_key, without_tracking
@@ -30,6 +32,9 @@ class ProfileReader(Reader):
         self.result_cap = (profile.search.split and profile.search.split.cap) or base.result_cap
 
     def read(self, page: Page, learned: Learned) -> Reading[Advert]:
+        return within_limits(self._read(page, learned))
+
+    def _read(self, page: Page, learned: Learned) -> Reading[Advert]:
         from listings.readers.automatic.parts import read_as_detail
 
         scope = PageScope(page, self._profile.data)
@@ -118,7 +123,9 @@ class ProfileReader(Reader):
             for key, advert in found.items():
                 yield overridden(advert, search, Scope(elements.get(key)), page)
             return
-        for item in scope.select(search.cards):
+        items = scope.select(search.cards)
+        limits.CARDS.check(len(items))
+        for item in items:
             if isinstance(item, HtmlElement):
                 card, guess = Scope(item), read_card(page, item, learned)
             elif isinstance(item, dict):

@@ -13,6 +13,7 @@ from lxml.html import HtmlElement
 from listings.profiles import Rule
 from listings.readers.markup import visible_text
 from listings.readers.page import Page
+from listings.readers.within_limits import shallow_json
 
 _LINK_ATTRIBUTES = ("href", "data-src", "src", "content")
 
@@ -72,8 +73,8 @@ def _json_in(script: str) -> Iterator[Any]:
     """The JSON value that a script is, or that it assigns to a variable."""
     if start := re.search(r"(?:\A|=)\s*([{\[])", script):
         try:
-            yield json.JSONDecoder(strict=False).raw_decode(script, start.start(1))[0]
-        except (ValueError, RecursionError):
+            yield shallow_json(json.JSONDecoder(strict=False).raw_decode, script, start.start(1))[0]
+        except ValueError:
             return
 
 

@@ -19,6 +19,8 @@ from listings.readers.page import Page
 from listings.readers.sites.imot_slices import by_district_or_type
 from listings.readers.values.prices import parse_price
 from listings.readers.values.sizes import parse_area, parse_floor, parse_rooms
+from listings.readers.within_limits import within_limits
+from listings.rules import limits
 from listings.urls import without_tracking
 
 _ID = re.compile(r"/obiava-(\w+)")
@@ -58,14 +60,15 @@ class ImotReader(Reader):
         if advert := _advert_excerpt(page):
             if _says_gone(page, advert):
                 return Reading(PageKind.GONE)
-            return Reading(PageKind.DETAIL, (_detail(advert),))
+            return within_limits(Reading(PageKind.DETAIL, (_detail(advert),)))
         cards = _card_excerpts(page)
         if not cards:
             return Reading(kind_without_content(page))
         if gone_headlines(page):
             return Reading(PageKind.GONE)
         total, capped = _total(page)
-        return Reading(PageKind.SEARCH, tuple(map(_card, cards)), _next_url(page), total, capped)
+        adverts = tuple(map(_card, cards))
+        return within_limits(Reading(PageKind.SEARCH, adverts, _next_url(page), total, capped))
 
     def fingerprint(self, page: Page, learned: Learned) -> object:
         if advert := _advert_excerpt(page):
@@ -122,6 +125,8 @@ def _total(page: Page) -> tuple[int | None, bool]:
 # A changed page is fingerprinted, tried with other noise and then read.
 @lru_cache(maxsize=2)
 def _card_excerpts(page: Page) -> list[_Excerpt]:
+    cards = page.selector.css("div.item[id^=ida]:not(.fakti)")
+    limits.CARDS.check(len(cards))
     return [
         _Excerpt(
             url=without_tracking(url),
@@ -133,7 +138,7 @@ def _card_excerpts(page: Page) -> list[_Excerpt]:
             images=_images(page, card.css(".photo img::attr(src)").getall()),
             seller="agency" if card.css(".seller .name") else None,
         )
-        for card in page.selector.css("div.item[id^=ida]:not(.fakti)")
+        for card in cards
         if (url := page.absolute(card.css("a.title::attr(href)").get()))
     ]
 

@@ -19,6 +19,8 @@ from listings.readers.values.moments import iso_moment
 from listings.readers.values.numbers import any_number, coordinate, machine_number, positive
 from listings.readers.values.prices import Price, machine_price, parse_price
 from listings.readers.values.sizes import parse_floor
+from listings.readers.within_limits import shallow_json, within_limits
+from listings.rules import limits
 from listings.urls import absolute_url, without_tracking
 
 _STATE = re.compile(r"<script[^<>]*\bid=[\"']?__NEXT_DATA__[^<>]*>")
@@ -60,16 +62,17 @@ class WillhabenReader(Reader):
         if details := props.get("advertDetails"):
             if _status(details) in _WITHDRAWN:
                 return Reading(PageKind.GONE)
-            return Reading(PageKind.DETAIL, (_detail(page, details),))
+            return within_limits(Reading(PageKind.DETAIL, (_detail(page, details),)))
         result = props.get("searchResult") or props.get("initialSearchResult")
         if not result or "advertSummaryList" not in result:
             return Reading(kind_without_content(page))
         rows = (result["advertSummaryList"] or {}).get("advertSummary") or []
+        limits.CARDS.check(len(rows))
         cards = tuple(_card(page, row) for row in rows)
         number, total = result.get("pageRequested") or 1, result.get("rowsFound") or 0
         has_more = cards and number * (result.get("rowsRequested") or len(cards)) < total
         next_url = self.page_url(_own_address(page), number + 1) if has_more else None
-        return Reading(PageKind.SEARCH, cards, next_url, total)
+        return within_limits(Reading(PageKind.SEARCH, cards, next_url, total))
 
     def fingerprint(self, page: Page, learned: Learned) -> object:
         props = _page_props(page)
@@ -81,6 +84,7 @@ class WillhabenReader(Reader):
         rows = (result.get("advertSummaryList") or {}).get("advertSummary")
         if not rows:
             return None
+        limits.CARDS.check(len(rows))
         shown = (result.get("pageRequested") or 1) * (result.get("rowsRequested") or len(rows))
         return [_excerpt(row) for row in rows], shown, shown < (result.get("rowsFound") or 0)
 
@@ -133,8 +137,8 @@ def _page_props(page: Page) -> dict[str, Any]:
     if not start:
         return {}
     try:
-        state = json.loads(page.text[start.end() : page.text.find("</script", start.end())])
-        return dict(state["props"]["pageProps"])
+        script = page.text[start.end() : page.text.find("</script", start.end())]
+        return dict(shallow_json(json.loads, script)["props"]["pageProps"])
     except (ValueError, KeyError, TypeError):
         return {}
 

@@ -24,11 +24,12 @@ from listings.readers.stencils.holes import (
 )
 
 # The patterns are for lower-case text.
-_ATTRIBUTES = r"(?:[^>\"']++|\"[^\"]*+\"|'[^']*+')*+"
+# As in HTML, a quote counts only after "=", and a tag that never ends takes the rest of the page.
+_TAG_END = r"(?:[^>=]++|=\s*+(?:\"[^\"]*+\"|'[^']*+')?)*+>?+"
 _MARKUP = re.compile(
     r"<!--(?P<comment>.*?)(?:-->|\Z)"
-    rf"|<(?P<raw>script|style|textarea)\b{_ATTRIBUTES}>(?P<code>.*?)(?=</(?P=raw)|\Z)"
-    rf"|<(?P<tag>/?[a-z][\w:-]*+){_ATTRIBUTES}>(?P<text>[^<]*+)",
+    rf"|<(?P<raw>script|style|textarea)\b{_TAG_END}(?P<code>.*?)(?=</(?P=raw)|\Z)"
+    rf"|<(?P<tag>/?[a-z][\w:-]*+){_TAG_END}(?P<text>[^<]*+)",
     re.DOTALL,
 )
 _TOKEN_NAMES = (

@@ -1,10 +1,12 @@
 import json
 import time
+from contextlib import suppress
 
 import pytest
 
 from listings.items import PageKind
 from listings.readers.page import Page
+from listings.rules.limits import PastLimit
 from tests.readers.automatic.pages import READER, SITE, card, json_ld, results
 
 ODD_VALUES = [None, True, [], {}, [[1]], {"value": {}}, "x", -1, 1e308, float("nan"), 10**400, "²"]
@@ -36,14 +38,16 @@ ODD_PAGES = {
 @pytest.mark.parametrize("path", ["/search", "/ad/7654321"])
 def test_an_odd_page_is_read_in_good_time(name, path):
     started = time.process_time()
-    assert READER.read(Page(SITE + path, ODD_PAGES[name]), {}).kind is not PageKind.GONE
+    with suppress(PastLimit):
+        assert READER.read(Page(SITE + path, ODD_PAGES[name]), {}).kind is not PageKind.GONE
     assert time.process_time() - started < 5
 
 
 @pytest.mark.parametrize("name", ODD_PAGES)
 def test_an_odd_page_is_sketched_in_good_time(name):
     started = time.process_time()
-    assert READER.quick_fingerprint(Page(f"{SITE}/search", ODD_PAGES[name]), {})
+    with suppress(PastLimit):
+        assert READER.quick_fingerprint(Page(f"{SITE}/search", ODD_PAGES[name]), {})
     assert time.process_time() - started < 5
 
 
