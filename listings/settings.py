@@ -4,6 +4,8 @@ import os
 
 from listings import __version__
 from listings.config import setting_defaults
+from listings.crawl.logs import keep_logs_printable
+from listings.rules import limits
 
 globals().update(setting_defaults())
 
@@ -19,7 +21,11 @@ DOWNLOADER_MIDDLEWARES = {
     "listings.middlewares.encoding.EncodingMiddleware": 545,
     # Above retries, so it sees a 429 before that is sent again.
     "listings.middlewares.retry_after.RetryAfterMiddleware": 560,
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
+    "listings.middlewares.compression.CompressionMiddleware": 590,
     "listings.middlewares.proxies.ProxyRotationMiddleware": 740,
+    # Once the proxy is chosen, and before the request is charged.
+    "listings.middlewares.address_guard.AddressGuardMiddleware": 755,
     "listings.middlewares.count_requests.CountRequestsMiddleware": 860,
 }
 ITEM_PIPELINES = {"listings.pipelines.commit.CommitPipeline": 1}
@@ -33,19 +39,26 @@ AUTOTHROTTLE_ENABLED = True
 AUTOTHROTTLE_START_DELAY = 0
 DOWNLOAD_TIMEOUT = 45
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
-REDIRECT_MAX_TIMES = 8
+REDIRECT_MAX_TIMES = limits.REDIRECTS
 
 # Scrapy's defaults trust the pages and the machine more than a crawler of strangers' sites can.
 DOWNLOAD_VERIFY_CERTIFICATES = True
-DOWNLOAD_MAXSIZE = 20 * 1024 * 1024
+DOWNLOAD_MAXSIZE = limits.RESPONSE_BYTES
 DOWNLOAD_WARNSIZE = 0
-DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
+# Private networks to which pages may lead, besides each source's own host and port.
+DOWNLOAD_ALLOWED_NETWORKS = os.environ.get("DOWNLOAD_ALLOWED_NETWORKS", "")
+PLAIN_DOWNLOAD_HANDLER = "listings.middlewares.pinning.PinningHandler"
+DOWNLOAD_HANDLERS = {
+    **dict.fromkeys(("http", "https"), PLAIN_DOWNLOAD_HANDLER),
+    **dict.fromkeys(("data", "file", "ftp", "s3")),
+}
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 # At a site's first cookie, Scrapy would download the public suffix list from a third party, past
 # LISTINGS_PROXIES. This makes it use the copy that tldextract ships.
 os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
 
+keep_logs_printable()
 LOG_LEVEL = "INFO"
 LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
 LOGSTATS_INTERVAL = 0

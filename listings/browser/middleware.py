@@ -9,18 +9,21 @@ from itertools import count
 from typing import Any, Self
 
 from playwright import async_api as playwright
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy_playwright.page import PageMethod
 
+from listings.browser.gate import Gate
 from listings.config import Config
 from listings.readers.page import Page
+from listings.rules.limits import PastLimit
 
 # A context holds on to memory for every page that it has had.
 PAGES_PER_CONTEXT = 25
 _SECONDS_BETWEEN_LOOKS = 0.25
 _LONGEST_WAIT_FOR_QUIET_MS = 3000
 _STATUS = "performance.getEntriesByType('navigation')[0]?.responseStatus ?? 200"
+_LENGTH = "document.documentElement?.outerHTML.length ?? 0"
 
 _context_numbers = count(1)
 
@@ -43,6 +46,8 @@ class RenderMiddleware:
         self._settings = crawler.settings
         self._wait_seconds = Config.from_settings(crawler.settings).render_wait_seconds
         self._sessions: dict[object, _Session] = {}
+        self._gates: dict[object, Gate] = {}
+        crawler.signals.connect(self._close_gates, signals.spider_closed)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -53,8 +58,13 @@ class RenderMiddleware:
             return
         proxy = _take_proxy(request)
         # A site's requests come one at a time, so its context is idle here.
-        session = await self._session((request.meta.get("site"), repr(proxy)))
+        key = (request.meta["guard"], repr(proxy))
+        session = await self._session(key)
+        if key not in self._gates:
+            self._gates[key] = Gate(request.meta["guard"], proxy.get("server"))
+            await self._gates[key].open()
         request.meta.update(
+            gate=self._gates[key],
             playwright=True,
             playwright_context=session.name,
             playwright_context_kwargs={
@@ -62,10 +72,15 @@ class RenderMiddleware:
                 "ignore_https_errors": not self._settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
                 "service_workers": "block",
                 "accept_downloads": False,
-                "proxy": proxy,
+                # Chromium would otherwise go straight to loopback and link-local addresses.
+                "proxy": proxy | {"server": self._gates[key].url, "bypass": "<-loopback>"},
             },
             playwright_page_methods=[PageMethod(self._wait, session, request.meta["render"])],
         )
+
+    async def _close_gates(self) -> None:
+        for gate in self._gates.values():
+            await gate.close()
 
     async def _session(self, key: object) -> _Session:
         session = self._sessions.setdefault(key, _Session())
@@ -90,7 +105,7 @@ class RenderMiddleware:
                 while True:
                     # A script may be taking the tab to another page just now.
                     with suppress(playwright.Error):
-                        html = await tab.content()
+                        html = await self._content(tab)
                         size, last_size = last_size, html.count("<")
                         if await tab.evaluate(_STATUS) >= 400:
                             return
@@ -98,11 +113,17 @@ class RenderMiddleware:
                             return
                     await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
 
+    async def _content(self, tab: playwright.Page) -> str:
+        most = self._settings.getint("DOWNLOAD_MAXSIZE")
+        if most and await tab.evaluate(_LENGTH) > most:
+            raise PastLimit.of_size(most)
+        return await tab.content()
 
-def _take_proxy(request: Request) -> dict[str, Any] | None:
+
+def _take_proxy(request: Request) -> dict[str, Any]:
     """The proxy that Scrapy chose, in Playwright's terms."""
     if not request.meta.get("proxy"):
-        return None
+        return {}
     proxy = {"server": request.meta["proxy"]}
     if header := request.headers.get("Proxy-Authorization"):
         user, _, password = b64decode(header.split()[-1]).decode("latin-1").partition(":")

@@ -1,6 +1,5 @@
 """`listings read`."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +14,10 @@ from listings.crawl.plan import Target
 from listings.crawl.preview import Preview, preview
 from listings.crawl.single import fetch_page
 from listings.errors import UserError
+from listings.feeds.formats import as_json
 from listings.items import PageKind
 from listings.readers.page import Page
+from listings.rules.limits import PastLimit
 from listings.urls import absolute_url
 
 # Links on a saved page that names no address of its own are shown against this one.
@@ -43,10 +44,12 @@ def read(location: str, url: str | None, **options: Any) -> None:
         found = preview(target, page, config)
     except NotFound:
         found = Preview(PageKind.GONE)
+    except PastLimit as reason:
+        raise click.ClickException(f"{Problem.refusal(location, reason)}.") from None
     except Problem as problem:
         found = Preview(_kind_of(problem, target))
     result = {"page": found.kind, "items": found.items, "next": found.next_url}
-    print(json.dumps(result, ensure_ascii=False, indent=2), file=utf8_output())
+    print(as_json(result, indent=2), file=utf8_output())
 
 
 def _kind_of(problem: Problem, target: Target) -> PageKind:
@@ -75,4 +78,8 @@ def _text(body: bytes, encoding: str | None) -> str:
 
 
 def _own_address(body: bytes) -> str:
-    return Page(_NO_ADDRESS, _text(body, None)).link_with_rel("canonical") or _NO_ADDRESS
+    try:
+        return Page(_NO_ADDRESS, _text(body, None)).link_with_rel("canonical") or _NO_ADDRESS
+    except PastLimit:
+        # Reading it will say so.
+        return _NO_ADDRESS

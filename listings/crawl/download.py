@@ -1,26 +1,33 @@
 """One request, and what its answer means before any reader looks at it."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 
 from listings.browser import BrowserUnavailable
 from listings.crawl.cut_off import is_cut_off
-from listings.middlewares.count_requests import BudgetSpent
+from listings.middlewares.count_requests import BudgetSpent, RunTooLong
 from listings.middlewares.retry_after import AskedToWait
 from listings.middlewares.robots import RobotsRefusal, RobotsUnavailable
 from listings.middlewares.skip_unchanged import Unchanged
+from listings.phrases import printable, shortened
 from listings.readers.notices import is_challenge
 from listings.readers.page import Page
+from listings.rules import limits
+from listings.rules.addresses import AddressRefused
 from listings.store.database import StoreError
 
 _GONE = frozenset({404, 410})
 _REFUSED = frozenset({401, 403, 429, 451})
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_LONGEST_URL_SHOWN = 300
 
 
 @dataclass
@@ -38,6 +45,10 @@ class Problem(Exception):
     # The page, if it came and made no sense.
     page: Page | None = None
 
+    def __post_init__(self) -> None:
+        # It quotes the site, and goes to the terminal, the run's record and alerts.
+        self.message = printable(self.message)
+
     def __str__(self) -> str:
         return self.message
 
@@ -47,6 +58,11 @@ class Problem(Exception):
             "Stored values are kept. If the site really is like this now, run once with --force"
         )
         return cls(f"{missing}, at {page.url}. {advice}", is_collapse=True, page=page)
+
+    @classmethod
+    def refusal(cls, url: str, reason: Exception) -> "Problem":
+        """Ours, of a page that is past a limit or leads where it may not."""
+        return cls(f"{shortened(url, _LONGEST_URL_SHOWN)} was not read, because {reason}")
 
     @classmethod
     def challenge(cls, url: str) -> "Problem":
@@ -62,8 +78,12 @@ async def download(crawler: Crawler, url: str, meta: dict[str, Any]) -> TextResp
     try:
         request = Request(url, meta=meta, callback=NO_CALLBACK)
         response = await _uninterrupted(crawler, request)
+        _inspect(response, meta)
     except (Unchanged, BudgetSpent, StoreError):
         raise
+    except DownloadCancelledError as error:
+        too_large = limits.PastLimit.of_size(crawler.settings.getint("DOWNLOAD_MAXSIZE"))
+        raise Problem.refusal(url, too_large) from error
     except Exception as error:
         raise _problem(url, error) from error
 
@@ -88,6 +108,23 @@ async def _uninterrupted(crawler: Crawler, request: Request) -> Response:
     return await asyncio.shield(task)
 
 
+def _inspect(response: Response, meta: dict[str, Any]) -> None:
+    """Raises AddressRefused or PastLimit. A visit meets the limits when it is fingerprinted."""
+    if response.status in _REDIRECTS:
+        # Scrapy hands back a redirect that it will not follow.
+        target = (response.headers.get("Location") or b"").decode("latin-1").strip().lower()
+        if ":" in target and not target.startswith(("http:", "https:", "/")):
+            raise AddressRefused.scheme_of(target)
+    if response.status == 200 and isinstance(response, TextResponse) and "visit" not in meta:
+        try:
+            meta["inspect"](Page(response.url, response.text))
+        except limits.PastLimit:
+            raise
+        except Exception:
+            # The caller reads the page too, and reports what else is wrong with it.
+            return
+
+
 def _problem(url: str, error: Exception) -> Problem:
     match error:
         case RobotsRefusal():
@@ -97,8 +134,10 @@ def _problem(url: str, error: Exception) -> Problem:
             return Problem(message, blocked=_is_refusal(error.response), final=True)
         case AskedToWait():
             return Problem(str(error), blocked=True, final=True)
-        case BrowserUnavailable():
+        case BrowserUnavailable() | RunTooLong():
             return Problem(str(error), final=True)
+        case AddressRefused() | limits.PastLimit():
+            return Problem.refusal(url, error)
     return Problem(f"{url} could not be fetched: {_cause(error)}")
 
 
@@ -106,7 +145,9 @@ def _is_refusal(response: Response) -> bool:
     if response.status in _REFUSED:
         return True
     is_error_page = response.status != 200 and isinstance(response, TextResponse)
-    return is_error_page and is_challenge(Page(response.url, response.text))
+    with suppress(limits.PastLimit):
+        return is_error_page and is_challenge(Page(response.url, response.text))
+    return False
 
 
 def _cause(error: Exception) -> str:

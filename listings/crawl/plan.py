@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from scrapy.settings import BaseSettings
+from w3lib.url import safe_url_string
 
 from listings import last_good
 from listings.alert_rules import AlertRule
@@ -15,12 +16,13 @@ from listings.crawl.download import Problem
 from listings.crawl.readers import reader_for, reader_for_events
 from listings.errors import UserError
 from listings.items import PageKind
+from listings.middlewares.time_limit import reading_time
 from listings.readers.base import Reader
 from listings.readers.events.reader import EventReader
 from listings.readers.page import Page
+from listings.readers.within_limits import within_limits
 from listings.sources import Source, SourcesFile
 from listings.store.database import open_database
-from listings.urls import site_of
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ class Target:
     def meta(self) -> dict[str, Any]:
         """What the middlewares need to know about each of its requests."""
         return {
-            "site": site_of(self.source.url),
+            "source_url": safe_url_string(self.source.url),
+            "inspect": self._inspect,
             "encoding": self.reader.encoding if isinstance(self.reader, Reader) else None,
             "render": self._has_content if self.source.render else None,
         }
@@ -69,9 +72,18 @@ class Target:
         url = problem.refused_url
         return bool(url and isinstance(self.reader, Reader) and self.reader.is_gone_address(url))
 
+    def _inspect(self, page: Page) -> None:
+        """Raises PastLimit."""
+        if isinstance(self.reader, Reader):
+            self._has_content(page)
+        else:
+            with reading_time():
+                self.reader.read_list(page)
+
+    @reading_time()
     def _has_content(self, page: Page) -> bool:
         if isinstance(self.reader, Reader):
-            return bool(self.reader.read(page, {}).items)
+            return bool(within_limits(self.reader.read(page, {})).items)
         return self.reader.screen(page) in (PageKind.SEARCH, PageKind.DETAIL)
 
 

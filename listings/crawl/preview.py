@@ -11,9 +11,11 @@ from listings.crawl.plan import Target
 from listings.feeds.records import ANNOUNCEMENT_FIELDS, Record, advert_record, record
 from listings.items import Announcement, PageKind, Reading, Tally
 from listings.llm.model import ExtractionFailed, LanguageModel
+from listings.middlewares.time_limit import reading_time
 from listings.readers.base import Reader
 from listings.readers.events.reader import EventReader
 from listings.readers.page import Page
+from listings.readers.within_limits import within_limits
 from listings.rules.event_change import performances_of
 from listings.rules.event_dates import ends_at
 
@@ -25,10 +27,12 @@ class Preview:
     next_url: str | None = None
 
 
+@reading_time()
 def preview(target: Target, page: Page, config: Config) -> Preview:
+    """Raises PastLimit or Problem."""
     reader = target.reader
     if isinstance(reader, Reader):
-        adverts = reader.read(page, {})
+        adverts = within_limits(reader.read(page, {}))
         return Preview(adverts.kind, list(map(advert_record, adverts.items)), adverts.next_url)
     now = datetime.now(UTC)
     today, kind = now.astimezone(reader.timezone).date(), reader.screen(page)

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from scrapy.settings import BaseSettings, default_settings
 
 from listings.errors import UserError
+from listings.middlewares.address_guard import allowed_networks
 
 # Whole by default, though Scrapy reads them as fractions.
 _FRACTIONS = ("_DELAY", "_TIMEOUT", "_INTERVAL")
@@ -25,6 +26,7 @@ _ITEM_READERS = (
 def check_scrapy_settings(settings: BaseSettings) -> None:
     for name in settings:
         _check_type(settings, str(name))
+    allowed_networks(settings)
     if isinstance(level := settings["LOG_LEVEL"], str):
         if level.upper() not in logging.getLevelNamesMapping():
             raise UserError(f"LOG_LEVEL is {level!r}: it must be DEBUG, INFO, WARNING or ERROR.")

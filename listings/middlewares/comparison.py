@@ -11,6 +11,7 @@ from listings.readers.noise import Noise
 from listings.readers.page import Page
 from listings.readers.stencils.stencil import Stencil
 from listings.rules.fingerprint import digest
+from listings.rules.limits import PastLimit
 
 if TYPE_CHECKING:
     from listings.readers.stencils.cutter import Cutter
@@ -97,6 +98,8 @@ def _hash_of(fingerprint: Callable[[Page], object], page: Page) -> str | None:
     try:
         content = fingerprint(page)
         return None if content is None else digest(content)
+    except PastLimit:
+        raise
     except Exception:
         # The page is then read, and a reader that fails there too is reported there.
         logger.debug("No fingerprint for %s", page.url, exc_info=True)

@@ -12,14 +12,18 @@ from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest, NotConfigured
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
 from listings.config import Config
+from listings.rules.addresses import AddressRefused
+from listings.rules.limits import PastLimit
 
 logger = logging.getLogger(__name__)
 
 _PROXY_FAULTS = frozenset({407, 502, 504})
+# Otherwise a page could put every proxy to rest.
+_OUR_OWN_REFUSALS = (IgnoreRequest, AddressRefused, PastLimit, DownloadCancelledError)
 
 # By proxy. Kept for the process, so that the next job of `listings run` knows it too.
 _resting_until: dict[str, float] = {}
@@ -54,7 +58,7 @@ class ProxyRotationMiddleware:
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> Request | None:
-        if isinstance(exception, IgnoreRequest):
+        if isinstance(exception, _OUR_OWN_REFUSALS):
             return None
         return self._try_another(request, type(exception).__name__)
 

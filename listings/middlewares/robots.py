@@ -14,6 +14,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from listings.config import Config
+from listings.rules.limits import ROBOTS_BYTES
 from listings.store import robots
 
 
@@ -67,10 +68,10 @@ class RobotsMiddleware:
         return Protego.parse(kept)
 
     async def _fetch(self, address: str, cause: Request) -> str:
-        meta = {name: cause.meta.get(name) for name in ("tally", "purse")}
+        meta = {name: cause.meta.get(name) for name in ("tally", "purse", "source_url")}
         request = Request(address, meta=meta | {"dont_obey_robotstxt": True}, callback=NO_CALLBACK)
         response = await self._crawler.engine.download_async(request)
         if response.status >= 500 or response.status == 429:
             raise RobotsUnavailable(response)
-        body = response.body if response.status == 200 else b""
+        body = response.body[:ROBOTS_BYTES] if response.status == 200 else b""
         return body.decode("utf-8-sig", errors="replace")
