@@ -1,4 +1,4 @@
-"""Numbers, prices and spans of time as people write them."""
+"""Numbers, prices, sizes, spans of time and names of fields as people write them."""
 
 import re
 from datetime import timedelta
@@ -8,12 +8,34 @@ from decimal import Decimal
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+_FIELD_NAMES = {
+    "sqm_total": "area",
+    "rooms_count": "rooms",
+    "floor_number": "floor",
+    "action_deadline": "deadline",
+    "event_type": "type",
+}
+
+
+def number(value: Decimal | float) -> str:
+    return f"{value:,.2f}".rstrip("0").removesuffix(".")
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def area(sqm: float) -> str:
+    return f"{number(sqm)} m²"
 
 
 def amount(value: Decimal | float, currency: str | None = None) -> str:
     return f"{value:,.{0 if value == int(value) else 2}f} {currency or ''}".strip()
+
+
+def rounded_unit_price(value: float) -> float:
+    """Cents matter in a rent."""
+    return round(value, 2 if value < 100 else 0)
 
 
 def price_change(old: Decimal | float, new: Decimal | float, currency: str | None) -> str:
@@ -32,6 +54,10 @@ def span(duration: timedelta) -> str:
 def printable(text: str) -> str:
     """With what a terminal would obey written as JSON writes it, so that JSON keeps its value."""
     return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def field_name(name: str) -> str:
+    return _FIELD_NAMES.get(name) or name.replace("_", " ")
 
 
 def shortened(text: str, length: int) -> str:

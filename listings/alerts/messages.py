@@ -7,7 +7,16 @@ from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from listings.items import Advert, Announcement, ChangeKind, Finding, Moment
-from listings.phrases import amount, counted, price_change, shortened, span
+from listings.phrases import (
+    amount,
+    area,
+    counted,
+    field_name,
+    price_change,
+    rounded_unit_price,
+    shortened,
+    span,
+)
 from listings.rules.linking.history import Relisting, Spell
 from listings.rules.standing import Standing
 
@@ -31,12 +40,6 @@ _UNKNOWN_NAMES = {
     "place": "place",
     "description": "description",
     "median": "usual price",
-}
-_FIELD_NAMES = {
-    "sqm_total": "area",
-    "rooms_count": "rooms",
-    "floor_number": "floor",
-    "action_deadline": "deadline",
 }
 
 
@@ -183,24 +186,23 @@ def _event_lines(subject: EventInContext, user_zone: ZoneInfo | None) -> list[st
 
 
 def _size(advert: Advert) -> str:
-    area, rooms = advert.sqm_total, advert.rooms_count
+    sqm, rooms = advert.sqm_total, advert.rooms_count
     parts = [
-        f"{area:g} m²" if area else "area unknown",
-        f"{rooms:g} room{'' if rooms == 1 else 's'}" if rooms else "rooms unknown",
+        area(sqm) if sqm else "area unknown",
+        counted(rooms, "room") if rooms else "rooms unknown",
     ]
     if advert.bedrooms:
         parts.append(counted(advert.bedrooms, "bedroom"))
-    if advert.price and area:
-        per_sqm = float(advert.price) / area
-        # Cents matter in a rent.
-        parts.append(f"{amount(round(per_sqm, 2 if per_sqm < 100 else 0), advert.currency)}/m²")
+    if advert.price and sqm:
+        per_sqm = rounded_unit_price(float(advert.price) / sqm)
+        parts.append(f"{amount(per_sqm, advert.currency)}/m²")
     return " · ".join(parts)
 
 
 def _edits(finding: Finding, shown: Callable[[object], str]) -> list[str]:
     lines = []
     for name, new in finding.new.items():
-        old, label = finding.old[name], _FIELD_NAMES.get(name, name.replace("_", " ")).capitalize()
+        old, label = finding.old[name], field_name(name).capitalize()
         if name == "description":
             verb = "reworded" if finding.reworded else "changed"
             lines.append(f"Description {verb} ({finding.similarity:.0%} the same)")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from listings.items import ChangeKind
-from listings.phrases import span
+from listings.phrases import field_name, number, span
 from listings.rules.word_diff import Piece, word_diff
 from listings.store.browse import changes, events, siblings
 from listings.store.fields import parse_moment
@@ -17,13 +17,6 @@ _LABELS = {
     ChangeKind.EVENT_NEW: "Announced",
     ChangeKind.EVENT_UPDATED: "Updated",
     ChangeKind.EVENT_ENDED: "Ended",
-}
-_FIELD_NAMES = {
-    "sqm_total": "area",
-    "rooms_count": "rooms",
-    "floor_number": "floor",
-    "action_deadline": "deadline",
-    "event_type": "type",
 }
 _ROUND_WORDS = {"date": "Opens", "end_date": "Closes", "action_deadline": "Closes"}
 _MOMENTS = ("date", "end_date", "action_deadline")
@@ -66,7 +59,7 @@ class NewsItem:
             return "Another advert"
         if kind is ChangeKind.REMOVED and self._outlasting:
             return "One advert removed"
-        return _LABELS.get(kind) or _spaced(kind).capitalize()
+        return _LABELS.get(kind) or kind.replace("_", " ").capitalize()
 
     @property
     def title(self) -> str:
@@ -95,7 +88,7 @@ class NewsItem:
         if self.is_repricing:
             return f"{wording.money(old, currency)} → {wording.money(new, currency)}"
         if self.change.kind == ChangeKind.EDITED:
-            return ", ".join(map(_field_name, new)).capitalize()
+            return ", ".join(map(field_name, new)).capitalize()
         if isinstance(new, dict):
             return self._event_detail(old, new)
         price = new if self.change.kind == ChangeKind.RELISTED else new or old
@@ -107,7 +100,7 @@ class NewsItem:
             return {}
         old, new = self.change.old, self.change.new
         return {
-            _field_name(name): word_diff(_text(name, old.get(name)), _text(name, new[name]))
+            field_name(name): word_diff(_text(name, old.get(name)), _text(name, new[name]))
             for name in new
         }
 
@@ -145,7 +138,7 @@ class NewsItem:
             names = [name for name in names if new[name] and name in wanted]
         facts = []
         for name in names:
-            label = words.get(name) or f"{_field_name(name).capitalize()}:"
+            label = words.get(name) or f"{field_name(name).capitalize()}:"
             was = f"{_text(name, old[name])} → " if old and old.get(name) else ""
             facts.append(f"{label} {was}{_text(name, new[name]) or 'unknown'}")
         return " · ".join(facts)
@@ -161,17 +154,9 @@ def latest(wanted: changes.Wanted, limit: int) -> list[NewsItem]:
     ]
 
 
-def _field_name(name: str) -> str:
-    return _FIELD_NAMES.get(name) or _spaced(name)
-
-
-def _spaced(name: str) -> str:
-    return name.replace("_", " ")
-
-
 def _text(name: str, value: Any) -> str:
     if name in _MOMENTS and (moment := parse_moment(value)):
         return wording.when(moment)
     if isinstance(value, int | float):
-        return wording.number(value)
+        return number(value)
     return value or ""

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from flask import Flask
 
+from listings import phrases
 from listings.rules.money import Money
 from listings.rules.standing import similar_sizes
 from listings.store.browse.listings import Shown
@@ -17,8 +18,8 @@ from listings.web.parameters import link
 
 def install(app: Flask) -> None:
     for function in (
-        *(wording.number, wording.plural, wording.money, wording.per_sqm, wording.size),
-        *(wording.signed_percent, wording.span, wording.ago, wording.when, wording.day),
+        *(phrases.number, phrases.counted, wording.money, wording.per_sqm, wording.size),
+        *(wording.signed_percent, wording.brief_span, wording.ago, wording.when, wording.day),
         *(wording.at_site, wording.unit_price, web_url, photos, listed_at, days_on_market),
         *(price_chart, price_trend, charts.series_chart, offer_of, similar_sizes),
     ):

@@ -6,19 +6,11 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from listings.items import Moment
-from listings.phrases import amount
+from listings.phrases import amount, area, counted, rounded_unit_price
 from listings.web.project import config
 
 _SYMBOLS = {"EUR": "€", "GBP": "£", "JPY": "¥", "USD": "$"}
 _UNITS = (("d", 86_400), ("h", 3_600), ("min", 60))
-
-
-def number(value: Decimal | float) -> str:
-    return f"{value:,.2f}".rstrip("0").removesuffix(".")
-
-
-def plural(count: float, noun: str) -> str:
-    return f"{number(count)} {noun if count == 1 else noun + 's'}"
 
 
 def money(value: Decimal | float | None, currency: str | None) -> str:
@@ -37,21 +29,19 @@ def per_sqm(listing: Any) -> str | None:
 
 
 def unit_price(value: float, currency: str | None) -> str:
-    # Cents matter in a rent.
-    return money(round(value, 0 if value >= 100 else 2), currency)
+    return money(rounded_unit_price(value), currency)
 
 
 def size(listing: Any) -> list[str]:
-    area = listing.sqm_total and f"{number(listing.sqm_total)} m²"
-    rooms = listing.rooms_count and plural(listing.rooms_count, "room")
-    return [fact for fact in (area, rooms) if fact]
+    sqm, rooms = listing.sqm_total, listing.rooms_count
+    return [fact for fact in (sqm and area(sqm), rooms and counted(rooms, "room")) if fact]
 
 
 def signed_percent(share: float) -> str:
     return f"{share:+.1%}".replace("-", "\N{MINUS SIGN}")
 
 
-def span(length: timedelta) -> str:
+def brief_span(length: timedelta) -> str:
     """Its largest unit, and the next one too while that matters: "40 d", "1 d 5 h", "12 min"."""
     seconds = abs(length.total_seconds())
     for (unit, step), smaller in zip(_UNITS, (*_UNITS[1:], None), strict=True):
@@ -67,7 +57,7 @@ def ago(moment: datetime) -> str:
     passed = datetime.now(UTC) - moment
     if passed < timedelta(minutes=1):
         return "just now"
-    return f"{' '.join(span(passed).split()[:2])} ago"
+    return f"{' '.join(brief_span(passed).split()[:2])} ago"
 
 
 def when(moment: Moment) -> str:

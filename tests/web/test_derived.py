@@ -18,7 +18,7 @@ from listings.store.browse.models import Mark, Secret, Summary
 from listings.store.database import open_database
 from listings.store.models import Change, Price, database
 from listings.web.charts import price_chart, round_levels
-from listings.web.wording import span
+from listings.web.wording import brief_span
 from tests.support.commits import start_run
 
 NOW = datetime(2027, 3, 1, 9, 0, 0, 999_999, tzinfo=UTC)
@@ -164,4 +164,4 @@ def test_a_chart_converts_leva_and_leaves_out_other_currencies():
     ("minutes", "words"), [(0.5, "30 s"), (59, "59 min"), (90, "1 h 30 min"), (47 * 60, "1 d 23 h")]
 )
 def test_time_left_is_never_rounded_up(minutes, words):
-    assert span(timedelta(minutes=minutes)) == words
+    assert brief_span(timedelta(minutes=minutes)) == words
