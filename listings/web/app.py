@@ -30,10 +30,12 @@ from listings.web.views import (
     links,
     listings,
     market,
+    marks,
     metrics,
     subscribe,
 )
 
+_VIEWS = (home, listings, history, marks, links, market, events, jobs, feeds, subscribe, metrics)
 # The longest that browsers keep a cookie.
 _COOKIE_LIFE = timedelta(days=400)
 
@@ -78,7 +80,7 @@ def create_app(config: Config, host_names: Collection[str] = ()) -> Flask:
     CSRFProtect(app)
     errors.install(app)
     templating.install(app)
-    for view in (home, listings, history, links, market, events, jobs, feeds, subscribe, metrics):
+    for view in _VIEWS:
         app.register_blueprint(view.routes)
     api.install(app)
     app.register_blueprint(

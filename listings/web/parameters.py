@@ -1,5 +1,6 @@
 """Query parameters: checking them against a model, and making links that change some."""
 
+import re
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, get_origin
 from urllib.parse import urlencode
@@ -9,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from werkzeug.exceptions import BadRequest
 
 LARGEST_ID = 2**62
+_OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
 Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
 PageNumber = Annotated[int, Field(ge=1, le=10**9)]
@@ -37,6 +39,12 @@ def link(path: str | None = None, /, **changes: object) -> str:
     kept = [(name, value) for name, value in request.args.items(multi=True) if name not in changes]
     query = urlencode([pair for pair in (*kept, *changes.items()) if pair[1] not in (None, "")])
     return (path or request.path) + (f"?{query}" if query else "")
+
+
+def way_back(default: str) -> str:
+    """The page that the form asks for, if that is one of ours."""
+    back = request.form.get("back", "")
+    return back if _OWN_PATH.fullmatch(back) else default
 
 
 @dataclass(frozen=True)

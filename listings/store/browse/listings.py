@@ -1,23 +1,18 @@
 """Filtering, sorting and paging listings."""
 
 import operator
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from math import inf
 from typing import Annotated, Any, Literal
 
 from peewee import Case, fn
 from pydantic import BaseModel, Field
 
-from listings.rules.standing import Standing, comparable_amount
-from listings.store import reports
-from listings.store.browse import comparables, marks, ranking, siblings, word_index
+from listings.store.browse import marks, ranking, word_index
 from listings.store.browse.id_lists import id_list
 from listings.store.browse.id_set import IdSet
 from listings.store.browse.models import Summary
-from listings.store.models import Listing, Member, Sighting, database
+from listings.store.models import Member, Sighting, database
 
 Bound = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Order = Literal[
@@ -55,28 +50,6 @@ class Criteria(BaseModel):
     min_percent_below_median: float | None = Field(
         None, ge=-100, le=100, description="Of the prices per m² of comparable listings on offer"
     )
-
-
-@dataclass(frozen=True)
-class Shown:
-    """A listing with what the dashboard adds to it."""
-
-    listing: reports.FullListing
-    mark: str | None
-    news_id: int
-    # The other adverts of its property, oldest first.
-    others: list[reports.FullListing]
-    standing: Standing | None
-
-    @property
-    def adverts(self) -> list[reports.FullListing]:
-        return sorted([self.listing, *self.others], key=lambda advert: advert.row.id)
-
-    @property
-    def live_others(self) -> list[Listing]:
-        """The cheapest first."""
-        live = (advert.row for advert in self.others if advert.row.is_active)
-        return sorted(live, key=lambda row: comparable_amount(row.price, row.currency) or inf)
 
 
 class Selection:
@@ -175,44 +148,6 @@ class Selection:
         ranked = sorted(sorted(percents), key=percents.__getitem__, reverse=True)
         others = (i for i in range(self._ids.highest, 0, -1) if i not in percents)
         return self._ids.first(count, among=chain(ranked, others))
-
-
-def shown(listing_ids: Sequence[int]) -> list[Shown]:
-    """In the order given."""
-    others = siblings.ids(listing_ids)
-    wanted = {*listing_ids, *chain.from_iterable(others.values())}
-    found = {listing.row.id: listing for listing in reports.listings(wanted)}
-    marked, standings = marks.of(listing_ids), comparables.standings(listing_ids)
-    summaries: Any = Summary.select(Summary.listing, Summary.news_id)
-    news: dict[int, int] = dict(summaries.where(Summary.listing.in_(listing_ids)).tuples())
-    return [
-        Shown(
-            found[i],
-            marked.get(i),
-            news[i],
-            [found[other] for other in others.get(i, ())],
-            standings.get(i),
-        )
-        for i in listing_ids
-        if i in found
-    ]
-
-
-def positions(listing_ids: Collection[int]) -> list[Any]:
-    """Only what a map shows of each."""
-    columns = (
-        "id",
-        "latitude",
-        "longitude",
-        "title",
-        "price",
-        "currency",
-        "sqm_total",
-        "rooms_count",
-    )
-    query = Listing.select(*(getattr(Listing, name) for name in columns))
-    known = Listing.latitude.is_null(False) & Listing.longitude.is_null(False)
-    return list(query.where(Listing.id.in_(listing_ids), known).namedtuples())
 
 
 def exist() -> bool:

@@ -2,16 +2,19 @@
 
 from flask import Blueprint, render_template
 from pydantic import BaseModel
+from werkzeug.exceptions import NotFound
 
 from listings.rules.standing import FEWEST_COMPARABLES
 from listings.store import properties
 from listings.store.browse import changes
+from listings.store.browse.shown import Shown, in_full
 from listings.web import visit
 from listings.web.news import latest
-from listings.web.parameters import Id, parsed
-from listings.web.views.listings import ONE_LISTING, find
+from listings.web.parameters import LARGEST_ID, Id, parsed
 
 routes = Blueprint("history", __name__)
+
+ONE_LISTING = f"/listings/<int(max={LARGEST_ID}):listing_id>"
 
 _TIMELINE_LENGTH = 30
 
@@ -36,3 +39,9 @@ def listing(listing_id: int, join_error: str | None = None) -> str:
         timeline=found[:_TIMELINE_LENGTH],
         has_older=len(found) > _TIMELINE_LENGTH,
     )
+
+
+def find(listing_id: int) -> Shown:
+    for shown in in_full([listing_id]):
+        return shown
+    raise NotFound(f"There is no listing {listing_id}.")

@@ -14,8 +14,9 @@ from listings.store.browse import lookup
 from listings.store.database import consistent_view, transaction
 from listings.store.models import Listing
 from listings.urls import absolute_url
+from listings.web.parameters import way_back
 from listings.web.views import history
-from listings.web.views.listings import ONE_LISTING, find, way_back
+from listings.web.views.history import ONE_LISTING, find
 
 routes = Blueprint("links", __name__)
 
