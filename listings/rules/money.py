@@ -43,3 +43,8 @@ def shown_price(advert: Advert) -> Money | None:
     if advert.price is None and not advert.price_on_request:
         return None
     return Money(advert.price, advert.currency)
+
+
+def vat_differs(one: bool | None, other: bool | None) -> bool:
+    """One price is said to include VAT and the other not to, so neither is a cut of the other."""
+    return {one, other} == {True, False}

@@ -24,7 +24,7 @@ _LAST_SHOWN = """
 def of_property(listing_id: int) -> list[Spell]:
     """Oldest first."""
     rows = properties.adverts_of(listing_id)
-    ends = _ends(rows)
+    ends = ends_of(rows)
     return [
         Spell(
             listing_id=row.id,
@@ -46,7 +46,7 @@ def traits(listing_ids: Collection[int]) -> dict[int, Traits]:
     query = "SELECT listing_id, price, currency FROM price WHERE listing_id IN ({}) ORDER BY id"
     for listing_id, amount, currency in statements.run_for(listing_ids, query):
         prices[listing_id].append(float(Money(Decimal(amount), currency).in_euros or amount))
-    ends = _ends(rows)
+    ends = ends_of(rows)
     return {
         row.id: Traits(
             id=row.id,
@@ -78,7 +78,7 @@ def _changes(listing_ids: Collection[int], kind: ChangeKind) -> list[tuple[int, 
     return [row[1:] for row in statements.run_for(listing_ids, query) if row[0] == kind]
 
 
-def _ends(rows: Sequence[Listing]) -> dict[int, datetime | None]:
+def ends_of(rows: Sequence[Listing]) -> dict[int, datetime | None]:
     """An advert has ended once its page is gone, or a whole walk of the results has missed it."""
     shown = statements.run_for([row.id for row in rows], _LAST_SHOWN)
     dropped = {i: datetime.fromisoformat(at) if was_missed else None for i, at, was_missed in shown}

@@ -1,12 +1,14 @@
 """A change, in the terms that pages and the Atom feed tell it in."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 from listings.items import ChangeKind
 from listings.phrases import field_name, number, span
 from listings.rules.word_diff import Piece, word_diff
+from listings.store import spells
 from listings.store.browse import changes, events, siblings
 from listings.store.fields import parse_moment
 from listings.store.models import Change, Listing
@@ -49,6 +51,8 @@ class NewsItem:
     performance: str | None = None
     # The other adverts of its listing's property.
     others: Sequence[Listing] = ()
+    # For a relisting: when each of those left the market, by its id.
+    ends: Mapping[int, datetime | None] = field(default_factory=dict)
 
     @property
     def label(self) -> str:
@@ -71,7 +75,8 @@ class NewsItem:
     def is_repricing(self) -> bool:
         kind, old, new = self.change.kind, self.change.old, self.change.new
         if kind == ChangeKind.RELISTED:
-            return bool(old and new and old != new)
+            # Sites round a price that they convert from leva.
+            return bool(old and new and abs(old - new) >= 1)
         return kind in (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE)
 
     @property
@@ -125,8 +130,10 @@ class NewsItem:
         age = f"{span(began - first.first_seen_at)} earlier"
         if kind == ChangeKind.NEW:
             return f"first seen at {first.site}, {age}"
-        away = began - max(row.last_seen_at for row in self._earlier)
-        return f"back after {span(away)}, first seen {age}"
+        # An advert that had only dropped out of the results may have been seen again since.
+        ended = max(self.ends.get(row.id) or began for row in self._earlier)
+        absence = f"back after {span(began - ended)}, " if ended < began else ""
+        return f"{absence}first seen {age}"
 
     def _event_detail(self, old: dict[str, Any] | None, new: dict[str, Any]) -> str:
         # A round's end and its deadline are one fact.
@@ -148,9 +155,11 @@ def latest(wanted: changes.Wanted, limit: int) -> list[NewsItem]:
     found = changes.newest(replace(wanted, with_false_new=False), limit)
     shows = events.performance_titles([change.event for change in found if change.event])
     others = siblings.rows([change.listing_id for change in found if change.listing_id])
+    relisted = {change.listing_id for change in found if change.kind == ChangeKind.RELISTED}
+    ends = spells.ends_of([row for i, rows in others.items() if i in relisted for row in rows])
     return [
-        NewsItem(change, shows.get(change.event_id or 0), others.get(change.listing_id or 0, ()))
-        for change in found
+        NewsItem(c, shows.get(c.event_id or 0), others.get(c.listing_id or 0, ()), ends)
+        for c in found
     ]
 
 

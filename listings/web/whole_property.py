@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from listings.rules.money import Money
+from listings.rules.money import Money, vat_differs
 from listings.store.browse.shown import Shown
 from listings.store.browse.summaries import listed_at
 from listings.store.models import Listing
@@ -15,24 +15,29 @@ def days_on_market(shown: Shown) -> int:
 
 
 def price_chart(shown: Shown) -> charts.PriceChart | None:
-    prices = sorted((p for advert in shown.adverts for p in advert.prices), key=lambda p: p.id)
-    gone = {a.row.id: a.row.last_seen_at for a in shown.adverts if not a.row.is_active}
+    vat = shown.listing.row.vat_included
+    adverts = [a for a in shown.adverts if not vat_differs(a.row.vat_included, vat)]
+    prices = sorted((p for advert in adverts for p in advert.prices), key=lambda p: p.id)
+    gone = {a.row.id: a.row.last_seen_at for a in adverts if not a.row.is_active}
     return charts.price_chart(prices, _market_end(shown), gone)
 
 
 def price_trend(listing: Listing, chart: charts.PriceChart | None) -> float:
     """From the property's first price to this advert's, as a share of the first."""
-    price = chart and Money(listing.price, listing.currency).converted(chart.currency)
-    return float(price) / chart.points[0].amount - 1 if chart and price else 0
+    if chart is None:
+        return 0
+    first = chart.points[0].amount
+    price = float(Money(listing.price, listing.currency).converted(chart.currency) or 0)
+    # Sites round a price that they convert from leva.
+    return price / first - 1 if first and price and abs(price - first) >= 1 else 0
 
 
 def cheaper_than(listing: Listing, other: Listing) -> bool:
-    price = Money(listing.price, listing.currency)
-    amount, is_same = (
-        price.converted(other.currency),
-        price.is_same(Money(other.price, other.currency)),
-    )
-    return bool(amount and other.price and amount < other.price and not is_same)
+    ours, theirs = Money(listing.price, listing.currency), Money(other.price, other.currency)
+    if ours.is_same(theirs) or vat_differs(listing.vat_included, other.vat_included):
+        return False
+    amount = ours.converted(other.currency)
+    return bool(amount and other.price and amount < other.price)
 
 
 def _market_end(shown: Shown) -> datetime:

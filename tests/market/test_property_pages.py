@@ -7,6 +7,7 @@ import pytest
 
 from listings.store import listings, properties
 from listings.store.browse import marks
+from listings.store.models import SourceState
 from tests.market.town import on
 from tests.web.serving import texts
 
@@ -55,12 +56,9 @@ def test_lists_show_the_best_advert_that_matches_and_the_api_all(town, flat, vis
     ]
     pins = visitor.page("/listings/map").css("#map::attr(data-pins)").get()
     assert [pin["id"] for pin in json.loads(pins)] == [2]
-    assert [item["id"] for item in visitor.client.get("/api/listings").json["items"]] == [
-        1,
-        2,
-        3,
-        4,
-    ]
+    for wanted, ids in {"": [1, 2, 3, 4], 1: [1, 2, 3], 2: [], 4: [4], 0: [], 2**40: []}.items():
+        found = visitor.client.get(f"/api/listings?property_id={wanted}").json["items"]
+        assert [item["id"] for item in found] == ids
 
     town.remove(flat[1], day=19.8)
     assert (visitor.cards("sort=drop"), visitor.cards("status=gone")) == ([3, 4], [])
@@ -93,14 +91,46 @@ def test_a_relisting_is_told_once_and_not_as_new(flat, visitor):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "price"), [(None, 900, "€900 · "), (900, 900, "€900 · "), (900, None, "")]
+    ("old", "new", "price"), [(None, 900, "€900 · "), ("899.62", 900, "€900 · "), (900, None, "")]
 )
 def test_a_relisting_without_a_change_of_price(town, visitor, old, new, price):
-    town.relist(town.add(old), new, day=19.5)
+    earlier = town.add(old)
+    town.remove(earlier, day=0.1)
+    town.relist(earlier, new, day=19.5)
 
     assert visitor.texts("/", "#relisted :is(.detail, .badge)") == [
         *(f"{price}back after 19 days, first seen 19 days earlier", "Relisted")
     ]
+
+
+def test_an_advert_that_dropped_out_ended_when_the_results_last_showed_it(town, visitor):
+    earlier = town.add(200_000)
+    town.relist(earlier, 200_000, day=19.5)
+    listings.update(earlier, last_seen_at=on(19.9))
+    assert visitor.texts("/", "#relisted .detail") == ["€200,000 · first seen 19 days earlier"]
+
+    SourceState.create(source="flats", search="", walked_at=on(19))
+    assert "back after 19 days" in visitor.texts("/", "#relisted .detail")[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"price": 120_000, "vat_included": True}, {"price": 100_000, "vat_included": False}),
+        ({"price": 150_000, "currency": "BGN"}, {"price": 76_694}),
+    ],
+)
+def test_the_same_price_on_other_terms_is_no_cut(town, visitor, first, second):
+    town.link(town.add(**first), town.add(**second, day=1))
+
+    for path in ("/listings/1", "/listings/2"):
+        assert visitor.texts(path, ".trend, #elsewhere") == []
+
+
+def test_a_first_price_of_nothing_gives_no_trend(town, visitor):
+    town.reprice(town.add("0"), 900, day=1)
+
+    assert visitor.texts("/listings/1", ".price") == ["€900"]
 
 
 @pytest.mark.both_databases

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from peewee import Case, fn
 from pydantic import BaseModel, Field
 
+from listings.store import properties
 from listings.store.browse import marks, ranking, word_index
 from listings.store.browse.id_lists import id_list
 from listings.store.browse.id_set import IdSet
@@ -99,6 +100,11 @@ class Selection:
             self._ids.keep(id_list(marks.listings_marked(mark)))
         else:
             self._ids.drop(id_list(marks.listings_marked("hidden")))
+
+    def keep_property(self, property_id: int) -> None:
+        adverts = properties.advert_ids(property_id)
+        is_property = adverts[0] == property_id <= self._ids.highest
+        self._ids.keep(adverts if is_property else ())
 
     def keep_one_advert_each(self) -> None:
         """Of a property's adverts here: the cheapest live one, else the latest. Call it last."""

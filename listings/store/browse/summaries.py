@@ -6,7 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from listings.rules.event_dates import start_of
-from listings.rules.money import Money
+from listings.rules.money import Money, vat_differs
 from listings.rules.standing import comparable_amount
 from listings.store import sightings, statements
 from listings.store.browse import market_entries, siblings, word_index
@@ -17,7 +17,7 @@ from listings.store.models import Listing
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _COLUMNS = frozenset(
     {"is_active", "deal", "price", "currency", "sqm_total", "rooms_count", "published_at"}
-    | {"latitude", "longitude"}
+    | {"latitude", "longitude", "vat_included"}
 )
 
 
@@ -36,7 +36,7 @@ def refresh(row: Listing, changed: Set[str]) -> None:
         word_index.save({row.id: _texts(row)})
     if not changed.isdisjoint(_COLUMNS):
         adverts = [row, *siblings.rows([row.id]).get(row.id, ())]
-        summary = _own(row) | _since_start(row, adverts, _first_price(adverts))
+        summary = _own(row) | _since_start(row, adverts, _first_price(row, adverts))
         statements.update(Summary, row.id, summary)
     market_entries.refresh(row, changed)
 
@@ -46,9 +46,8 @@ def refresh_property(rows: Sequence[Listing]) -> None:
 
     It writes only what depends on the links, since other sites' crawls may be changing the rest.
     """
-    first_price = _first_price(rows)
     for row in rows:
-        statements.update(Summary, row.id, _since_start(row, rows, first_price))
+        statements.update(Summary, row.id, _since_start(row, rows, _first_price(row, rows)))
     market_entries.set_property([row.id for row in rows])
 
 
@@ -64,8 +63,10 @@ def listed_at(row: Listing) -> datetime:
     return published if _EARLIEST <= published < row.first_seen_at else row.first_seen_at
 
 
-def _first_price(adverts: Sequence[Listing]) -> Money | None:
-    oldest_first = sorted(row.id for row in adverts)
+def _first_price(row: Listing, adverts: Sequence[Listing]) -> Money | None:
+    oldest_first = sorted(
+        a.id for a in adverts if not vat_differs(a.vat_included, row.vat_included)
+    )
     return next((price for i in oldest_first for price in sightings.past_prices(i)), None)
 
 

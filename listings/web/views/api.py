@@ -45,6 +45,7 @@ class _Paged(BaseModel):
 
 class ListingsQuery(listings.Criteria, _Paged):
     limit: int = Field(50, ge=1, le=100, description="The most items on a page")
+    property_id: Id | None = Field(None, description="Only the adverts of this property")
     with_standing: bool = Field(False, description="Adds `standing` to each listing")
 
 
@@ -113,7 +114,10 @@ def _collection(path: str, model: type[_Paged], item: Any) -> Callable[[Finder],
 @_collection("/listings", ListingsQuery, Listing)
 def list_listings(query: ListingsQuery, limit: int) -> Iterable[Record]:
     """Listings with their price histories"""
-    ids = listings.Selection(query).ids_after(query.after, limit)
+    selection = listings.Selection(query)
+    if query.property_id is not None:
+        selection.keep_property(query.property_id)
+    ids = selection.ids_after(query.after, limit)
     found = records.listing_records(ids)
     if not query.with_standing:
         return found
