@@ -18,7 +18,6 @@ DOWNLOADER_MIDDLEWARES = {
     "listings.middlewares.robots.RobotsMiddleware": 100,
     # Below retries, redirects and decompression, so it sees only final responses.
     "listings.middlewares.skip_unchanged.SkipUnchangedMiddleware": 540,
-    "listings.middlewares.encoding.EncodingMiddleware": 545,
     # Above retries, so it sees a 429 before that is sent again.
     "listings.middlewares.retry_after.RetryAfterMiddleware": 560,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,

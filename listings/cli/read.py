@@ -16,6 +16,7 @@ from listings.crawl.single import fetch_page
 from listings.errors import UserError
 from listings.feeds.formats import as_json
 from listings.items import PageKind
+from listings.middlewares.decoding import page_of
 from listings.readers.page import Page
 from listings.rules.limits import PastLimit
 from listings.urls import absolute_url
@@ -40,7 +41,7 @@ def read(location: str, url: str | None, **options: Any) -> None:
         if body is None:
             page = fetch_page(current_settings(), target)
         else:
-            page = Page(target.source.url, _text(body, target.meta["encoding"]))
+            page = _saved_page(body, target.source.url, target.meta["encoding"])
         found = preview(target, page, config)
     except NotFound:
         found = Preview(PageKind.GONE)
@@ -73,13 +74,13 @@ def _saved_bytes(path: Path) -> bytes:
     return body
 
 
-def _text(body: bytes, encoding: str | None) -> str:
-    return HtmlResponse(_NO_ADDRESS, body=body, encoding=encoding).text
+def _saved_page(body: bytes, url: str, encoding: str | None = None) -> Page:
+    return page_of(HtmlResponse(url, body=body), {"encoding": encoding})
 
 
 def _own_address(body: bytes) -> str:
     try:
-        return Page(_NO_ADDRESS, _text(body, None)).link_with_rel("canonical") or _NO_ADDRESS
+        return _saved_page(body, _NO_ADDRESS).link_with_rel("canonical") or _NO_ADDRESS
     except PastLimit:
         # Reading it will say so.
         return _NO_ADDRESS

@@ -14,6 +14,7 @@ from scrapy.http.request import NO_CALLBACK
 from listings.browser import BrowserUnavailable
 from listings.crawl.cut_off import is_cut_off
 from listings.middlewares.count_requests import BudgetSpent, RunTooLong
+from listings.middlewares.decoding import page_of
 from listings.middlewares.retry_after import AskedToWait
 from listings.middlewares.robots import RobotsRefusal, RobotsUnavailable
 from listings.middlewares.skip_unchanged import Unchanged
@@ -87,7 +88,7 @@ async def download(crawler: Crawler, url: str, meta: dict[str, Any]) -> TextResp
     except Exception as error:
         raise _problem(url, error) from error
 
-    if _is_refusal(response):
+    if _is_refusal(response, meta):
         raise Problem(f"the site refused {url} (HTTP {response.status})", blocked=True)
     if response.status in _GONE:
         raise NotFound
@@ -117,7 +118,7 @@ def _inspect(response: Response, meta: dict[str, Any]) -> None:
             raise AddressRefused.scheme_of(target)
     if response.status == 200 and isinstance(response, TextResponse) and "visit" not in meta:
         try:
-            meta["inspect"](Page(response.url, response.text))
+            meta["inspect"](page_of(response, meta))
         except limits.PastLimit:
             raise
         except Exception:
@@ -131,7 +132,7 @@ def _problem(url: str, error: Exception) -> Problem:
             return Problem(str(error), blocked=True, refused_url=error.url)
         case RobotsUnavailable():
             message = f"{error}, and nothing is fetched while robots.txt cannot be read"
-            return Problem(message, blocked=_is_refusal(error.response), final=True)
+            return Problem(message, blocked=_is_refusal(error.response, {}), final=True)
         case AskedToWait():
             return Problem(str(error), blocked=True, final=True)
         case BrowserUnavailable() | RunTooLong():
@@ -141,12 +142,12 @@ def _problem(url: str, error: Exception) -> Problem:
     return Problem(f"{url} could not be fetched: {_cause(error)}")
 
 
-def _is_refusal(response: Response) -> bool:
+def _is_refusal(response: Response, meta: dict[str, Any]) -> bool:
     if response.status in _REFUSED:
         return True
-    is_error_page = response.status != 200 and isinstance(response, TextResponse)
-    with suppress(limits.PastLimit):
-        return is_error_page and is_challenge(Page(response.url, response.text))
+    if response.status != 200 and isinstance(response, TextResponse):
+        with suppress(limits.PastLimit):
+            return is_challenge(page_of(response, meta))
     return False
 
 

@@ -25,6 +25,7 @@ from listings.crawl.turn import Turn
 from listings.crawl.wording import describe_finding, describe_tally
 from listings.feeds.records import event_records, listing_records
 from listings.items import DISCOVERY, RunStatus, Snapshot, Tally
+from listings.middlewares.decoding import page_of
 from listings.middlewares.retry_after import time_asked_for
 from listings.middlewares.skip_unchanged import Fingerprints, Unchanged, Visit
 from listings.pipelines.clock import ClockSetBack
@@ -144,7 +145,7 @@ class Job:
     async def fetch_anew(self, url: str) -> Page:
         """A page that is only looked at, so that no hash is compared or kept."""
         response = await self._download(url)
-        return Page(response.url, response.text)
+        return page_of(response, self.target.meta)
 
     def claim(self, key: str) -> bool:
         """False if another source's job in this crawl has already taken the page."""

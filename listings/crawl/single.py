@@ -10,6 +10,7 @@ from listings.browser import enable_rendering
 from listings.crawl.download import NotFound, Problem, download
 from listings.crawl.plan import Target
 from listings.crawl.process import crawl_in_turn
+from listings.middlewares.decoding import page_of
 from listings.readers.page import Page
 
 
@@ -21,7 +22,7 @@ class _OnePageSpider(Spider):
     async def start(self) -> AsyncIterator[Any]:
         try:
             response = await download(self.crawler, self.target.source.url, self.target.meta)
-            self.answer = Page(response.url, response.text)
+            self.answer = page_of(response, self.target.meta)
         except (NotFound, Problem) as error:
             self.answer = error
         # Scrapy wants a generator, and there is nothing to hand to it.

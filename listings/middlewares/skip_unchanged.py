@@ -10,6 +10,7 @@ from scrapy.http import Response, TextResponse
 
 from listings.items import Snapshot, Tally
 from listings.middlewares.comparison import Fingerprints as Fingerprints
+from listings.middlewares.decoding import page_of
 from listings.middlewares.time_limit import reading_time
 from listings.readers.page import Page
 from listings.rules.fingerprint import body_digest
@@ -79,7 +80,7 @@ class SkipUnchangedMiddleware:
         )
         if stored and stored.body_hash == snapshot.body_hash:
             raise _skip(request, replace(snapshot, quick_hash=stored.quick_hash, hash=stored.hash))
-        visit.page = Page(response.url, response.text)
+        visit.page = page_of(response, request.meta)
         with reading_time():
             visit.snapshot, is_unchanged = visit.fingerprints.compare(visit.page, snapshot, stored)
         if is_unchanged:
