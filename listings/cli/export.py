@@ -28,22 +28,25 @@ _COLUMNS = {
     "--format", "form", type=click.Choice(["json", "jsonl", "csv", "ics"]), default="json"
 )
 @click.option("--after", metavar="ID", type=click.IntRange(0, 2**62), help="Only later changes.")
-def export(what: str, form: str, after: int | None) -> None:
+@click.option("--decimal-comma", is_flag=True, help="CSV with 72,5, and `;` between columns.")
+def export(what: str, form: str, after: int | None, decimal_comma: bool) -> None:
     """Write everything that is stored to standard output."""
     if after is not None and what != "changes":
         raise click.UsageError("--after goes with `export changes` only.")
     if form == "ics" and what != "events":
         raise click.UsageError("--format ics goes with `export events` only.")
+    if decimal_comma and form != "csv":
+        raise click.UsageError("--decimal-comma goes with --format csv only.")
     location = current_config().database
     out = utf8_output()
     if not database_exists(location):
         click.echo(f"Nothing is stored yet: there is no {location}.", err=True)
-        _write(iter(()), what, form, out)
+        _write(iter(()), what, form, out, decimal_comma)
         return
     open_database(location)
     try:
         with consistent_view():
-            _write(_records(what, form, after or 0), what, form, out)
+            _write(_records(what, form, after or 0), what, form, out, decimal_comma)
     except StoreError as error:
         raise UserError(f"The export is incomplete, since the database failed: {error}") from None
 
@@ -65,14 +68,16 @@ def _records(what: str, form: str, after: int) -> Iterator[Any]:
     return records.listing_records() if what == "listings" else records.run_records()
 
 
-def _write(rows: Iterator[Any], what: str, form: str, out: io.TextIOWrapper) -> None:
+def _write(
+    rows: Iterator[Any], what: str, form: str, out: io.TextIOWrapper, decimal_comma: bool
+) -> None:
     if form == "ics":
         # icalendar is slow to import.
         from listings.feeds.calendar import calendar
 
         out.write(calendar(rows).decode())
     elif form == "csv":
-        formats.write_csv(rows, _COLUMNS[what], out)
+        formats.write_csv(rows, _COLUMNS[what], out, decimal_comma)
     elif form == "jsonl":
         formats.write_jsonl(rows, out)
     else:

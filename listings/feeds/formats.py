@@ -3,11 +3,13 @@
 import csv
 import json
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from typing import Any, TextIO
 
+from itemadapter import ItemAdapter
 from scrapy.exporters import CsvItemExporter
 
-from listings.feeds.records import Record
+from listings.feeds.records import EVENT_FIELDS, LISTING_FIELDS, Record
 from listings.phrases import UNPRINTABLE, printable
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -32,12 +34,20 @@ def write_jsonl(records: Iterable[Record], out: TextIO) -> None:
         out.write(as_json(record) + "\n")
 
 
-def write_csv(records: Iterable[Record], columns: Sequence[str], out: TextIO) -> None:
+def write_csv(
+    records: Iterable[Record], columns: Sequence[str], out: TextIO, decimal_comma: bool = False
+) -> None:
+    """Spreadsheets that write 72,5 take 72.5 for text or a date, and part columns with `;`."""
     # Without the byte order mark, Excel reads UTF-8 as the local code page.
     out.write("\ufeff")
-    writer = csv.writer(out)
+    writer = csv.writer(out, delimiter=";" if decimal_comma else ",")
     writer.writerow(columns)
-    writer.writerows([csv_cell(record[name]) for name in columns] for record in records)
+    cell = _cell_with_comma if decimal_comma else csv_cell
+    writer.writerows([cell(record[name]) for name in columns] for record in records)
+
+
+def _cell_with_comma(value: object) -> object:
+    return str(value).replace(".", ",") if isinstance(value, float) else csv_cell(value)
 
 
 def csv_cell(value: object) -> object:
@@ -53,6 +63,18 @@ def csv_cell(value: object) -> object:
 
 class CsvFeedExporter(CsvItemExporter):
     """The same cells for `scrapy crawl -O feed.csv`."""
+
+    def __init__(self, file: BytesIO, encoding: str | None = None, **options: Any) -> None:
+        # It writes the byte order mark only at the start of a file.
+        encoding = "utf-8-sig" if encoding in (None, "utf-8") else encoding
+        super().__init__(file, encoding=encoding, **options)
+
+    def export_item(self, item: Any) -> None:
+        if not self.fields_to_export:
+            # Scrapy would take the first item's, and listings and events have different ones.
+            names = (*ItemAdapter(item).field_names(), *LISTING_FIELDS, *EVENT_FIELDS)
+            self.fields_to_export = list(dict.fromkeys(names))
+        super().export_item(item)
 
     def serialize_field(self, field: Any, name: str, value: Any) -> Any:
         return csv_cell(value)

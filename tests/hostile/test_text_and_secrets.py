@@ -72,7 +72,7 @@ def test_a_formula_stays_text_in_both_kinds_of_csv(text):
     exporter.export_item({"title": text, "floor": -1})
 
     for table in (out.getvalue(), feed.getvalue().decode()):
-        _, (title, floor) = csv.reader(io.StringIO(table, newline=""))
+        _, (title, floor, *_) = csv.reader(io.StringIO(table, newline=""))
         assert (title[0], floor) == ("'", "-1")
 
 
