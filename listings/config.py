@@ -23,7 +23,7 @@ from pydantic import (
     ValidationError,
 )
 
-from listings.errors import UserError
+from listings.errors import MissingExtra, UserError
 from listings.spans import Span
 from listings.urls import absolute_url
 from listings.zones import known_zone
@@ -113,7 +113,7 @@ class Config(BaseModel):
             rule = first["msg"].replace("Input should", "it must")
             raise UserError(f"{first['loc'][0]} is {first['input']!r}: {rule}.") from None
         if config.semantic_model_name and not _has_semantic_extra():
-            raise UserError('LISTINGS_SEMANTIC_MODEL needs an extra: pip install ".[semantic]"')
+            raise MissingExtra("LISTINGS_SEMANTIC_MODEL", "semantic")
         paths = {name: from_project(getattr(config, name)) for name in ("sources", "data_dir")}
         return config.model_copy(update=paths)
 

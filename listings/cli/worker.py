@@ -7,7 +7,7 @@ import click
 
 from listings.cli.settings import overrides
 from listings.cli.unattended import prepare
-from listings.errors import UserError
+from listings.errors import MissingExtra, UserError
 
 
 @click.command()
@@ -22,5 +22,5 @@ def worker() -> None:
     try:
         from listings.scheduling.worker import Worker
     except ImportError:
-        raise UserError('Workers need an extra: pip install ".[postgres]"') from None
+        raise MissingExtra("A worker", "postgres") from None
     asyncio.run(Worker(config, overrides()).work())

@@ -4,12 +4,13 @@ import asyncio
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
+from importlib.util import find_spec
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 import requests
 
-from listings.errors import UserError
+from listings.errors import UserError, install_command
 from listings.scheduling.agenda import Lane, Task
 from listings.sources import Source
 from listings.urls import absolute_url, site_of
@@ -76,8 +77,10 @@ class Scrapyd:
                 **content,
             )
         except requests.RequestException as error:
-            cause = type(error).__name__
-            raise Unreachable(f"scrapyd does not answer at {self._url} ({cause}).") from None
+            message = f"scrapyd does not answer at {self._url} ({type(error).__name__})."
+            if not find_spec("scrapyd"):
+                message += f" To run one on this machine: {install_command('scrapyd')}"
+            raise Unreachable(message) from None
         if response.status_code in (401, 403):
             raise UserError(
                 f"scrapyd at {self._url} refused the login. Give it as https://user:password@host, "

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from peewee import PeeweeException, PostgresqlDatabase
 
 from listings.config import from_project, setting_defaults
-from listings.errors import UserError
+from listings.errors import MissingExtra
 from listings.store.backup_files import BACKUPS
 from listings.store.models import database
 from listings.store.sqlite import Sqlite
@@ -49,7 +49,7 @@ def postgres_at(url: str) -> "Postgres":
     try:
         from listings.store.postgres import Postgres
     except ImportError:
-        raise UserError('PostgreSQL needs an extra: pip install ".[postgres]"') from None
+        raise MissingExtra("PostgreSQL", "postgres") from None
     return Postgres(url)
 
 

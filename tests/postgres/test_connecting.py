@@ -107,7 +107,7 @@ def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     monkeypatch.delitem(sys.modules, "listings.store.postgres", raising=False)
 
-    with pytest.raises(UserError, match=r'pip install "\.\[postgres\]"'):
+    with pytest.raises(UserError, match=r'pip install "listings\[postgres\]"'):
         postgres_at("postgresql://127.0.0.1/listings")
 
 
