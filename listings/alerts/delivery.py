@@ -69,8 +69,9 @@ class Delivery:
 
     def _send(self, batch: Sequence[Alert]) -> bool:
         ids = [alert.id for alert in batch]
+        # First, or a database that cannot be written would have it sent again every second.
+        alerts.count_attempt(ids)
         if reason := self.channel.send(_message(batch, datetime.now(UTC))):
-            alerts.mark_failed(ids)
             if not self._failures and len(batch) == 1:
                 logger.warning("%s failed, and will be tried again: %s", self.channel.name, reason)
             return False

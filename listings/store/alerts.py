@@ -48,7 +48,7 @@ def mark_sent(alert_ids: Collection[int], now: datetime) -> None:
     Alert.update(state=State.SENT, sent_at=now).where(Alert.id.in_(alert_ids)).execute()
 
 
-def mark_failed(alert_ids: Collection[int]) -> None:
+def count_attempt(alert_ids: Collection[int]) -> None:
     Alert.update(attempts=Alert.attempts + 1).where(Alert.id.in_(alert_ids)).execute()
 
 
