@@ -72,6 +72,12 @@ def relisted(listing_ids: Collection[int]) -> set[int]:
     return {listing_id for listing_id, *_ in _changes(listing_ids, ChangeKind.RELISTED)}
 
 
+def rests_on_one_answer(listing_id: int) -> bool:
+    """Its page said "gone" and the site was not tested, so it may have said that of every page."""
+    row = listings.get(listing_id)
+    return row.is_active and not row.strikes and _is_gone(row)
+
+
 def _changes(listing_ids: Collection[int], kind: ChangeKind) -> list[tuple[int, str, bool]]:
     """The kind is tested here, which keeps the database on the index of listings."""
     query = "SELECT kind, listing_id, source, baseline FROM change WHERE listing_id IN ({})"

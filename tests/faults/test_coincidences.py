@@ -1,5 +1,7 @@
 """Faults that do harm only at one exact moment, which a random run seldom hits."""
 
+from dataclasses import replace
+
 import pytest
 from scrapy.http import HtmlResponse
 
@@ -94,6 +96,33 @@ def test_a_full_disk_costs_only_the_copy_of_an_unreadable_page(project, site):
 
     assert "no adverts could be read" in log
     assert "could not be saved" in log
+
+
+def test_an_alert_waits_while_a_full_disk_could_not_note_that_it_was_sent(project, site, hook):
+    site.market.reprice(site.flats[0], 1000)
+    usual, hook.reply = hook.reply, lambda message: Reply("Down", 503)
+    crawl(project, "discovery")
+    hook.reply = usual
+
+    with sabotaged(project, disk_bytes=(project.folder / "data/listings.db-wal").stat().st_size):
+        project.listings("alerts", "send")
+    project.listings("alerts", "send")
+
+    assert len(hook.take()) == 1
+
+
+def test_an_earlier_spell_of_404_makes_no_relisting_of_a_second_advert(project, site):
+    site.adverts = dict.fromkeys(site.market.by_id, NOT_FOUND)
+    project.advance(hours=25)
+    crawl(project, "sweep")
+    site.adverts.clear()
+    second = replace(site.flats[-1], id=site.market.invent().id)
+    site.market.by_id[second.id] = second
+    site.flats.insert(0, second)
+
+    crawl(project, "discovery", discovery_familiar_pages=1)
+
+    assert project.kinds() == ["new"]
 
 
 @pytest.mark.parametrize(

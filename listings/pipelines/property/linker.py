@@ -47,7 +47,8 @@ class Linker:
             other.id
             for found in self.matches
             if found.holds_if_gone and (other := found.other).site == ours.site
-            if other.id < ours.id and not other.ended_at and other.last_seen_at < ours.first_seen_at
+            if other.id < ours.id and other.last_seen_at < ours.first_seen_at
+            if not other.ended_at or spells.rests_on_one_answer(other.id)
         ]
 
     def link(self, now: datetime) -> None:
