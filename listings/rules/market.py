@@ -2,8 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from itertools import pairwise
+from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
@@ -23,15 +25,15 @@ class Interval(NamedTuple):
     end: datetime
 
 
-@dataclass
+@dataclass(frozen=True)
 class Turnover:
     """The moments at which properties came and went."""
 
-    entries: list[datetime] = field(default_factory=list)
-    exits: list[datetime] = field(default_factory=list)
+    entries: list[datetime]
+    exits: list[datetime]
     # The entries that were neither a baseline nor a return, and the exits without a return.
-    arrivals: list[datetime] = field(default_factory=list)
-    removals: list[datetime] = field(default_factory=list)
+    arrivals: list[datetime]
+    removals: list[datetime]
 
 
 class History(NamedTuple):
@@ -40,7 +42,8 @@ class History(NamedTuple):
     periods: Sequence[Period]
     prices: Sequence[Step]
     sqm: float | None
-    listed_at: datetime
+    # In seconds since 1970.
+    listed_at: float
 
 
 @dataclass(frozen=True)
@@ -88,45 +91,57 @@ def figures(
             stock=bisect_right(entries, interval.end) - bisect_right(exits, interval.end),
             arrivals=_count(arrivals, interval),
             removals=_count(removals, interval),
-            per_sqm=median(live.per_sqm) if live.per_sqm else None,
-            cut_share=sum(live.is_cut) / len(live.is_cut) if live.is_cut else None,
-            days_on_market=(
-                (interval.end.timestamp() - median(live.listed_at)) / _DAY.total_seconds()
-                if live.listed_at
-                else None
-            ),
+            per_sqm=_median(filter(None, map(attrgetter("per_sqm"), live))),
+            cut_share=_share(list(map(attrgetter("is_cut"), live))),
+            days_on_market=_days(_median(map(attrgetter("listed_at"), live)), interval.end),
         )
         for interval, live in zip(over, _live_at(ends, histories), strict=True)
     ]
 
 
-@dataclass
-class _Live:
-    """The properties on the market at one moment."""
+class _State(NamedTuple):
+    """A property while one price holds, or before its first."""
 
-    per_sqm: list[float] = field(default_factory=list)
-    is_cut: list[bool] = field(default_factory=list)
-    listed_at: list[float] = field(default_factory=list)
+    listed_at: float
+    per_sqm: float | None = None
+    is_cut: bool | None = None
 
 
-def _live_at(moments: Sequence[datetime], histories: Iterable[History]) -> list[_Live]:
-    found = [_Live() for _ in moments]
+def _live_at(moments: Sequence[datetime], histories: Iterable[History]) -> list[list[_State]]:
+    """For each moment, the properties on the market."""
+    found: list[list[_State]] = [[] for _ in moments]
     for periods, prices, sqm, listed_at in histories:
-        listed = listed_at.timestamp()
-        # The position, among the moments, from which each price holds.
-        holds_from = [bisect_left(moments, at) for at, _ in prices]
-        for start, end in periods:
-            beyond = len(moments) if end is None else bisect_left(moments, end)
-            for position in range(bisect_left(moments, start), beyond):
-                live = found[position]
-                live.listed_at.append(listed)
-                if known := bisect_right(holds_from, position):
-                    price = prices[known - 1][1]
-                    # Sites round a price that they convert from leva.
-                    live.is_cut.append(price <= prices[0][1] - 1)
-                    if sqm:
-                        live.per_sqm.append(price / sqm)
+        # By the position, among the moments, from which it holds.
+        holding: dict[int, float | None] = {0: None}
+        holding.update((bisect_left(moments, at), price) for at, price in prices)
+        spans = [
+            (bisect_left(moments, start), bisect_left(moments, end) if end else len(moments))
+            for start, end in periods
+        ]
+        for since, until in pairwise((*holding, len(moments))):
+            if (price := holding[since]) is None:
+                state = _State(listed_at)
+            else:
+                # Sites round a price that they convert from leva.
+                state = _State(listed_at, sqm and price / sqm, price <= prices[0][1] - 1)
+            for first, beyond in spans:
+                for live in found[max(since, first) : min(until, beyond)]:
+                    live.append(state)
     return found
+
+
+def _median(values: Iterable[float]) -> float | None:
+    known = list(values)
+    return median(known) if known else None
+
+
+def _share(answers: list[bool | None]) -> float | None:
+    known = len(answers) - answers.count(None)
+    return answers.count(True) / known if known else None
+
+
+def _days(since: float | None, until: datetime) -> float | None:
+    return since and (until.timestamp() - since) / _DAY.total_seconds()
 
 
 def _count(moments: Sequence[datetime], interval: Interval) -> int:

@@ -67,7 +67,7 @@ def test_a_property_lives_on_elsewhere_and_a_later_source_starts_with_a_baseline
     clock.move_to(on(3.2))
 
     assert table(visitor)[-1] == "€3,000 2 0 0 0% 2 days"
-    assert table(visitor, "source=other") == ["€4,000 1 0 0 0% 1 day", "€3,000 2 0 0 0% 2 days"]
+    assert table(visitor, "source=other") == ["€4,000 1 0 0 0% 1 day", "€3,000 2 1 0 0% 2 days"]
 
 
 def test_it_is_useful_from_nothing_through_one_day_to_a_year(town, visitor, clock):

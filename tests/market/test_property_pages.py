@@ -210,7 +210,12 @@ def test_the_standing_is_shown_filtered_and_sorted_by(town, visitor):
     bargains = "min_percent_below_median=10"
 
     assert visitor.cards(bargains) == [cheap.id]
-    assert visitor.cards("sort=bargain") == [cheap.id, *(r.id for r in usual), dear.id, alone.id]
+    assert visitor.cards("sort=bargain") == [
+        cheap.id,
+        *(r.id for r in usual[::-1]),
+        dear.id,
+        alone.id,
+    ]
     assert visitor.texts("/listings?sort=dearest", ".standing")[0] == (
         "20% above the median of 9 comparable"
     )

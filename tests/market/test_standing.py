@@ -2,6 +2,7 @@
 
 import random
 from decimal import Decimal
+from math import inf
 from statistics import median
 
 import pytest
@@ -145,7 +146,8 @@ def test_the_ranking_of_all_follows_the_market(town):
     def check():
         live = [row for row in listings.get_all([r.id for r in rows]) if row.is_active]
         expected = {row.id: found.percent_below for row in live if (found := standing(row))}
-        assert ranking.percents_below() == expected != {}
+        percents = enumerate(ranking.percents_below(max(row.id for row in rows)))
+        assert {i: percent for i, percent in percents if percent > -inf} == expected != {}
 
     rows = [town.add(chance.randrange(90_000, 150_000), **facts()) for _ in range(30)]
     check()

@@ -14,7 +14,11 @@ class IdSet:
         return self._flags.count(1)
 
     def keep(self, ids: Iterable[int]) -> None:
-        both = int.from_bytes(self._flags) & int.from_bytes(self._flags_of(ids))
+        self.keep_where(self._flags_of(ids))
+
+    def keep_where(self, flags: Iterable[int]) -> None:
+        """There is one for each number from 0 to `highest`."""
+        both = int.from_bytes(self._flags) & int.from_bytes(bytes(flags))
         self._flags = bytearray(both.to_bytes(len(self._flags)))
 
     def drop(self, ids: Iterable[int]) -> None:

@@ -2,7 +2,6 @@
 
 import operator
 from functools import cached_property
-from itertools import chain
 from typing import Annotated, Any, Literal
 
 from peewee import Case, fn
@@ -88,7 +87,7 @@ class Selection:
             seen = Sighting.select(Sighting.listing).where(Sighting.source == criteria.source)
             self._ids.keep(id_list(seen))
         if (least := criteria.min_percent_below_median) is not None:
-            self._ids.keep([i for i, percent in self._percents.items() if percent >= least])
+            self._ids.keep_where(map(float(least).__le__, self._percents))
         self._wants_gone = criteria.status == "gone"
 
     def __len__(self) -> int:
@@ -117,7 +116,7 @@ class Selection:
         best_first = linked.select(Member.listing_id, Member.property_id).order_by(
             Summary.is_active.desc(), price.asc(nulls="last"), Member.listing_id.desc()
         )
-        self._ids.keep_first_of_each(database.execute(best_first))
+        self._ids.keep_first_of_each(database.execute(best_first).fetchall())
 
     def ids(self, order: Order, offset: int, limit: int) -> list[int]:
         if order == "bargain":
@@ -144,16 +143,13 @@ class Selection:
         return self._ids.first(limit, among=range(after + 1, self._ids.highest + 1))
 
     @cached_property
-    def _percents(self) -> dict[int, float]:
-        return ranking.percents_below()
+    def _percents(self) -> list[float]:
+        return ranking.percents_below(self._ids.highest)
 
     def _bargains(self, count: int) -> list[int]:
-        """Those without a standing come last."""
-        percents = self._percents
-        # Sorting by id first settles ties, which must not change from page to page.
-        ranked = sorted(sorted(percents), key=percents.__getitem__, reverse=True)
-        others = (i for i in range(self._ids.highest, 0, -1) if i not in percents)
-        return self._ids.first(count, among=chain(ranked, others))
+        """Those without a standing come last, and of equals the newest first."""
+        newest = self._ids.first(len(self), among=range(self._ids.highest, 0, -1))
+        return sorted(newest, key=self._percents.__getitem__, reverse=True)[:count]
 
 
 def exist() -> bool:

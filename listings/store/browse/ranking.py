@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import chain
+from math import inf
 from threading import Lock
 
 from listings.rules.standing import NEIGHBOURING_BANDS, Peers
@@ -21,6 +22,7 @@ _ADVERTS = """
     SELECT cell, listing_id, coalesce(property_id, listing_id), per_sqm FROM market_entry
     WHERE gone_at IS NULL AND cell IN ({})
 """
+_UNRANKED = -inf
 _AROUND = range(-NEIGHBOURING_BANDS, NEIGHBOURING_BANDS + 1)
 
 
@@ -36,9 +38,11 @@ class _Memory:
     def __init__(self) -> None:
         self.lock = Lock()
         self.cells: dict[int, _Cell] = {}
-        self.percents: dict[int, float] = {}
+        # By listing.
+        self.percents: list[float] = []
 
-    def update(self) -> None:
+    def update(self, highest: int) -> None:
+        self.percents += [_UNRANKED] * (highest + 1 - len(self.percents))
         checksums = {cell: sums for cell, *sums in statements.run(_CHECKSUMS).fetchall()}
         remembered = {number: cell.checksum for number, cell in self.cells.items()}
         changed = [
@@ -48,7 +52,7 @@ class _Memory:
         loaded = _load(changed)
         for number in changed:
             for listing_id in self.cells.pop(number, _Cell()).listing_ids:
-                self.percents.pop(listing_id, None)
+                self.percents[listing_id] = _UNRANKED
         for number, cell in loaded.items():
             cell.checksum = checksums.get(number)
         self.cells |= loaded
@@ -59,20 +63,18 @@ class _Memory:
         around = (self.cells[n].adverts for step in _AROUND if (n := number + step) in self.cells)
         peers, cell = Peers(chain.from_iterable(around)), self.cells[number]
         for listing_id, advert in zip(cell.listing_ids, cell.adverts, strict=True):
-            if found := peers.measure(*advert):
-                self.percents[listing_id] = found[0]
-            else:
-                self.percents.pop(listing_id, None)
+            found = peers.measure(*advert)
+            self.percents[listing_id] = found[0] if found else _UNRANKED
 
 
 _memory = _Memory()
 
 
-def percents_below() -> dict[int, float]:
-    """By listing, for those that have a standing. Use it inside one `consistent_view`."""
+def percents_below(highest: int) -> list[float]:
+    """By id up to the highest, with -inf for no standing. Use it inside one `consistent_view`."""
     with _memory.lock:
-        _memory.update()
-        return _memory.percents.copy()
+        _memory.update(highest)
+        return _memory.percents[: highest + 1]
 
 
 def _load(numbers: Collection[int]) -> dict[int, _Cell]:
