@@ -7,16 +7,19 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from listings import semantic
 from listings.config import Config, setting_defaults
 from listings.items import SWEEP, Advert, PageKind, Reading, RunStatus, Snapshot, Tally
 from listings.pipelines.commit import commit_page
 from listings.pipelines.page import Context, Outcome, PageRecord, PropertyRecord
 from listings.pipelines.property import listing
 from listings.pipelines.property.details import DetailPage
+from listings.pipelines.property.linker import Linker
+from listings.pipelines.property.links import Settlement
 from listings.pipelines.property.results import ResultPage
 from listings.rules.paging import Baseline
 from listings.sources import Source
-from listings.store import sightings, statements
+from listings.store import lookalikes, progress, sightings, statements
 from listings.store.database import disconnect, open_database
 from listings.store.models import Run
 from listings.urls import site_of
@@ -52,7 +55,7 @@ class Visit:
     """One run of one source."""
 
     def __init__(self, source: Source, now: datetime, config: Config) -> None:
-        self._source, self._now, self._config = source, now, config
+        self._source, self._began, self._now, self._config = source, now, now, config
         # Plain statements, since `store.runs` would take half of a simulation's time.
         run = {"run_type": SWEEP, "source": source.id, "site": site_of(source.url)}
         run |= {"status": RunStatus.RUNNING, "started_at": now, "was_interrupted": False}
@@ -91,6 +94,17 @@ class Visit:
             accept_collapse=True,
         )
         return [entry.listing_id for entry in self.commit(page).entries]
+
+    def end_walk(self) -> None:
+        """As a sweep ends, but without the requests that ask whether a predecessor is gone."""
+        progress.of_source(self._source.id, self._source.url)
+        progress.update(self._source.id, walked_at=self._began)
+        model = semantic.model_of(self._config)
+        for listing_id in lookalikes.due(site_of(self._source.url), is_backlog=False, limit=10**6):
+            linker = Linker.of(listing_id)
+            text, others = linker.traits.text.description, linker.close_calls if model else ()
+            meanings = {other.id: model.likeness(text, other.text.description) for other in others}
+            self.commit(Settlement([listing_id], meanings))
 
 
 def detail_page(listing_id: int, advert: Advert) -> DetailPage:

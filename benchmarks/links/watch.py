@@ -77,6 +77,7 @@ class Watch:
         gone = search.gone.pop(sweep, [])
         self._commit_each(visit, [MissedDetail(listing_id=i, gone=True) for i in gone])
         self._commit_each(visit, [Strike(listing_id) for listing_id in gone])
+        visit.end_walk()
 
     def _take_down(self, search: _Search, sweep: int) -> None:
         for listing_id, posting in list(search.shown.items()):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from listings.rules.linking.keys import MOST_HOLDERS, Keys
-from listings.rules.linking.traits import Size
+from listings.rules.linking.traits import Outline, Size, comparable_price
 from listings.store import statements
 
 Holders = dict[int, list[int]]
@@ -36,9 +36,15 @@ def add(listing_id: int, keys: Keys, holders: Holders) -> None:
         statements.run(f"INSERT INTO link_key (key, listing_id) VALUES {places}", *values)
 
 
-def sizes(listing_ids: Iterable[int]) -> dict[int, Size]:
-    query = "SELECT id, sqm_total, rooms_count, floor_number FROM listing WHERE id IN ({})"
-    return {i: Size(*size) for i, *size in statements.run_for(set(listing_ids), query)}
+def outlines(listing_ids: Iterable[int]) -> dict[int, Outline]:
+    query = (
+        "SELECT id, last_price, last_currency, sqm_total, rooms_count, floor_number"
+        " FROM listing WHERE id IN ({})"
+    )
+    return {
+        i: Outline(Size(*size), comparable_price(price, currency) if price else None)
+        for i, price, currency, *size in statements.run_for(set(listing_ids), query)
+    }
 
 
 def mark_due(listing_id: int, site: str) -> None:

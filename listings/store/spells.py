@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from decimal import Decimal
 
 from listings.items import ChangeKind
 from listings.rules.linking.history import Spell
-from listings.rules.linking.traits import Traits
+from listings.rules.linking.traits import Traits, comparable_price
 from listings.rules.money import Money
 from listings.store import listings, properties, statements
 from listings.store.browse.summaries import listed_at
@@ -45,8 +44,8 @@ def traits(listing_ids: Collection[int]) -> dict[int, Traits]:
     prices: dict[int, list[float]] = defaultdict(list)
     query = "SELECT listing_id, price, currency FROM price WHERE listing_id IN ({}) ORDER BY id"
     for listing_id, amount, currency in statements.run_for(listing_ids, query):
-        prices[listing_id].append(float(Money(Decimal(amount), currency).in_euros or amount))
-    ends = ends_of(rows)
+        prices[listing_id].append(comparable_price(amount, currency))
+    ends, arrived = ends_of(rows), arrivals(listing_ids)
     return {
         row.id: Traits(
             id=row.id,
@@ -55,6 +54,7 @@ def traits(listing_ids: Collection[int]) -> dict[int, Traits]:
             prices=tuple(filter(None, prices[row.id])),
             last_seen_at=row.last_seen_at,
             first_seen_at=row.first_seen_at,
+            is_arrival=row.id in arrived,
             ended_at=ends[row.id],
         )
         for row in rows

@@ -35,10 +35,9 @@ class Relistings:
         job.commit_sightings()
         meanings = {}
         if is_read and (model := semantic.model_of(job.config)):
-            close = {m.other.id: m.other for m in linker.matches if m.may_hold_by_meaning}
-            for other_id, other in close.items():
+            for other in linker.close_calls:
                 texts = (linker.traits.text.description, other.text.description)
-                meanings[other_id] = await asyncio.to_thread(model.likeness, *texts)
+                meanings[other.id] = await asyncio.to_thread(model.likeness, *texts)
         await job.commit(Settlement([listing_id], meanings))
 
 

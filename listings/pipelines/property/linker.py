@@ -6,9 +6,10 @@ from datetime import datetime
 from functools import cached_property
 from itertools import chain
 
+from listings.rules.linking.choice import Option, choose
 from listings.rules.linking.crowd import Crowd
 from listings.rules.linking.keys import MOST_HOLDERS, Keys
-from listings.rules.linking.match import Match, Option, choose, match
+from listings.rules.linking.match import Match, match
 from listings.rules.linking.traits import Traits
 from listings.store import lookalikes, properties, spells
 
@@ -51,6 +52,17 @@ class Linker:
             if not other.ended_at or spells.rests_on_one_answer(other.id)
         ]
 
+    @property
+    def close_calls(self) -> list[Traits]:
+        """The adverts that would match if their texts turned out to mean the same."""
+        crowd, _ = self._crowd
+        return [
+            found.other
+            for found in self.matches
+            if found.is_likely and not found.holds_if_gone and found.other.text.description
+            if (at_best := match(self.traits, found.other, crowd, 1)) and at_best.holds_if_gone
+        ]
+
     def link(self, now: datetime) -> None:
         self._relink(now)
         # Adverts that were linked before anything showed them to be units of one building.
@@ -89,8 +101,8 @@ class Linker:
     def _crowd(self) -> tuple[Crowd, list[Traits]]:
         keys = self._keys
         holders = self._holders | lookalikes.holders_of(keys.nearby - keys.facts)
-        sizes = lookalikes.sizes(chain.from_iterable(holders.values()))
-        crowd = Crowd(self.traits, keys, holders, sizes)
+        outlines = lookalikes.outlines(chain.from_iterable(holders.values()))
+        crowd = Crowd(self.traits, keys, holders, outlines)
         others = list(spells.traits({*crowd.worth_loading(), *self._linked}).values())
         crowd.meet(others)
         return crowd, others

@@ -67,8 +67,7 @@ def _has_open_questions(context: Context, linker: Linker) -> bool:
     """They take a request or the model, neither of which belongs in a transaction."""
     if linker.predecessors and spells.arrivals([linker.traits.id]):
         return True
-    is_close = any(match.may_hold_by_meaning for match in linker.matches)
-    return is_close and context.config.semantic_model_name is not None
+    return context.config.semantic_model_name is not None and bool(linker.close_calls)
 
 
 def _report_relistings(context: Context, listing_id: int) -> None:

@@ -30,8 +30,7 @@ def places_conflict(ours: Traits, theirs: Traits) -> bool:
     if one.street and other.street:
         return one.street.isdisjoint(other.street)
     # Portals have their own names for districts, but one portal keeps to them.
-    is_within = one.names <= other.names or other.names <= one.names
-    return ours.site == theirs.site and not is_within and _differ(one.district, other.district)
+    return ours.site == theirs.site and not (one.is_within(other) or other.is_within(one))
 
 
 def conflict(ours: Traits, theirs: Traits) -> bool:

@@ -1,28 +1,24 @@
-"""Weighing one pair of adverts, and choosing among several that match."""
+"""Weighing one pair of adverts."""
 
 import re
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from listings.rules.linking.circumstances import scarcity, timing
 from listings.rules.linking.conflicts import conflict
+from listings.rules.linking.content_clues import Shared, content_clues
 from listings.rules.linking.crowd import Crowd
-from listings.rules.linking.evidence import (
-    MEANING_WEIGHT,
-    Shared,
-    clues,
-    has_same_unit,
-    shared_price,
-)
+from listings.rules.linking.field_clues import field_clues, has_same_unit, shared_price
 from listings.rules.linking.traits import Traits
 
 # Bits. Area, rooms, floor, price and district together fall short of it, as they coincide in any
 # large town.
 ENOUGH = 21
 # One site's live adverts are mostly of different properties.
-_ENOUGH_SIDE_BY_SIDE = 26
+_ENOUGH_SIDE_BY_SIDE = 23
 # A card that has this much may be settled by its page.
 _LIKELY = 10
-_CLEAR_LEAD = 5
+# Circumstances count only beside this much from texts or photos.
+_CORROBORATION = 1.5
 _WORDS_OF_ITS_OWN = 20
 _SMALL_FIGURE = re.compile(r"\b\d{1,2}\b")
 
@@ -49,18 +45,16 @@ class Match:
     def is_likely(self) -> bool:
         return self.weight >= _LIKELY
 
-    @property
-    def may_hold_by_meaning(self) -> bool:
-        least = self.needed_if_gone
-        return least is not None and least - MEANING_WEIGHT <= self.weight < least
-
 
 def match(ours: Traits, theirs: Traits, crowd: Crowd, meaning: float | None = None) -> Match | None:
     """None if they conflict."""
     if conflict(ours, theirs):
         return None
     shared = crowd.shared_with(theirs)
-    found = clues(ours, theirs, shared, meaning)
+    content = content_clues(ours, theirs, shared, meaning)
+    found = [*field_clues(ours, theirs), *content]
+    if sum(clue.weight for clue in content) >= _CORROBORATION:
+        found += [*scarcity(crowd.density_around(theirs)), *timing(ours, theirs)]
     is_series = bool(crowd.siblings) or _is_one_form_filled_twice(ours, theirs)
     apart, beside = (_needed(ours, theirs, shared, is_series, b) for b in (False, True))
     return Match(
@@ -70,48 +64,6 @@ def match(ours: Traits, theirs: Traits, crowd: Crowd, meaning: float | None = No
         needed=beside if ours.stood_beside(theirs) else apart,
         needed_if_gone=apart,
     )
-
-
-@dataclass(frozen=True)
-class Option:
-    """A property that an advert could join."""
-
-    adverts: Sequence[Traits]
-    matches: Sequence[Match]
-    # The adverts that the user has split from it.
-    kept_apart: Collection[int]
-
-    @property
-    def weight(self) -> float:
-        return max((match.weight for match in self.matches), default=0)
-
-
-def choose(own: Option, options: Sequence[Option]) -> list[Match]:
-    """All that fit together. Of two that exclude each other, only one that is clearly better."""
-    options = sorted((o for o in options if _fit(own, o)), key=lambda o: -o.weight)
-    chosen = [
-        option
-        for option in options
-        if all(
-            rival is option or _fit(option, rival) or option.weight >= rival.weight + _CLEAR_LEAD
-            for rival in options
-        )
-    ]
-    return [match for option in chosen for match in option.matches]
-
-
-def _fit(one: Option, other: Option) -> bool:
-    """Two adverts that stood side by side are joined only on their own evidence."""
-    matched = {match.other.id for match in (*one.matches, *other.matches)}
-    # The advert that is being linked comes first in its own option, which has no matches.
-    subject = None if one.matches else one.adverts[0]
-    for ours in one.adverts:
-        for theirs in other.adverts:
-            if theirs.id in one.kept_apart or conflict(ours, theirs):
-                return False
-            if ours.stood_beside(theirs) and not (ours is subject and theirs.id in matched):
-                return False
-    return True
 
 
 def _needed(
@@ -126,18 +78,30 @@ def _needed(
     if is_series and own_words < _WORDS_OF_ITS_OWN:
         if shared.reference:
             return ENOUGH
-        is_twin = ours.site != theirs.site and is_one_floor and shared_price(ours, theirs)
+        is_twin = (
+            ours.site != theirs.site and is_one_floor and shared_price(ours.prices, theirs.prices)
+        )
         return ENOUGH if not is_beside and (is_twin or (shared.photos and is_one_floor)) else None
     if is_beside:
-        has_one_text = _share_of_text(ours, theirs) >= 0.5
-        is_doubtful = is_new_build or not is_one_floor or (has_one_text and not shared.photos)
+        is_one_advert = is_one_floor and shared.photos
+        is_doubtful = is_new_build or (may_be_units(ours, theirs) and not is_one_advert)
         return None if is_doubtful else _ENOUGH_SIDE_BY_SIDE
-    return None if is_new_build and not (is_one_floor or shared_price(ours, theirs)) else ENOUGH
+    return (
+        None
+        if is_new_build and not (is_one_floor or shared_price(ours.prices, theirs.prices))
+        else ENOUGH
+    )
 
 
-def _share_of_text(ours: Traits, theirs: Traits) -> float:
+def may_be_units(ours: Traits, theirs: Traits) -> bool:
+    """Whether one seller may have made both from one template."""
+    is_new_build = ours.text.says_new_build or theirs.text.says_new_build
+    return is_new_build or _has_one_text(ours, theirs) or len(ours.photos & theirs.photos) > 1
+
+
+def _has_one_text(ours: Traits, theirs: Traits) -> bool:
     one, other = ours.text.sentences.keys(), theirs.text.sentences.keys()
-    return len(one & other) / min(len(one), len(other)) if one and other else 1
+    return len(one & other) >= min(len(one), len(other)) / 2
 
 
 def _is_one_form_filled_twice(ours: Traits, theirs: Traits) -> bool:
@@ -151,4 +115,4 @@ def _is_one_form_filled_twice(ours: Traits, theirs: Traits) -> bool:
         }
         for one, other in ((ours, theirs), (theirs, ours))
     ]
-    return not forms[0].isdisjoint(forms[1])
+    return _has_one_text(ours, theirs) and not forms[0].isdisjoint(forms[1])

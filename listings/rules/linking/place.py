@@ -22,6 +22,32 @@ _STREET_ENDING = re.compile(
 _FILLERS = frozenset(
     words("gr grad kv zh zhk bezirk district city town oblast no nr the am an der de")
 )
+# Portals for foreigners use these.
+_LOCAL_NAMES = {
+    "antwerp": "antwerpen",
+    "athens": "athina",
+    "bucharest": "bucuresti",
+    "cologne": "koln",
+    "copenhagen": "kobenhavn",
+    "florence": "firenze",
+    "geneva": "geneve",
+    "lisbon": "lisboa",
+    "milan": "milano",
+    "munich": "munchen",
+    "naples": "napoli",
+    "nuremberg": "nurnberg",
+    "prague": "praha",
+    "rome": "roma",
+    "seville": "sevilla",
+    "turin": "torino",
+    "vienna": "wien",
+    "warsaw": "warszawa",
+}
+# The library reads Cyrillic as Russian.
+_BULGARIAN = str.maketrans({"ъ": "a", "х": "h", "щ": "sht"})
+_SAINT = re.compile(r"\b(?:sankt|saint|st\.?)(?= [a-z]{3})")
+_BETWEEN_PARTS = re.compile(r",| - |[()]")
+_LONGEST, _MOST_NAMES = 300, 4
 _HOUSE_NUMBER = re.compile(r"\d{1,3}[a-z]?")
 _POSTCODE = re.compile(r"\b\d{4,5}\b")
 _DOOR = re.compile(r"/.*|\b(?:top|tur|stiege|apt|apartment|flat|unit|ap|et|vh)\b\.? ?\w+")
@@ -34,14 +60,21 @@ class Place:
     # On that street.
     number: str | None
     postcode: str | None
-    district: str | None
-    # All that names the district and the town.
+    # The district, the town and the region. Which is which, an address does not say.
     names: frozenset[str]
     position: tuple[float, float] | None
 
     def is_on_street_of(self, other: "Place") -> bool:
         ours, theirs = self.street, other.street
         return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
+
+    @property
+    def areas(self) -> frozenset[str]:
+        return self.names | {self.postcode} if self.postcode else self.names
+
+    def is_within(self, other: "Place") -> bool:
+        """By words, since "Wien Favoriten" has no comma."""
+        return set(" ".join(other.names).split()) <= set(" ".join(self.names).split())
 
     def metres_from(self, other: "Place") -> float | None:
         if not (self.position and other.position):
@@ -52,12 +85,10 @@ class Place:
 
 
 def place_of(advert: Advert) -> Place:
-    address = _latin(advert.address)
-    parts = [re.findall("[a-z0-9]+", _DOOR.sub("", part)) for part in address.split(",")]
-    district = _names(re.findall("[a-z0-9]+", _latin(advert.district)))
-    street = next((part for part in parts if _is_street(part, district)), [])
-    elsewhere = _names([word for part in parts if part is not street for word in part])
-    postcode = _POSTCODE.search(address)
+    district, parts = _parts(advert.district), _parts(advert.address)
+    street = _street_among(parts, district)
+    names = dict.fromkeys(_name(part) for part in (*district, *parts) if part is not street)
+    postcode = _POSTCODE.search(advert.address or "")
     return Place(
         street=frozenset(
             _spelt(_STREET_ENDING.sub("", word))
@@ -66,28 +97,41 @@ def place_of(advert: Advert) -> Place:
         ),
         number=next(filter(_HOUSE_NUMBER.fullmatch, reversed(street)), None),
         postcode=_latin(advert.postcode).replace(" ", "") or (postcode and postcode[0]),
-        district=" ".join(sorted(district or elsewhere)) or None,
-        names=district | elsewhere,
+        names=frozenset([name for name in names if name and not name.isdigit()][:_MOST_NAMES]),
         position=_position(advert),
     )
 
 
-def _is_street(part: list[str], district: frozenset[str]) -> bool:
-    """A name and a number alone may be a district, such as Mladost 4."""
-    if any(word in _STREET_WORDS or _STREET_ENDING.search(word) for word in part):
-        return True
-    has_number = any(map(_HOUSE_NUMBER.fullmatch, part)) and _FILLERS.isdisjoint(part)
-    is_high = any(word.isdigit() and 10 < int(word[:4]) < 1000 for word in part)
-    return has_number and is_high and not _names(part) <= district
+def _parts(text: str | None) -> list[list[str]]:
+    parts = _BETWEEN_PARTS.split(_SAINT.sub("", _latin(text)[:_LONGEST]))
+    return [re.findall("[a-z0-9]+", _DOOR.sub("", part)) for part in parts]
 
 
-def _names(parts: list[str]) -> frozenset[str]:
-    kept = (word for word in parts if word not in _FILLERS and not _POSTCODE.fullmatch(word))
-    return frozenset(_spelt(word) for word in kept if len(word) > 1 or word.isdigit())
+def _street_among(parts: list[list[str]], district: list[list[str]]) -> list[str]:
+    """Landstraße is a district, and Mladost 4 another. A house number settles it."""
+    known = set(map(_name, district))
+    has_postcode = any(_POSTCODE.fullmatch(word) for part in parts for word in part)
+    for position, part in enumerate(parts):
+        numbers = [word for word in part if _HOUSE_NUMBER.fullmatch(word)]
+        if _name(part) in known:
+            continue
+        if not _STREET_WORDS.isdisjoint(part):
+            return part
+        leads_an_address = position == 0 and (len(parts) > 2 or has_postcode)
+        if any(map(_STREET_ENDING.search, part)) and (numbers or leads_an_address):
+            return part
+        if _FILLERS.isdisjoint(part) and any(word.isdigit() and int(word) > 10 for word in numbers):
+            return part
+    return []
+
+
+def _name(part: list[str]) -> str:
+    kept = (word for word in part if word not in _FILLERS and not _POSTCODE.fullmatch(word))
+    return " ".join(_spelt(_LOCAL_NAMES.get(w, w)) for w in kept if len(w) > 1 or w.isdigit())
 
 
 def _latin(text: str | None) -> str:
-    return anyascii(text or "").lower().replace("'", "")
+    return anyascii((text or "").lower().translate(_BULGARIAN)).lower().replace("'", "")
 
 
 def _spelt(word: str) -> str:

@@ -26,6 +26,11 @@ _UNIT = re.compile(
     r"|(\d{2,4})号室"
 )
 _DOOR = re.compile(r"\d[a-z]?(?:/\d+)*/(\d+)\b")
+_FLOOR = re.compile(
+    r"\b(\d\d?)(?:\.|-?[вртм]и|st|nd|rd|th|e|ème|º)? ?"
+    r"(?:stock|og|obergescho(?:ss|ß)|etage|étage|етаж|floor|planta)\b"
+    r"|\b(?:floor|level|ет|етаж)[.:]? ?(\d\d?)\b(?![.,]\d)"
+)
 _REFERENCE_NAME = (
     r"(?:\bref(?:erence|erenz)?|objekt-?(?:nr|nummer|id)|object[ _]?(?:id|number)|property[ _]id"
     r"|\bреф(?:ерентен)?|\bоферта|\bкод)"
@@ -60,8 +65,7 @@ class Text:
     @cached_property
     def sentences(self) -> dict[Sentence, str]:
         """Each in its plain form, with how it was written. The title is one."""
-        written = [(self._advert.title or "")[:_LONGEST], *sentences(self.description)]
-        split = ((words(sentence), sentence) for sentence in written)
+        split = ((words(sentence), sentence) for sentence in self._written)
         found = [
             (Sentence(" ".join(parts), len(parts)), sentence)
             for parts, sentence in split
@@ -80,6 +84,12 @@ class Text:
         return frozenset()
 
     @cached_property
+    def floor(self) -> int | None:
+        """If it names just one."""
+        found = {int(before or after) for before, after in _FLOOR.findall(self._all)}
+        return found.pop() if len(found) == 1 else None
+
+    @cached_property
     def references(self) -> frozenset[str]:
         found = {"".join(words(reference)) for reference in _REFERENCE.findall(self._all)}
         # Some portals show their own id under that name.
@@ -94,7 +104,12 @@ class Text:
         return {word[:_STEM] for word in kept if not word.isdigit() and not _is_short(word)}
 
     def figures(self, without: set[Sentence]) -> set[Decimal]:
-        return figures("\n".join(text for s, text in self.sentences.items() if s not in without))
+        left_out = {self.sentences.get(sentence) for sentence in without}
+        return figures("\n".join(text for text in self._written if text not in left_out))
+
+    @cached_property
+    def _written(self) -> list[str]:
+        return [(self._advert.title or "")[:_LONGEST], *sentences(self.description)]
 
     @cached_property
     def _all(self) -> str:

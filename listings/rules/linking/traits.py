@@ -3,26 +3,33 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
 from listings.items import Advert
 from listings.rules.linking.place import Place, place_of
 from listings.rules.linking.text import Text
+from listings.rules.money import Money
 
 _MOST_PHOTOS = 12
 # A name that is random enough to follow a picture through sizes, folders and hosts.
 _OWN_NAME = re.compile(r"(?=(?:[a-z-]*\d){6})(?=[\d-]*[a-z])[a-z\d-]{24,}")
 # Sellers often post the new advert first and delete the old one after it.
-_HANDOVER = timedelta(days=2)
+_HANDOVER = timedelta(days=7)
 
 
 class Size(NamedTuple):
-    """What tells most adverts apart before their texts are loaded."""
-
     area: float | None
     rooms: float | None
     floor: int | None
+
+
+class Outline(NamedTuple):
+    """What tells most adverts apart before their texts are loaded."""
+
+    size: Size
+    price: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,16 +37,20 @@ class Traits:
     id: int
     site: str
     advert: Advert
-    # Oldest first, in euros where the rate is fixed.
+    # Oldest first.
     prices: tuple[float, ...]
     first_seen_at: datetime
+    # It came after a baseline, so it was first seen soon after it was posted.
+    is_arrival: bool
     last_seen_at: datetime
     # When it was last on offer, once it was removed or has dropped out of the results.
     ended_at: datetime | None
 
-    @property
+    @cached_property
     def size(self) -> Size:
-        return Size(self.advert.sqm_total, self.advert.rooms_count, self.advert.floor_number)
+        advert = self.advert
+        floor = self.text.floor if advert.floor_number is None else advert.floor_number
+        return Size(advert.sqm_total, advert.rooms_count, floor)
 
     @cached_property
     def place(self) -> Place:
@@ -58,6 +69,11 @@ class Traits:
         older, newer = (self, other) if self.id < other.id else (other, self)
         has_ended = older.ended_at and older.ended_at <= newer.first_seen_at + _HANDOVER
         return self.site == other.site and not has_ended
+
+
+def comparable_price(amount: Decimal | str, currency: str | None) -> float:
+    """In euros where the rate is fixed."""
+    return float(Money(Decimal(amount), currency).in_euros or amount)
 
 
 def _photo_name(url: str) -> str:

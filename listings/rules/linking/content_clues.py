@@ -1,0 +1,94 @@
+"""What two adverts' texts and photos say for their being of one property."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from listings.phrases import counted
+from listings.rules.linking.clue import Clue
+from listings.rules.linking.text import Sentence, Text
+from listings.rules.linking.traits import Traits
+
+_WORDS_OF_A_TEXT = 15
+_STEMS_OF_A_TEXT = 12
+# Unrelated adverts in one language share about this much of their vocabulary.
+_USUAL_OVERLAP = 0.25
+_USUAL_MEANING, _SAME_MEANING = 0.7, 0.85
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    """What two adverts have in common, and no advert of another property has."""
+
+    photos: int
+    reference: bool
+    whole_text: bool
+    sentences: set[Sentence]
+    # The first advert's sentences that other buildings have too, such as an agent's.
+    boilerplate: set[Sentence]
+    # Of adverts that are known to be of other buildings. They show what any two texts share.
+    samples: Sequence[Text]
+
+
+def content_clues(
+    ours: Traits, theirs: Traits, shared: Shared, meaning: float | None
+) -> list[Clue]:
+    found = _text(ours, theirs, shared, meaning)
+    if shared.photos:
+        found.append(
+            Clue(13 if shared.photos == 1 else 16, f"{counted(shared.photos, 'photo')} in common")
+        )
+    if shared.reference:
+        found.append(Clue(14, "same agent's reference"))
+    return found
+
+
+def _text(ours: Traits, theirs: Traits, shared: Shared, meaning: float | None) -> list[Clue]:
+    """Copied sentences, or else what a rewritten or translated text keeps."""
+    length = sum(sentence.length for sentence in shared.sentences)
+    if shared.whole_text:
+        length = max(length, _WORDS_OF_A_TEXT)
+    copied = Clue(
+        min(12 * length / (2 * _WORDS_OF_A_TEXT), 12),
+        "same text" if length >= _WORDS_OF_A_TEXT else "a sentence in common",
+    )
+    kept = [*_figures(ours, theirs, shared)]
+    wording = [*_vocabulary(ours, theirs, shared)]
+    if meaning is not None and meaning > _USUAL_MEANING:
+        share = min((meaning - _USUAL_MEANING) / (_SAME_MEANING - _USUAL_MEANING), 1)
+        wording.append(Clue(4 * share, "the texts say the same"))
+    kept += [max(wording)] if wording else []
+    return [copied] if copied.weight > sum(clue.weight for clue in kept) else kept
+
+
+def _vocabulary(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
+    stems = ours.text.stems(shared.boilerplate)
+
+    def overlap(text: Text) -> float:
+        other = text.stems(shared.boilerplate)
+        is_text = min(len(stems), len(other)) >= _STEMS_OF_A_TEXT
+        return 2 * len(stems & other) / (len(stems) + len(other)) if is_text else 0
+
+    if (found := overlap(theirs.text)) > _USUAL_OVERLAP:
+        usual = max([_USUAL_OVERLAP, *map(overlap, shared.samples)])
+        if found > usual:
+            yield Clue(min(12 * (found - usual), 5), "similar wording")
+
+
+def _figures(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
+    """A year, a fee, a terrace's size. Those that are weighed as fields are left out."""
+    both = ours.text.figures(shared.boilerplate) & theirs.text.figures(shared.boilerplate)
+    usual = Counter(f for text in shared.samples if both for f in text.figures(set()))
+    both = {figure for figure in both if usual[figure] < 2}
+    fields = {*ours.size, *theirs.size, *ours.prices, *theirs.prices}
+    postcodes = (ours.place.postcode, theirs.place.postcode)
+    telling = [f for f in both if float(f) not in fields and f"{f:.0f}" not in postcodes]
+    if weight := min(sum(map(_weight_of_figure, telling)), 8):
+        yield Clue(weight, "the same figures in the text")
+
+
+def _weight_of_figure(figure: Decimal) -> float:
+    """A long one is a telephone number, which all of an agent's adverts have."""
+    digits = len(figure.normalize().as_tuple().digits)
+    return 0 if digits == 1 or figure >= 100_000 else 1.5 if digits == 2 else 3
