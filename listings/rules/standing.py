@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from hashlib import blake2b
-from math import floor, inf, log
+from math import ceil, floor, inf, log, nextafter
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -115,6 +115,12 @@ class Peers:
         if not median / _ABSURD < per_sqm < median * _ABSURD:
             return None
         return round(1000 * (1 - per_sqm / median)) / 10, count, median
+
+
+def least_shown_as(percent: float) -> float:
+    """The lowest `percent_below` that is worded as this much or more, and so passes its filter."""
+    half_less = ceil(percent) - 0.5
+    return half_less if round(half_less) >= percent else nextafter(half_less, inf)
 
 
 def comparable_amount(amount: Decimal | None, currency: str | None) -> float | None:

@@ -9,7 +9,7 @@ import pytest
 
 from listings.rules.neighbourhood import neighbourhood
 from listings.rules.offer_kinds import deal_by_price, kind_of
-from listings.rules.standing import Peers, Standing
+from listings.rules.standing import Peers, Standing, least_shown_as
 from listings.store import listings, properties
 from listings.store.browse import ranking
 from listings.store.browse.comparables import standing
@@ -185,3 +185,12 @@ def test_the_migration_derives_what_a_crawl_would_have(town):
 
     assert database.execute_sql(query).fetchall() == expected
     assert [bool(entry[-1]) for entry in expected] == [False, False, True, True]
+
+
+@pytest.mark.parametrize("least", [-3, 0, 7.5, 10, 11])
+def test_a_filter_passes_what_is_worded_as_enough(least):
+    percents = [tenths / 10 for tenths in range(-200, 200)]
+
+    passing = [percent for percent in percents if percent >= least_shown_as(least)]
+
+    assert passing == [percent for percent in percents if round(percent) >= least]

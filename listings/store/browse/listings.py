@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from peewee import Case, fn
 from pydantic import BaseModel, Field
 
+from listings.rules.standing import least_shown_as
 from listings.store import properties
 from listings.store.browse import marks, ranking, word_index
 from listings.store.browse.id_lists import id_list
@@ -87,7 +88,7 @@ class Selection:
             seen = Sighting.select(Sighting.listing).where(Sighting.source == criteria.source)
             self._ids.keep(id_list(seen))
         if (least := criteria.min_percent_below_median) is not None:
-            self._ids.keep_where(map(float(least).__le__, self._percents))
+            self._ids.keep_where(map(least_shown_as(least).__le__, self._percents))
         self._wants_gone = criteria.status == "gone"
 
     def __len__(self) -> int:
