@@ -67,8 +67,7 @@ class NewsItem:
 
     @property
     def title(self) -> str:
-        subject = self.change.listing or self.change.event
-        title = (subject and subject.title) or "Untitled listing"
+        title = wording.title_of(self.change.listing or self.change.event)
         return f"{title} · {self.performance}" if self.performance else title
 
     @property

@@ -13,6 +13,10 @@ _SYMBOLS = {"EUR": "€", "GBP": "£", "JPY": "¥", "USD": "$"}
 _UNITS = (("d", 86_400), ("h", 3_600), ("min", 60))
 
 
+def title_of(subject: Any) -> str:
+    return subject.title or "Untitled listing"
+
+
 def money(value: Decimal | float | None, currency: str | None) -> str:
     if value is None:
         return "No price"

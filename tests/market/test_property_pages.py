@@ -158,7 +158,7 @@ def test_splitting_and_undoing_it(flat, visitor):
     page = visitor.send(visitor.page("/listings/2"), "Split off advert #1")
 
     assert texts(page, "#adverts h2") == ["2 adverts of this property"]
-    assert "Listed today" in texts(page, "#prices .facts span")
+    assert "First seen today" in texts(page, "#prices .facts span")
     assert (visitor.cards("status=gone"), visitor.cards("sort=drop")) == ([1], [4, 2])
 
     page = visitor.send(page, "Undo")
@@ -183,7 +183,7 @@ def test_a_wrong_join_is_explained_and_changes_nothing(town, flat, visitor):
     town.add(900, deal="rent", site="b.example", external_id="4")
     page = visitor.page("/listings/2")
     for typed, complaint in {
-        " ": "Give the other advert's address or number.",
+        " ": "Give the other advert's URL or number.",
         "2": "That is this advert.",
         "#3": "Advert #3 already belongs to this property.",
         "4": "“4” could be #4 on a.example, #5 on b.example.",

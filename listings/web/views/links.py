@@ -53,12 +53,12 @@ def split(listing_id: int) -> ResponseReturnValue:
 
 def _advert(typed: str) -> Listing:
     if not typed:
-        raise UserError("Give the other advert's address or number.")
+        raise UserError("Give the other advert's URL or number.")
     found = set(_candidates(typed)) if len(typed) <= _LONGEST_ADDRESS else set()
     quoted = f"“{shortened(typed, 80)}”"
     if not found:
         raise UserError(
-            f"No stored advert has the address or number {quoted}. "
+            f"No stored advert has the URL or number {quoted}. "
             "Only an advert that one of your sources has found can be joined."
         )
     if len(found) > 1:

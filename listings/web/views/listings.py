@@ -61,7 +61,7 @@ def on_map() -> str:
         {
             "id": row.id,
             "position": [row.latitude, row.longitude],
-            "title": row.title or "Untitled listing",
+            "title": wording.title_of(row),
             "facts": " · ".join([wording.money(row.price, row.currency), *wording.size(row)]),
         }
         for row in shown.on_map(ids)
