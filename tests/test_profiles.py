@@ -71,6 +71,14 @@ def test_ids_images_flags_attributes_and_the_next_page(read):
     assert (reading.items[0].attributes["all_in"], reading.next_url) == ("110.000,50", f"{URL}/2")
 
 
+def test_a_srcset_gives_one_image(read):
+    html = SEARCH.replace("<img", '<img srcset="/s.jpg 1x, /l.jpg 2x"')
+
+    first = read("search: {image_urls: 'img::attr(srcset)'}", html).items[0]
+
+    assert first.image_urls == ("https://example.com/s.jpg",)
+
+
 def test_a_rule_that_finds_nothing_gives_nothing(read):
     assert {advert.price for advert in read("search: {price: .renamed}").items} == {None}
     assert read("search: {cards: .renamed}").kind is PageKind.UNKNOWN

@@ -28,6 +28,7 @@ _SHOWN_WHEN_WIDE = re.compile(r"\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:bloc
 _STREAMED_PART = re.compile(r"S:[0-9a-f]+")
 _INVISIBLE_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
 _TAG = re.compile(r"</?(?:p|br|div|ul|ol|li|b|i|em|strong|span|a|h\d)\b[^<>]*>", re.IGNORECASE)
+_SRCSET_SIZE = re.compile(r"\s\d[\d.]*+[xw]\s*+(?:,|\Z)")
 # lxml.html would call back into Python for each element, to give forms a class of their own.
 _ONE_CLASS = etree.ElementDefaultClassLookup(element=HtmlElement)
 _IS_TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.HTML_DEPTH.most + 1)})")
@@ -52,6 +53,11 @@ def parse_html(html: str) -> HtmlElement:
 def _length_of_text(element: HtmlElement) -> int:
     own = None if element.tag in ("script", "style") else element.text
     return len((own or "").strip()) + len((element.tail or "").strip())
+
+
+def first_of_srcset(link: str) -> str:
+    """Of "a.jpg 1x, b.jpg 2x". A plain address stays whole, with any spaces in it."""
+    return link.split()[0].rstrip(",") if _SRCSET_SIZE.search(link) else link
 
 
 def is_hidden(element: HtmlElement) -> bool:

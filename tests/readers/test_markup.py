@@ -1,6 +1,6 @@
 import pytest
 
-from listings.readers.markup import one_line, parse_html, plain_text, visible_text
+from listings.readers.markup import first_of_srcset, one_line, parse_html, plain_text, visible_text
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,16 @@ def test_one_line_drops_what_cannot_be_seen():
 def test_plain_text_takes_markup_or_text():
     assert plain_text("<p>One</p><p>Two</p>") == plain_text("One\r\n\r\n Two") == "One\nTwo"
     assert plain_text("rent < 900 and size > 50") == "rent < 900 and size > 50"
+
+
+@pytest.mark.parametrize(
+    ("link", "first"),
+    [
+        ("/a.jpg 1x, /b.jpg 1.5x", "/a.jpg"),
+        ("\n /w_320,h_200/a.jpg 320w,/w_640,h_400/a.jpg 640w", "/w_320,h_200/a.jpg"),
+        ("/a.jpg, /b.jpg 2x", "/a.jpg"),
+        ("/living room 2.jpg", "/living room 2.jpg"),
+    ],
+)
+def test_a_srcset_stands_for_its_first_address(link, first):
+    assert first_of_srcset(link) == first

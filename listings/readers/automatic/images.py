@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.hints import hints, lineage
+from listings.readers.markup import first_of_srcset
 
 _SOURCES = ("data-src", "data-lazy", "data-lazy-src", "data-original", "src")
 _NOT_A_PHOTO = re.compile(
@@ -23,7 +24,8 @@ def photos(document: Document, images: Iterable[HtmlElement]) -> tuple[str, ...]
 
 
 def distinct_photos(document: Document, links: Iterable[str]) -> tuple[str, ...]:
-    urls = (document.link(link) for link in links if not _NOT_A_PHOTO.search(link))
+    firsts = map(first_of_srcset, links)
+    urls = (document.link(link) for link in firsts if not _NOT_A_PHOTO.search(link))
     return tuple(dict.fromkeys(filter(None, urls)))[:_MOST_PHOTOS]
 
 

@@ -23,6 +23,7 @@ from listings.readers.values.sizes import from_square_feet, parse_area, parse_fl
 _SQUARE_FEET = re.compile(r"sq\W?f|ft2|square.?f|ftk", re.IGNORECASE)
 _IMAGE_FILE = re.compile(r"\.(?:jpe?g|png|webp|avif|gif|svg|pdf)\b", re.IGNORECASE)
 _LARGE = re.compile(r"large|full|original|main|big")
+_PICTURE_SOURCE = re.compile(r"sources src ?set")
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_UNMARKED_METRES = 400
 _EPOCH_SECONDS = range(10**9, 4 * 10**9)
@@ -105,9 +106,9 @@ class Record:
         for field in self._of("image"):
             if isinstance(field.value, str) and field.value.startswith(("http", "/")):
                 by_size[field.path].append(field.value)
-        best = max(
-            by_size, key=lambda key: (len(by_size[key]), bool(_LARGE.search(key))), default=""
-        )
+        # The sources of a <picture> are one photo, however many they are.
+        keys = [key for key in by_size if not _PICTURE_SOURCE.search(key)] or list(by_size)
+        best = max(keys, key=lambda key: (len(by_size[key]), bool(_LARGE.search(key))), default="")
         return by_size[best]
 
     def _count(self, role: str) -> Decimal | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from listings.items import Advert
 from listings.profiles import Fields, Rule
-from listings.readers.markup import one_line, plain_text
+from listings.readers.markup import first_of_srcset, one_line, plain_text
 from listings.readers.page import Page
 from listings.readers.profile.scope import Scope
 from listings.readers.values.moments import iso_moment
@@ -74,9 +74,8 @@ def _field(name: str, rule: Rule, scope: Scope, page: Page) -> object:
     if name == "url":
         return (url := link(rule, scope, page)) and without_tracking(url)
     if name == "image_urls":
-        return tuple(
-            dict.fromkeys(filter(None, map(page.absolute, scope.values(rule, links=True))))
-        )
+        links = (first_of_srcset(v) for v in scope.values(rule, links=True) if isinstance(v, str))
+        return tuple(dict.fromkeys(filter(None, map(page.absolute, links))))
     found = scope.values(rule)
     if not found:
         return None

@@ -223,3 +223,13 @@ def test_reads_cards_that_a_json_reply_sends_as_markup():
 def test_takes_the_next_page_from_state_where_the_pager_is_a_button():
     state = json.dumps({"results": RECORDS, "nextPageUrl": "/search?page=2"})
     assert read(f"<script>s = {state}</script>").next_url == f"{SITE}/search?page=2"
+
+
+@pytest.mark.parametrize(("src", "photo"), [("/p/plain.jpg", "plain.jpg"), (None, "a.webp")])
+def test_a_pictures_sources_give_addresses_and_only_if_it_has_none_itself(src, photo):
+    sources = [{"srcSet": "/p/a.webp 1x, /p/b.webp 2x"}] * 2
+    records = [record(n, picture={"src": src, "sources": sources}) for n in (1, 2, 3)]
+
+    reading = READER.read(Page(f"{SITE}/api", json.dumps({"results": records})), {})
+
+    assert [advert.image_urls for advert in reading.items] == [(f"{SITE}/p/{photo}",)] * 3
