@@ -43,6 +43,8 @@ class Problem(Exception):
     refused_url: str | None = None
     # It is about the whole site, and will not pass by itself.
     is_collapse: bool = False
+    # We refused this one page, which says nothing about the next.
+    is_ours: bool = False
     # The page, if it came and made no sense.
     page: Page | None = None
 
@@ -63,7 +65,8 @@ class Problem(Exception):
     @classmethod
     def refusal(cls, url: str, reason: Exception) -> "Problem":
         """Ours, of a page that is past a limit or leads where it may not."""
-        return cls(f"{shortened(url, _LONGEST_URL_SHOWN)} was not read, because {reason}")
+        shown = shortened(url, _LONGEST_URL_SHOWN)
+        return cls(f"{shown} was not read, because {reason}", is_ours=True)
 
     @classmethod
     def challenge(cls, url: str) -> "Problem":

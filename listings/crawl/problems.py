@@ -34,7 +34,8 @@ class Problems:
 
     def note(self, problem: Problem, *, stop: bool = False) -> None:
         self._record(problem)
-        self._failures_in_a_row += 1
+        if not problem.is_ours:
+            self._failures_in_a_row += 1
         limit = _BLOCKS_TO_STOP if problem.blocked else _FAILURES_TO_STOP
         self.must_stop |= stop or problem.final or self._failures_in_a_row >= limit
 

@@ -31,11 +31,11 @@ def compressed(body, layers=1):
 
 
 def test_pages_past_a_limit_are_refused_unhashed_and_unstruck(project, portal):
-    site = portal(size=13, page_size=20)
+    site = portal(size=7, page_size=20)
     project.settings["DOWNLOAD_MAXSIZE"] = 1_000_000
     too_large = b" " * 1_000_001
     chunk = b"%x\r\n%b\r\n0\r\n\r\n" % (len(too_large), too_large)
-    wordy = replace(site.flats[11], description="a" * (limits.TEXT.most + 1))
+    wordy = replace(site.flats[5], description="a" * (limits.TEXT.most + 1))
     refusals = [
         (compressed(too_large, layers=2), "larger than DOWNLOAD_MAXSIZE, 1,000,000 bytes"),
         (Reply(chunk, headers={"Transfer-Encoding": "chunked"}), "larger than DOWNLOAD_MAXSIZE"),
@@ -44,7 +44,7 @@ def test_pages_past_a_limit_are_refused_unhashed_and_unstruck(project, portal):
         (Reply("<p>" * (limits.TAGS.most + 1)), "200,000 tags"),
         (site.layout.advert(wordy, []), "200,000 characters in a description"),
     ]
-    refused = {flat.id: pair for flat, pair in zip(site.flats[1::2], refusals, strict=True)}
+    refused = {flat.id: pair for flat, pair in zip(site.flats, refusals, strict=False)}
     site.adverts = {flat_id: reply for flat_id, (reply, _) in refused.items()}
 
     log = project.crawl("discovery", status="partial")["log"]
@@ -52,7 +52,7 @@ def test_pages_past_a_limit_are_refused_unhashed_and_unstruck(project, portal):
 
     for flat_id, (_, words) in refused.items():
         assert re.search(f"/{flat_id}/\\S+ was not read, because .*{words}", log), flat_id
-    assert (again["unchanged_pages"], again["listings_marked_inactive"]) == (7, 0)
+    assert (again["unchanged_pages"], again["listings_marked_inactive"]) == (1, 0)
     site.adverts = {}
     assert project.crawl("verification", unseen_hours=0)["processed_pages"] == len(refused)
 
