@@ -1,6 +1,7 @@
 """Scrapy's wiring. The LISTINGS_* settings are defined in `listings.config`."""
 
 import os
+import sys
 
 from listings import __version__
 from listings.config import setting_defaults
@@ -46,11 +47,10 @@ DOWNLOAD_MAXSIZE = limits.RESPONSE_BYTES
 DOWNLOAD_WARNSIZE = 0
 # Private networks to which pages may lead, besides each source's own host and port.
 DOWNLOAD_ALLOWED_NETWORKS = os.environ.get("DOWNLOAD_ALLOWED_NETWORKS", "")
-PLAIN_DOWNLOAD_HANDLER = "listings.middlewares.pinning.PinningHandler"
-DOWNLOAD_HANDLERS = {
-    **dict.fromkeys(("http", "https"), PLAIN_DOWNLOAD_HANDLER),
-    **dict.fromkeys(("data", "file", "ftp", "s3")),
-}
+DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
+# The address guard needs a cache that forgets nothing: a second look-up could give another answer.
+DNSCACHE_ENABLED = True
+DNSCACHE_SIZE = sys.maxsize
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 # At a site's first cookie, Scrapy would download the public suffix list from a third party, past

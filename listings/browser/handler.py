@@ -5,7 +5,6 @@ import asyncio
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.utils.misc import build_from_crawler, load_object
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from listings.browser.tab import TabWatch
@@ -18,19 +17,14 @@ class RenderingHandler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         settings = crawler.settings
-        self._plain = build_from_crawler(load_object(settings["PLAIN_DOWNLOAD_HANDLER"]), crawler)
         self._most_bytes = settings.getint("DOWNLOAD_MAXSIZE")
         waiting = Config.from_settings(settings).render_wait_seconds
         self._seconds = settings.getfloat("DOWNLOAD_TIMEOUT") + waiting
 
     async def download_request(self, request: Request) -> Response:
-        download = self._render if request.meta.get("playwright") else self._plain.download_request
+        download = self._render if request.meta.get("playwright") else super().download_request
         response: Response = await download(request)
         return response
-
-    async def close(self) -> None:
-        await self._plain.close()
-        await super().close()
 
     async def _render(self, request: Request) -> Response:
         watch = TabWatch(request.meta["gate"], self._most_bytes, self._seconds)

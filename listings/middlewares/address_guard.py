@@ -1,6 +1,7 @@
-"""Judges where each request would connect, and pins it to the address that was judged."""
+"""Judges where each request would connect. Scrapy's DNS cache holds it to the judged address."""
 
 import asyncio
+from collections import defaultdict
 from dataclasses import dataclass
 from ipaddress import ip_address, ip_network
 from typing import Any, Self
@@ -43,17 +44,22 @@ class _Answer:
 
 
 class Names:
-    """Keeps a name's first answer, so that a page cannot move its own host to another machine."""
-
     def __init__(self) -> None:
-        self._known: dict[str, list[Address]] = {}
+        # Of two look-ups at once, the later answer would replace the judged one in the cache.
+        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._unknown: set[str] = set()
 
-    async def addresses_of(self, host: str) -> list[Address]:
-        if host not in self._known:
-            spelled = address_in(host)
-            if found := [spelled] if spelled else await self._look_up(host):
-                self._known.setdefault(host, found)
-        return self._known.get(host, [])
+    async def addresses_of(self, host: str, by_proxy: bool) -> list[Address]:
+        if spelled := address_in(host):
+            return [spelled]
+        # Where only the proxy has DNS, each look-up may take until its time-out.
+        if by_proxy and host in self._unknown:
+            return []
+        async with self._turns[host]:
+            found = await self._look_up(host)
+        if not found:
+            self._unknown.add(host)
+        return found
 
     async def _look_up(self, host: str) -> list[Address]:
         # Importing it any earlier would install the wrong reactor.
@@ -74,10 +80,14 @@ class Guard:
 
     async def __call__(self, endpoint: Endpoint, by_proxy: bool) -> Endpoint:
         """Where to connect, unless a proxy does that. Raises AddressRefused."""
-        if by_proxy and endpoint == self.reach.own:
+        own = self.reach.own
+        if by_proxy and endpoint == own:
             return endpoint
-        addresses = await self.names.addresses_of(endpoint.host)
-        self.reach.check(endpoint, addresses)
+        addresses = await self.names.addresses_of(endpoint.host, by_proxy)
+        if own and own.differs_only_in_www(endpoint):
+            self.reach.check(endpoint, addresses, await self.names.addresses_of(own.host, by_proxy))
+        else:
+            self.reach.check(endpoint, addresses)
         if by_proxy:
             return endpoint
         if not addresses:
@@ -103,5 +113,5 @@ class AddressGuardMiddleware:
         # A proxy may take the user's name for the host.
         if "@" in netloc and netloc != urlsplit(given or "").netloc:
             raise AddressRefused("it leads to an address with a user name in it")
-        judged = await guard(endpoint, by_proxy)
-        request.meta.update(guard=guard, connect_to=None if by_proxy else judged)
+        await guard(endpoint, by_proxy)
+        request.meta["guard"] = guard

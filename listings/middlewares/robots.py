@@ -14,6 +14,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from listings.config import Config
+from listings.rules.addresses import AddressRefused
 from listings.rules.limits import ROBOTS_BYTES
 from listings.store import robots
 
@@ -70,7 +71,13 @@ class RobotsMiddleware:
     async def _fetch(self, address: str, cause: Request) -> str:
         meta = {name: cause.meta.get(name) for name in ("tally", "purse", "source_url")}
         request = Request(address, meta=meta | {"dont_obey_robotstxt": True}, callback=NO_CALLBACK)
-        response = await self._crawler.engine.download_async(request)
+        try:
+            response = await self._crawler.engine.download_async(request)
+        except AddressRefused:
+            if "guard" not in request.meta:
+                raise
+            # The site is within reach, and redirects its file to where no crawler could get it.
+            return ""
         if response.status >= 500 or response.status == 429:
             raise RobotsUnavailable(response)
         body = response.body[:ROBOTS_BYTES] if response.status == 200 else b""

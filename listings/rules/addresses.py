@@ -47,6 +47,10 @@ class Endpoint(NamedTuple):
             pass
         raise AddressRefused("it leads to an address without a valid host and port")
 
+    def differs_only_in_www(self, other: Self) -> bool:
+        is_twin = self.host == f"www.{other.host}" or other.host == f"www.{self.host}"
+        return is_twin and self.port == other.port
+
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
@@ -77,14 +81,17 @@ class Reach:
     own: Endpoint | None
     allowed: tuple[Network, ...] = ()
 
-    def check(self, endpoint: Endpoint, addresses: Sequence[Address]) -> None:
+    def check(
+        self, endpoint: Endpoint, addresses: Sequence[Address], trusted: Sequence[Address] = ()
+    ) -> None:
         """Raises AddressRefused. Without addresses, only a proxy could resolve the name."""
         if endpoint == self.own:
             return
         if not addresses and _LOCAL_NAME.fullmatch(endpoint.host.rstrip(".")):
             raise AddressRefused(f"it leads to {endpoint}, which is a name on a private network")
         for address in addresses:
-            if not is_public(address) and not any(address in net for net in self.allowed):
+            is_allowed = address in trusted or any(address in net for net in self.allowed)
+            if not is_allowed and not is_public(address):
                 at = "" if str(address) == endpoint.host else f" at {address}"
                 raise AddressRefused(
                     f"it leads to {endpoint}{at}, which is neither public nor the source's own "

@@ -7,7 +7,6 @@ import socket
 from collections import Counter
 
 from scrapy.resolver import CachingThreadedResolver
-from twisted.internet import defer, error
 
 # It stands for the public internet, by way of DOWNLOAD_ALLOWED_NETWORKS.
 OUTSIDE = "127.0.0.2"
@@ -15,18 +14,20 @@ INSIDE = "127.0.0.3"
 
 
 class StubResolver(CachingThreadedResolver):
-    """Gives a name's answers in turn, and keeps to the last. It caches nothing."""
+    """Scrapy's own, over a system that gives a name's answers in turn and keeps to the last."""
 
-    def __init__(self, *arguments):
-        super().__init__(*arguments)
-        self._answers, self._asked = json.loads(os.environ["STUB_NAMES"]), Counter()
+    def install_on_reactor(self):
+        names, asked = json.loads(os.environ["STUB_NAMES"]), Counter()
 
-    def getHostByName(self, name, timeout=()):
-        answers = [name] if name.startswith("127.") else self._answers.get(name)
-        if not answers:
-            return defer.fail(error.DNSLookupError(name))
-        self._asked[name] += 1
-        return defer.succeed(answers[min(self._asked[name], len(answers)) - 1])
+        def look_up(name):
+            answers = [name] if name.startswith("127.") else names.get(name)
+            if not answers:
+                raise socket.gaierror(name)
+            asked[name] += 1
+            return answers[min(asked[name], len(answers)) - 1]
+
+        socket.gethostbyname = look_up
+        super().install_on_reactor()
 
 
 def use_names(project, names):

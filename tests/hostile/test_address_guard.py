@@ -7,7 +7,6 @@ import trustme
 from listings.demo.server import Reply
 from tests.hostile.network import INSIDE, OUTSIDE, Tripwire, use_names
 from tests.support.portal import Site, redirect
-from tests.support.programs import needs_program, tinyproxy
 
 
 @pytest.fixture
@@ -33,9 +32,9 @@ def test_no_link_or_redirect_leads_inside_and_the_crawl_goes_on(project, portal,
     replies = [redirect(f"http://{host}:{inside.port}/") for host in hosts]
     replies += [redirect(f"http://{beside.address}/"), redirect(secret.as_uri())]
     replies += [refresh(f"http://{inside.address}/")]
-    site = portal(size=2 * len(replies) + 1, page_size=20, site="schema.org")
-    linked, *others = site.flats
-    site.adverts = dict(zip([flat.id for flat in others[1::2]], replies, strict=True))
+    site = portal(size=len(replies) + 2, page_size=20, site="schema.org")
+    linked, *others, last = site.flats
+    site.adverts = dict(zip([flat.id for flat in others], replies, strict=True))
     usual = site.layout.advert_path
     site.layout.advert_path = lambda f: f"http://{inside.address}" * (f is linked) + usual(f)
     next_link = f'<link rel="next" href="http://{inside.address}/flats?page=2"></head>'
@@ -46,7 +45,7 @@ def test_no_link_or_redirect_leads_inside_and_the_crawl_goes_on(project, portal,
     assert (result.code, inside.was_touched, beside.was_touched) == (1, False, False)
     stored = project.stored()
     assert all(listing["is_active"] for listing in stored.values())
-    assert {i for i in stored if stored[i]["description"]} == {flat.id for flat in others[::2]}
+    assert {i for i in stored if stored[i]["description"]} == {last.id}
     assert {run["status"] for run in project.export("runs")} == {"partial"}
     for words in (f"inner.test:{inside.port} at {INSIDE}, which", "a file: address", "?page=2 was"):
         assert words in result.err
@@ -80,7 +79,7 @@ def test_a_name_that_changes_its_answer_is_held_to_the_one_that_was_judged(proje
     use_names(project, names)
     project.environment["SSL_CERT_FILE"] = str(project.folder / "ca.pem")
     project.watch(site.source(url=f"https://own.test:{inside.port}/flats"))
-    hosts = dict(zip(site.flats, ("moving.test", "other.test"), strict=True))
+    hosts = dict(zip(site.flats, ("Moving.Test", "other.test"), strict=True))
     usual = site.layout.advert_path
     site.layout.advert_path = lambda flat: f"https://{hosts[flat]}:{inside.port}{usual(flat)}"
     site.after = lambda call, reply: Reply(reply.body, reply.status, {"Connection": "close"})
@@ -94,30 +93,47 @@ def test_a_name_that_changes_its_answer_is_held_to_the_one_that_was_judged(proje
 def test_robots_txt_event_links_read_and_add_are_guarded_too(project, band, serve, inside):
     band.paths[band.spring.path] = redirect(f"http://{inside.address}/")
     band.add("summer", "MyBand 2nd LIVE")
+    band.paths["/robots.txt"] = redirect(f"http://{inside.address}/robots.txt")
     away = serve(lambda call: redirect(f"http://{inside.address}{call.path}"))
 
     run = project.crawl("discovery", status="partial")
-    by_robots = project.listings("read", away.origin)
-    by_page = project.listings("add", away.origin, ROBOTSTXT_OBEY=False)
+    read = project.listings("read", away.origin)
+    added = project.listings("add", away.origin)
 
-    assert (run["new_events"], by_robots.code, by_page.code) == (1, 1, 1)
-    for message in (run["message"], by_robots.err, by_page.err):
+    assert (run["new_events"], read.code, added.code) == (1, 1, 1)
+    for message in (run["message"], read.err, added.err):
         assert f"was not read, because it leads to {inside.address}" in message
     assert not inside.was_touched
 
 
-@needs_program("tinyproxy")
-def test_a_proxy_is_not_sent_inside_nor_blamed(project, portal, running, inside, tmp_path_factory):
-    site = portal(size=3)
+def test_a_proxy_is_not_sent_inside_nor_blamed(project, portal, serve, inside):
+    site = portal(size=4, page_size=4)
     use_names(project, {"inner.test": [INSIDE]})
-    for flat, host in zip(site.flats, ("0x7f.3", "inner.test"), strict=False):
+    for flat, host in zip(site.flats, ("0x7f.3", "inner.test", "a.localhost"), strict=False):
         site.adverts[flat.id] = redirect(f"http://{host}:{inside.port}/")
-    proxy = running(tinyproxy(tmp_path_factory.mktemp("proxy"), "one", "word"))
+    # It forwards nothing, and answers for every host.
+    proxy = serve(site)
 
-    run = project.crawl("discovery", proxies=proxy, status="partial")
+    run = project.crawl("discovery", proxies=proxy.origin, status="partial")
 
-    assert (run["log"].count("neither public"), "a rest" in run["log"]) == (2, False)
-    assert (inside.was_touched, run["processed_pages"]) == (False, 2)
+    assert (run["log"].count("because it leads to"), "a rest" in run["log"]) == (3, False)
+    assert [call.target for call in proxy.calls if f":{inside.port}/" in call.target] == []
+    assert run["processed_pages"] == 2
+
+
+@pytest.mark.parametrize(("www_address", "status"), [("127.0.0.1", "finished"), (INSIDE, "failed")])
+def test_a_private_source_may_redirect_to_its_www_on_the_same_machine(
+    project, portal, running, www_address, status
+):
+    site = portal(size=1)
+    inside = running(Tripwire(INSIDE, site.server.server_port))
+    use_names(project, {"own.test": ["127.0.0.1"], "www.own.test": [www_address]})
+    site.paths["/start"] = redirect(f"http://www.own.test:{inside.port}/flats")
+    project.watch(site.source(url=f"http://own.test:{inside.port}/start"))
+
+    run = project.crawl("discovery", status=status)
+
+    assert (run["new_listings"], inside.was_touched) == (status == "finished", False)
 
 
 def test_a_mistyped_network_is_named(project):
