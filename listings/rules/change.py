@@ -3,6 +3,7 @@
 Cards are compared with cards and details with details, since they word things differently.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -14,6 +15,8 @@ from listings.rules.similarity import similarity
 T = TypeVar("T", Advert, "Known")
 
 _ALWAYS_SIGNIFICANT = frozenset({"sqm_total", "rooms_count", "floor_number"})
+# A page without them was read only in part, so what comes with them later is no edit.
+_ON_EVERY_WHOLE_PAGE = frozenset({"title", "price"})
 # Kept up to date, but a difference in them is not reported.
 _QUIET_FIELDS = (
     *("image_urls", "deal", "property_type", "bedrooms", "district", "postcode", "latitude"),
@@ -95,8 +98,15 @@ def decide_card(
 
 
 def decide_detail(
-    known: Known, detail: Advert, reader: str, threshold: float, *, is_reworded: bool | None = None
+    known: Known,
+    detail: Advert,
+    reader: str,
+    threshold: float,
+    *,
+    is_reworded: bool | None = None,
+    revealed: Collection[str] = (),
 ) -> Decision:
+    """`revealed` are the fields that the site's pages, and not just this one, began to show."""
     decision = Decision(known=known)
     is_comparable = known.detail_reader == reader
     old = known.advert
@@ -111,6 +121,9 @@ def decide_detail(
         old, edits = replace(old, description=None), [*edits, "description"]
     decision.set(**values, **_quiet_values(known.advert, detail))
     if is_comparable:
+        gained = shown - known.detail_fields
+        completed = gained if gained & _ON_EVERY_WHOLE_PAGE else gained.intersection(revealed)
+        edits = [name for name in edits if name not in completed]
         _report_edit(decision, old, edits, threshold, is_reworded)
 
     is_own_figure = known.detail_reader is None and known.card_price_differs
@@ -131,6 +144,11 @@ def contradicts_card(known: Known, detail: Advert) -> bool:
 def lost_fields(known: Known, detail: Advert) -> frozenset[str]:
     """The fields that the listing's page used to show and now does not."""
     return (known.detail_fields & filled_fields(known.advert)) - filled_fields(detail)
+
+
+def gained_fields(known: Known, detail: Advert) -> frozenset[str]:
+    """The fields that the listing's page shows for the first time. A first price is no change."""
+    return filled_fields(detail) - known.detail_fields - {"price"}
 
 
 def _with(old: T, values: dict[str, Any]) -> T:

@@ -1,7 +1,7 @@
 """Telling a site that broke, or was redesigned, from adverts that changed."""
 
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 
 # Fewer adverts than this may lose the same thing by chance.
 _FEWEST_LOSSES = 3
@@ -19,6 +19,12 @@ def collapsed_fields(adverts: Iterable[tuple[Set[str], Set[str]]]) -> list[str]:
         had.update(before)
         lost.update(before - now)
     return sorted(n for n in lost if lost[n] >= max(_FEWEST_LOSSES, had[n] * _SHARE_OF_LOSSES))
+
+
+def revealed_fields(adverts: Sequence[tuple[Set[str], Set[str]]]) -> list[str]:
+    """Given the same, those that nearly all adverts which lacked them have gained."""
+    every = {name for _, now in adverts for name in now}
+    return collapsed_fields((every - before, every - now) for before, now in adverts)
 
 
 def is_a_habit(cases: int, adverts: int) -> bool:

@@ -2,8 +2,8 @@
 
 A value that a command was served is *owed*, and must be in the history, once that command has
 asked the portal for another page or has ended by itself. So a killed process may lose the one page
-that it had in hand, and adverts' first pages, which a run may hold back. If the site moves on
-before anyone looks again, such a value is recorded once or not at all, and never out of order.
+that it had in hand, and adverts' first whole pages, which a run may hold back. If the site moves
+on before anyone looks again, such a value is recorded once or not at all, and never out of order.
 The same goes for a page that was spoilt or late, for a command whose disk was full, and for a card
 with an earlier price, which may be stale and counts only once the advert's page agrees.
 """

@@ -60,6 +60,23 @@ def test_a_page_that_disagrees_with_a_card_from_the_future_is_a_change(project, 
     assert project.sql("select kind from change") == [("new",), ("price_drop",)]
 
 
+@pytest.mark.parametrize(
+    ("arrivals", "hidden"), [(1, {"price": None, "description": None}), (3, {"description": None})]
+)
+def test_what_a_redesign_hid_on_first_pages_is_no_edit_later(project, portal, arrivals, hidden):
+    site = portal(size=2)
+    crawl(project, "discovery")
+    for flat in [site.market.add() for _ in range(arrivals)]:
+        site.adverts[flat.id] = site.layout.advert(replace(flat, **hidden), [])
+    crawl(project, "discovery")
+    site.adverts.clear()
+
+    crawl(project, "verification", unseen_hours=0)
+
+    assert project.sql("select kind from change where not baseline") == [("new",)] * arrivals
+    assert project.sql("select count(description) from listing") == [(2 + arrivals,)]
+
+
 def test_spells_of_404_that_end_before_the_site_is_tested_remove_nothing(project, site):
     last = site.flats[-1]
     site.pages[2] = Reply("Down", 500)

@@ -89,7 +89,9 @@ class Trial(ExitStack):
                 raise
 
     def read_flats(self):
-        return {i for (i,) in self.query("select external_id from listing where detail_read_at")}
+        """A redesigned page may have been read without its description."""
+        rows = self.query("select external_id, detail_fields from listing")
+        return {flat_id for flat_id, fields in rows if "description" in fields}
 
     def pass_time(self):
         """First pages that disagree with their cards are news only while they are few."""

@@ -1,7 +1,7 @@
 """Adverts' pages whose meaning depends on what the run's other pages show.
 
-One page that lost its description was edited, and one whose price is not its card's was repriced.
-When many are like that, the site was redesigned, or its cards round their prices.
+One page that lost or gained a description was edited, and one whose price is not its card's was
+repriced. When many are like that, the site was redesigned, or its cards round their prices.
 """
 
 from collections import Counter
@@ -13,16 +13,16 @@ from listings.items import Advert
 from listings.pipelines.property.details import DetailPage
 from listings.readers.page import Page
 from listings.rules import health
-from listings.rules.change import Known, contradicts_card, lost_fields
+from listings.rules.change import Known, contradicts_card, gained_fields, lost_fields
 from listings.store import due, listings
 
 
 class Doubts:
     def __init__(self, job: Job) -> None:
         self._job = job
-        # The pages that were read before, by the fields that they had and that they still have.
+        # The pages that were read before, by the fields that they had and that they now have.
         self._compared: Counter[tuple[frozenset[str], frozenset[str]]] = Counter()
-        self._lost_something: list[tuple[DetailPage, frozenset[str]]] = []
+        self._other_fields: list[tuple[DetailPage, frozenset[str]]] = []
         self._first_to_lose: Page | None = None
         self._first_reads = 0
         self._unlike_card: list[DetailPage] = []
@@ -45,10 +45,12 @@ class Doubts:
                 record = replace(record, card_price_differs=True)
         elif known.detail_reader == job.reader_tag and not job.force:
             lost = lost_fields(known, advert) if advert else frozenset()
-            self._compared[known.detail_fields, known.detail_fields - lost] += 1
+            gained = gained_fields(known, advert) if advert else frozenset()
+            self._compared[known.detail_fields, known.detail_fields - lost | gained] += 1
             if lost:
                 self._first_to_lose = self._first_to_lose or page
-                self._lost_something.append((record, lost))
+            if lost or gained:
+                self._other_fields.append((record, lost))
                 self._stored_when_held[record.listing_id] = known.advert
                 return
         await job.commit(record)
@@ -59,8 +61,10 @@ class Doubts:
         if collapsed and self._first_to_lose:
             missing = f"the adverts' pages no longer show {', '.join(collapsed)}"
             job.problems.note_bad_reading(Problem.collapse(missing, self._first_to_lose))
-        for record, lost in self._lost_something:
-            await self._release(replace(record, collapsed=lost if lost & {*collapsed} else ()))
+        revealed = health.revealed_fields([*self._compared.elements()])
+        for record, lost in self._other_fields:
+            kept = lost if lost & {*collapsed} else ()
+            await self._release(replace(record, collapsed=kept, revealed=revealed))
 
         is_habit = bool(self._unlike_card) and (
             health.is_a_habit(len(self._unlike_card), self._first_reads)

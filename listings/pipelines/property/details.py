@@ -24,6 +24,8 @@ class DetailPage(PropertyRecord):
     card_price_differs: bool = False
     # The fields that the site's pages, and not just this one, have stopped showing.
     collapsed: Collection[str] = ()
+    # Those that they have begun to show.
+    revealed: Collection[str] = ()
     # What the semantic model made of a changed description.
     is_reworded: bool | None = None
 
@@ -50,6 +52,7 @@ class DetailPage(PropertyRecord):
                 context.reader,
                 context.config.similarity_threshold,
                 is_reworded=self.is_reworded,
+                revealed=self.revealed,
             )
             listing.apply(context, row, decision, **state)
         if is_first:
