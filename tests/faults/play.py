@@ -23,7 +23,7 @@ def inflict(trial, name):
     return findings
 
 
-def _run_calmly(trial):
+def run_calmly(trial):
     return _checked(trial, lambda: trial.run(trial.all_jobs, small_steps=False))
 
 
@@ -31,7 +31,7 @@ def recover(trial):
     findings = []
     for hours in _HOURS_BEFORE_CALM_TICKS if trial.has_budget else _HOURS_BEFORE_CALM_RUNS:
         trial.world.now += timedelta(hours=hours)
-        findings += _run_calmly(trial)
+        findings += run_calmly(trial)
     if (last := [*trial.commands.values()][-1]).code:
         findings.append(f"the last run failed:\n{last.log}")
     return [*findings, *checks.at_the_end(trial)]
