@@ -13,7 +13,7 @@ from listings.errors import UserError
 from listings.phrases import counted
 from listings.sources import SourcesFile
 from listings.store.alerts import count_waiting
-from listings.store.database import open_database
+from listings.store.database import open_project_database
 
 
 @click.group()
@@ -42,7 +42,7 @@ def send() -> None:
     file = SourcesFile(config.sources)
     channels = _channels(file)
     logging.basicConfig(format="%(message)s")
-    open_database(config.database, config.data_dir)
+    open_project_database(config)
     Courier(file, channels, config).send_waiting()
     if waiting := sum(count_waiting(channel.key) for channel in channels):
         raise click.ClickException(f"{counted(waiting, 'alert')} could not be sent yet.")

@@ -12,7 +12,12 @@ from listings.cli.settings import current_config
 from listings.errors import UserError
 from listings.feeds import formats, records
 from listings.store import reports
-from listings.store.database import StoreError, consistent_view, database_exists, open_database
+from listings.store.database import (
+    StoreError,
+    consistent_view,
+    database_exists,
+    open_project_database,
+)
 
 _COLUMNS = {
     "listings": records.LISTING_FIELDS,
@@ -37,13 +42,13 @@ def export(what: str, form: str, after: int | None, decimal_comma: bool) -> None
         raise click.UsageError("--format ics goes with `export events` only.")
     if decimal_comma and form != "csv":
         raise click.UsageError("--decimal-comma goes with --format csv only.")
-    location = current_config().database
+    config = current_config()
     out = utf8_output()
-    if not database_exists(location):
-        click.echo(f"Nothing is stored yet: there is no {location}.", err=True)
+    if not database_exists(config.database):
+        click.echo(f"Nothing is stored yet: there is no {config.database}.", err=True)
         _write(iter(()), what, form, out, decimal_comma)
         return
-    open_database(location)
+    open_project_database(config)
     try:
         with consistent_view():
             _write(_records(what, form, after or 0), what, form, out, decimal_comma)

@@ -14,7 +14,7 @@ from listings.scheduling.agenda import due_tasks
 from listings.scheduling.chores import do_chores
 from listings.sources import SourcesFile
 from listings.store import alerts
-from listings.store.database import open_database
+from listings.store.database import open_project_database
 
 
 @click.command()
@@ -41,7 +41,7 @@ def run(source: str | None, force: bool, due: bool) -> None:
 
 def _run_due(file: SourcesFile, source: str | None, config: Config) -> bool:
     """Most ticks have nothing to do, and are over before Scrapy or Apprise could be imported."""
-    open_database(config.database, config.data_dir)
+    open_project_database(config)
     sources = file.select(source)
     if tasks := due_tasks(sources, config):
         load_crawl()

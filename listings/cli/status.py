@@ -13,7 +13,7 @@ from listings.rules.schedule import Schedule
 from listings.scheduling.outlook import coverage_of, outlook_of
 from listings.sources import Source, SourcesFile
 from listings.store import alerts, health, progress, reports, runs, schedules
-from listings.store.database import database_exists, open_database
+from listings.store.database import database_exists, open_project_database
 from listings.store.health import Health
 
 
@@ -24,7 +24,7 @@ def status() -> None:
     sources = SourcesFile(config.sources).sources
     has_database = database_exists(config.database)
     if has_database:
-        open_database(config.database, config.data_dir)
+        open_project_database(config)
     if not sources:
         click.echo(f"There are no sources in {config.sources} yet.")
     for source in sources:

@@ -22,7 +22,7 @@ from listings.readers.events.reader import EventReader
 from listings.readers.page import Page
 from listings.readers.within_limits import within_limits
 from listings.sources import Source, SourcesFile
-from listings.store.database import open_database
+from listings.store.database import open_project_database
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def plan_for(file: SourcesFile, config: Config, source_id: str | None = None) ->
     targets = {source.id: _target(file, source, config) for source in file.sources}
     chosen = [targets[source.id] for source in file.select(source_id)]
     courier = Courier(file, channels_of(file), config)
-    open_database(config.database)
+    open_project_database(config)
     return Plan(config, chosen, file.alerts, courier)
 
 
@@ -122,7 +122,7 @@ def watchers_plan(settings: BaseSettings, source_id: str, copy: str) -> Plan:
     if not chosen:
         raise UserError(f"{config.sources} has no enabled source {source_id!r} on this machine.")
     target = Target.of(chosen[0], config, config.sources.parent)
-    open_database(config.database)
+    open_project_database(config)
     return Plan(config, [target], contents.alerts, None)
 
 

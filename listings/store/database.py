@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from peewee import PeeweeException, PostgresqlDatabase
 
-from listings.config import from_project, setting_defaults
+from listings.config import Config
 from listings.errors import MissingExtra
 from listings.store.backup_files import BACKUPS
 from listings.store.models import database
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
 # What the database raises when it cannot be used, such as on a full disk or a lost connection.
 StoreError = PeeweeException
+
+
+def open_project_database(config: Config) -> None:
+    open_database(config.database, config.data_dir)
 
 
 def open_database(location: Path | str, data_dir: Path | None = None) -> None:
@@ -34,15 +38,11 @@ def open_database(location: Path | str, data_dir: Path | None = None) -> None:
         if isinstance(opened, Sqlite):
             opened.open()
         else:
-            opened.open((data_dir or _usual_data_dir()) / BACKUPS)
+            opened.open(data_dir and data_dir / BACKUPS)
     finally:
         # Not sooner, since other threads may still have the file open.
         if earlier is not None:
             earlier.release()
-
-
-def _usual_data_dir() -> Path:
-    return from_project(Path(setting_defaults()["LISTINGS_DATA_DIR"]))
 
 
 def postgres_at(url: str) -> "Postgres":

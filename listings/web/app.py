@@ -16,7 +16,7 @@ from listings.store.database import (
     consistent_view,
     disconnect,
     map_into_memory,
-    open_database,
+    open_project_database,
     reconnect,
 )
 from listings.web import access, errors, templating
@@ -52,7 +52,7 @@ class _Application(Flask):
 
 def create_app(config: Config, host_names: Collection[str] = ()) -> Flask:
     """`host_names` are those, beyond the usual ones, under which it may be asked."""
-    open_database(config.database)
+    open_project_database(config)
     map_into_memory()
     key = signing_key()
     # Each of the server's threads makes its own.

@@ -181,3 +181,18 @@ def test_postgres_is_dumped_before_its_migrations_which_are_all_or_nothing(
     assert names[3] in subprocess.check_output(["pg_restore", "--file=-", dump], text=True)
     open_database(postgres_url, tmp_path)
     assert postgres.query(postgres_url, history) == [(name,) for name in names]
+
+
+def test_the_dump_goes_to_the_data_folder_that_the_command_was_given(
+    project, postgres_url, client_programs, monkeypatch
+):
+    names = schema.names()
+    with monkeypatch.context() as earlier, closing(postgres_at(postgres_url)) as old:
+        earlier.setattr(schema, "names", lambda: names[:-1])
+        old.open()
+    project.use_database(postgres_url)
+    project.environment = {"PATH": client_programs}
+
+    assert project.listings("export", "runs", data_dir="elsewhere").json == []
+
+    assert [dump.parent.parent.name for dump in project.folder.rglob("*.dump")] == ["elsewhere"]
