@@ -1,6 +1,8 @@
 """The crawls of `listings run`, and their summary."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
 import click
 from scrapy.crawler import Crawler
@@ -9,7 +11,7 @@ from listings.cli.settings import current_settings
 from listings.cli.tables import print_table
 from listings.config import Config
 from listings.crawl.feed_names import keep_feeds_apart, refuse_shared_feeds
-from listings.crawl.plan import make_plan, plan_for
+from listings.crawl.plan import Plan, plan_for
 from listings.crawl.process import crawl_in_turn
 from listings.crawl.wording import describe_tally
 from listings.items import JOBS
@@ -20,32 +22,36 @@ from listings.sources import SourcesFile
 from listings.spiders.base import JobSpider, succeeded
 
 
-def crawl_now(source: str | None, force: bool) -> bool:
+def crawl_now(file: SourcesFile, source: str | None, force: bool) -> bool:
     settings = current_settings()
     refuse_shared_feeds(settings, repeats=False)
     keep_feeds_apart(settings)
-    arguments = (
-        (job, {"source": source, "force": force, "_plan": make_plan(settings, source)})
-        for job in JOBS
-    )
-    crawlers = crawl_in_turn(settings, list(arguments))
+    with _delivering(plan_for(file, Config.from_settings(settings), source)) as plan:
+        arguments = {"source": source, "force": force, "_plan": plan}
+        crawlers = crawl_in_turn(settings, [(job, arguments) for job in JOBS])
     return _summarise(crawlers) and len(crawlers) == len(JOBS)
 
 
 def crawl_due(file: SourcesFile, source: str | None, tasks: Sequence[Task]) -> bool:
-    settings = current_settings()
+    settings, sources = current_settings(), file.select(source)
     refuse_shared_feeds(settings, repeats=True)
-    plan = plan_for(file, Config.from_settings(settings), source)
-    due_run, sources = DueRun(settings, plan), file.select(source)
-    assert plan.courier
-    plan.courier.start()
-    try:
+    with _delivering(plan_for(file, Config.from_settings(settings), source)) as plan:
+        due_run = DueRun(settings, plan)
         do_chores(file, sources, plan.config, {task.source for task in tasks})
         crawlers = due_run.run(tasks)
         do_chores(file, sources, plan.config)
+    return _summarise(crawlers)
+
+
+@contextmanager
+def _delivering(plan: Plan) -> Iterator[Plan]:
+    """One courier serves all the crawls, whose plan then has none."""
+    assert plan.courier
+    plan.courier.start()
+    try:
+        yield replace(plan, courier=None)
     finally:
         plan.courier.finish()
-    return _summarise(crawlers)
 
 
 def _summarise(crawlers: Sequence[Crawler]) -> bool:

@@ -36,7 +36,7 @@ def run(source: str | None, force: bool, due: bool) -> None:
         load_crawl()
         from listings.cli.crawling import crawl_now
 
-        sys.exit(0 if crawl_now(source, force) else 1)
+        sys.exit(0 if crawl_now(file, source, force) else 1)
 
 
 def _run_due(file: SourcesFile, source: str | None, config: Config) -> bool:

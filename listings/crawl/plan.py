@@ -92,12 +92,10 @@ class Plan:
     config: Config
     targets: list[Target]
     alert_rules: Sequence[AlertRule]
-    # None where the scheduler that started the crawl delivers the alerts.
+    # None where the command that started the crawl delivers the alerts.
     courier: Courier | None
-
-    @property
-    def is_scheduled(self) -> bool:
-        return self.courier is None
+    # Then a job runs only if it is still due.
+    is_scheduled: bool = False
 
 
 def make_plan(settings: BaseSettings, source_id: str | None) -> Plan:
@@ -123,7 +121,7 @@ def watchers_plan(settings: BaseSettings, source_id: str, copy: str) -> Plan:
         raise UserError(f"{config.sources} has no enabled source {source_id!r} on this machine.")
     target = Target.of(chosen[0], config, config.sources.parent)
     open_project_database(config)
-    return Plan(config, [target], contents.alerts, None)
+    return Plan(config, [target], contents.alerts, None, is_scheduled=True)
 
 
 def _target(file: SourcesFile, source: Source, config: Config) -> Target:

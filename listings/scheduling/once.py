@@ -44,7 +44,7 @@ class DueRun:
         ]
         for task in with_room(wanted, active, self._plan.config.crawls_at_once):
             self._started.add(task.name)
-            plan = replace(self._plan, targets=[self._targets[task.source]], courier=None)
+            plan = replace(self._plan, targets=[self._targets[task.source]], is_scheduled=True)
             crawler = self._process.create_crawler(task.job)
             crawling = self._process.crawl(crawler, source=task.source, _plan=plan)
             self._crawlers.append(crawler)
