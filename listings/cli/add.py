@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,11 @@ from listings.cli.source_options import source_from, source_options
 from listings.cli.tables import print_table
 from listings.crawl.download import NotFound, Problem
 from listings.crawl.plan import Target
+from listings.crawl.reader_faults import faults_as_problems
 from listings.crawl.readers import is_profile_path
 from listings.crawl.single import fetch_page
 from listings.errors import UserError
-from listings.items import Advert, EventLink, PageKind, Reading
+from listings.items import Advert, EventLink, ItemT, PageKind, Reading
 from listings.phrases import amount, counted
 from listings.readers.automatic.page_numbers import page_number
 from listings.readers.base import Reader
@@ -59,9 +61,9 @@ def add(url: str, name: str | None, keywords: tuple[str, ...], **options: Any) -
 
     page = _fetch(_at_first_page(target))
     if isinstance(target.reader, Reader):
-        _show_adverts(target.reader.read(page, {}), page, source)
+        _show_adverts(_read(partial(target.reader.read, learned={}), page), page, source)
     else:
-        _show_links(target.reader.read_list(page), page, source)
+        _show_links(_read(target.reader.read_list, page), page, source)
     append_source(config.sources, source)
     click.echo(f"Added {source.id!r} to {config.sources}. Next: `listings run`.", err=True)
 
@@ -112,6 +114,14 @@ def _fetch(target: Target) -> Page:
             advice = "Try the search with fewer filters, or ask the site for permission"
             raise _not_added(f"{target.with_advice(problem)}. {advice}") from None
         raise _not_added(f"{problem}. {_BLOCKED}" if problem.blocked else str(problem)) from None
+
+
+def _read(read: Callable[[Page], Reading[ItemT]], page: Page) -> Reading[ItemT]:
+    try:
+        with faults_as_problems(page):
+            return read(page)
+    except Problem as problem:
+        raise _not_added(str(problem)) from None
 
 
 def _why_nothing(kind: PageKind, page: Page, source: Source) -> str:

@@ -12,6 +12,7 @@ from listings.cli.source_options import source_from, source_options
 from listings.crawl.download import NotFound, Problem
 from listings.crawl.plan import Target
 from listings.crawl.preview import Preview, preview
+from listings.crawl.reader_faults import faults_as_problems
 from listings.crawl.single import fetch_page
 from listings.errors import UserError
 from listings.feeds.formats import as_json
@@ -42,7 +43,8 @@ def read(location: str, url: str | None, **options: Any) -> None:
             page = fetch_page(current_settings(), target)
         else:
             page = _saved_page(body, target.source.url, target.meta["encoding"])
-        found = preview(target, page, config)
+        with faults_as_problems(page, location):
+            found = preview(target, page, config)
     except NotFound:
         found = Preview(PageKind.GONE)
     except PastLimit as reason:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from urllib.parse import urljoin
 
 from listings.crawl.download import NotFound, Problem
-from listings.crawl.events.screening import heading, page_verdict, refuse_block
+from listings.crawl.events.screening import heading, page_verdict, read_list, screened
 from listings.crawl.job import Job
 from listings.items import EventLink, PageKind, Reading, Verdict
 from listings.middlewares.comparison import Fingerprints
@@ -96,7 +96,7 @@ class EventList:
             title: str | None = ""
             try:
                 page = await self._job.fetch_anew(url)
-                refuse_block(self._reader.screen(page), url)
+                screened(self._reader, page, url)
                 title = heading(page)
             except NotFound:
                 pass
@@ -115,8 +115,7 @@ class EventList:
         url = urljoin(self._first_url, "/") if is_single_page else self._first_url
         try:
             page = await self._job.fetch_anew(url)
-            reading = self._reader.read_list(page)
-            refuse_block(reading.kind, url)
+            reading = read_list(self._reader, page, url)
             if is_sent_home(page.url, url):
                 return Verdict.GONE
             if reading.kind in (PageKind.GONE, PageKind.UNKNOWN):
@@ -153,7 +152,7 @@ class EventList:
         if reading is None:
             await job.commit(UnchangedListPage(number=number, snapshot=fetched.snapshot))
             return 0, before.next_url if before else None
-        usual = before.total or 0 if before and number == 1 and not job.force else 0
+        usual = (before.total or 0) if before and number == 1 and not job.force else 0
         if fetched.page and yield_collapsed(len(reading.items), usual, None):
             missing = f"the list has {len(reading.items)} events where it had {usual}"
             raise Problem.collapse(missing, fetched.page)
@@ -171,8 +170,7 @@ class EventList:
         return (await job.commit(record)).new_links, next_url
 
     def _links_on(self, page: Page, url: str, number: int) -> Reading[EventLink]:
-        reading = self._reader.read_list(page)
-        refuse_block(reading.kind, url)
+        reading = read_list(self._reader, page, url)
         if reading.kind is PageKind.GONE or is_sent_home(page.url, url):
             raise NotFound
         if reading.kind is PageKind.DETAIL and number == 1:

@@ -1,7 +1,6 @@
 """Checking event pages, and extracting the new or changed ones."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -9,6 +8,7 @@ from datetime import timedelta
 from listings.crawl.download import NotFound, Problem
 from listings.crawl.events.screening import heading, page_verdict
 from listings.crawl.job import Job
+from listings.crawl.reader_faults import faults_as_problems
 from listings.items import Announcement, PageKind, Snapshot, Verdict
 from listings.llm.model import ExtractionFailed, LanguageModel
 from listings.llm.transcripts import prune, transcript_path
@@ -21,8 +21,6 @@ from listings.readers.page import Page
 from listings.rules.fingerprint import digest
 from listings.rules.health import collapsed_fields
 from listings.store import event_pages, events, pages
-
-logger = logging.getLogger(__name__)
 
 
 class EventPages:
@@ -79,11 +77,8 @@ class EventPages:
 
     async def _extract(self, page_id: int, page: Page, snapshot: Snapshot) -> None:
         if self._model is None or self._reader.screen(page) is not PageKind.DETAIL:
-            try:
+            with faults_as_problems(page):
                 found = self._reader.read_event(page, self._today).items
-            except Exception as error:
-                logger.debug("The reader failed on %s", page.url, exc_info=True)
-                raise Problem(f"{page.url} could not be read: {error!r}", page=page) from error
             await self._commit(page_id, page, snapshot, found)
             return
         await self._job.commit(SeenPage(page_id=page_id, snapshot=None))

@@ -3,7 +3,8 @@
 import re
 
 from listings.crawl.download import Problem
-from listings.items import PageKind, Verdict
+from listings.crawl.reader_faults import faults_as_problems
+from listings.items import EventLink, PageKind, Reading, Verdict
 from listings.readers.events.reader import EventReader
 from listings.readers.markup import one_line, visible_text
 from listings.readers.page import Page
@@ -14,8 +15,7 @@ _MAIN_HEADINGS = "//h1[not(ancestor::header[parent::body])]"
 
 def page_verdict(reader: EventReader, page: Page, asked_url: str) -> Verdict:
     """Raises Problem for a "busy" page, which says nothing about the event."""
-    kind = reader.screen(page)
-    refuse_block(kind, asked_url)
+    kind = screened(reader, page, asked_url)
     moved = url_key(page.url) != url_key(asked_url)
     if (
         kind is PageKind.GONE
@@ -26,7 +26,23 @@ def page_verdict(reader: EventReader, page: Page, asked_url: str) -> Verdict:
     return Verdict.UNKNOWN if kind is PageKind.UNKNOWN else Verdict.ALIVE
 
 
-def refuse_block(kind: PageKind, url: str) -> None:
+def screened(reader: EventReader, page: Page, asked_url: str) -> PageKind:
+    """Raises Problem."""
+    with faults_as_problems(page, asked_url):
+        kind = reader.screen(page)
+    _refuse_block(kind, asked_url)
+    return kind
+
+
+def read_list(reader: EventReader, page: Page, asked_url: str) -> Reading[EventLink]:
+    """Raises Problem."""
+    with faults_as_problems(page, asked_url):
+        reading = reader.read_list(page)
+    _refuse_block(reading.kind, asked_url)
+    return reading
+
+
+def _refuse_block(kind: PageKind, url: str) -> None:
     if kind is PageKind.BLOCKED:
         raise Problem.challenge(url)
 

@@ -1,18 +1,16 @@
 """A reader at work on one site, with what it has learned there."""
 
-import logging
 from dataclasses import dataclass
 
 from listings.crawl.download import Problem
 from listings.crawl.job import Job
+from listings.crawl.reader_faults import faults_as_problems
 from listings.items import Advert, PageKind, Reading, Snapshot
 from listings.middlewares.comparison import Fingerprints
 from listings.readers.base import Reader
 from listings.readers.page import Page
 from listings.rules.fingerprint import digest
 from listings.store import progress
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,11 +38,8 @@ class Site:
         page, snapshot = fetched.page, fetched.snapshot
         if page is None:
             return snapshot
-        try:
+        with faults_as_problems(page, url):
             reading = self.reader.read(page, self.learned)
-        except Exception as error:
-            logger.debug("The reader failed on %s", url, exc_info=True)
-            raise Problem(f"{url} could not be read: {error!r}", page=page) from error
         if reading.kind is PageKind.BLOCKED:
             raise Problem.challenge(url)
         if reading.learned is not None and reading.learned != self.learned:
