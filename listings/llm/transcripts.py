@@ -1,6 +1,7 @@
 """Each request to the model and its response, kept for a while under data/logs/."""
 
 import json
+import logging
 import os
 from contextlib import suppress
 from datetime import datetime
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from listings.urls import file_name, url_key
+
+logger = logging.getLogger(__name__)
 
 
 def transcript_path(data_dir: Path, run_id: int, source: str, page_id: int, url: str) -> Path:
@@ -17,10 +20,14 @@ def transcript_path(data_dir: Path, run_id: int, source: str, page_id: int, url:
 
 def save(path: Path, transcript: dict[str, Any], secret: str, now: datetime) -> None:
     text = json.dumps(transcript, ensure_ascii=False, indent=1)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(without(secret, text), encoding="utf-8", errors="replace")
-    # Pruning goes by this process's clock, which a network drive's may differ from.
-    os.utime(path, (now.timestamp(), now.timestamp()))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(without(secret, text), encoding="utf-8", errors="replace")
+        # Pruning goes by this process's clock, which a network drive's may differ from.
+        os.utime(path, (now.timestamp(), now.timestamp()))
+    except OSError as error:
+        # The answer is paid for, and sound without it.
+        logger.warning("The transcript %s could not be saved: %s", path, error.strerror)
 
 
 def without(secret: str, text: str) -> str:

@@ -224,6 +224,16 @@ def test_setting_a_key_reads_pages_again_without_reporting_the_new_wording(proje
     assert (set(events(project)), project.news()) == ({"First Live", "先行"}, [])
 
 
+def test_an_answer_is_kept_though_its_transcript_cannot_be(project, band, endpoint):
+    (project.folder / "data").mkdir()
+    (project.folder / "data" / "logs").touch()
+
+    run = project.crawl("discovery")
+
+    assert run["new_events"] == 1
+    assert "could not be saved" in run["log"]
+
+
 def test_read_asks_the_model_and_keeps_no_transcript(project, band, endpoint):
     result = project.listings("read", band.server.origin + band.spring.path, "--kind", "event").json
 
