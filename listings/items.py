@@ -125,8 +125,13 @@ class Announcement:
     action_url: str | None = None
     # The page says that it is closed, sold out or cancelled.
     closed: bool = False
-    # For a round: the positions, among the page's items, of the performances it is for.
+    # For a round, what it is for: positions among the page's items or, once stored, their ids.
     performances: tuple[int, ...] = ()
+
+    @property
+    def is_round(self) -> bool:
+        """Whatever is for a performance is one too, such as the sale of tickets for a stream."""
+        return self.event_type.is_round or bool(self.performances)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

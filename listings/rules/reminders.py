@@ -11,12 +11,12 @@ from listings.rules.event_dates import end_of, start_of
 def opening_and_deadline(
     event: Announcement, zone: ZoneInfo
 ) -> tuple[datetime | None, datetime | None]:
-    """Whatever has a deadline is a round, such as the sale of tickets for a stream."""
-    has_opening = event.event_type.is_round or (
+    """A model may give a sale another type and no performance. Its deadline is then its end."""
+    has_opening = event.is_round or (
         event.action_deadline is not None and event.end_date == event.action_deadline
     )
     opens = start_of(event.date, zone) if event.date and has_opening else None
-    deadline = event.action_deadline or (event.end_date if event.event_type.is_round else None)
+    deadline = event.action_deadline or (event.end_date if event.is_round else None)
     return opens, end_of(deadline, zone) if deadline else None
 
 

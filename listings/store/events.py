@@ -18,7 +18,7 @@ _MOMENTS = ("date", "end_date", "action_deadline")
 
 def announcement_of(row: Event) -> Announcement:
     values = {name: getattr(row, name) for name in _COLUMNS}
-    values["event_type"] = EventType(row.event_type)
+    values |= {"event_type": EventType(row.event_type), "performances": tuple(row.performance_ids)}
     return Announcement(**values)
 
 

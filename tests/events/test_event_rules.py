@@ -8,6 +8,9 @@ from listings.items import Announcement, EventType
 from listings.rules.event_change import performances_of, updated
 from listings.rules.event_dates import ends_at, watch_until
 from listings.rules.event_identity import Earlier, match
+from listings.rules.reminders import opening_and_deadline
+from listings.store import events
+from listings.store.models import Event
 from tests.support.band import jst
 
 HALF_A_YEAR = timedelta(days=180)
@@ -99,3 +102,14 @@ def test_a_round_belongs_to_the_day_it_names_or_else_to_all():
     page = [live("LIVE DAY1"), live("LIVE DAY2", 2), lottery("DAY2 先行"), lottery("2次先行")]
 
     assert [performances_of(event, page) for event in page] == [(), (), (1,), (0, 1)]
+
+
+@pytest.mark.parametrize("ends", [None, jst(4, 30)])
+def test_a_stored_sale_of_stream_tickets_is_reminded_of_as_the_dashboard_shows_it(ends):
+    sale = Announcement(
+        event_type=EventType.STREAMING, title="配信チケット", date=jst(4, 1), end_date=ends
+    )
+    row = Event(**events.columns(sale), performance_ids=[1])
+
+    assert row.is_round
+    assert opening_and_deadline(events.announcement_of(row), TOKYO) == (row.date, row.deadline)

@@ -84,7 +84,7 @@ class Event(Table):
 
     @property
     def is_round(self) -> bool:
-        """Whatever is for a performance is one too, such as the sale of tickets for a stream."""
+        """As `Announcement.is_round`."""
         return EventType(self.event_type).is_round or bool(self.performance_ids)
 
     @property
