@@ -35,7 +35,8 @@ def describe_finding(finding: Finding, title: str | None) -> str:
     elif isinstance(finding.new, dict) and (dates := _dates(finding.new)):
         detail = f" ({dates})"
     elif isinstance(finding.old, dict):
-        detail = f" ({', '.join(finding.old)})"
+        names = ("open again" if name == "ended" else name for name in finding.old)
+        detail = f" ({', '.join(names)})"
     return f"{finding.kind.replace('_', ' ')}{detail}: {name}"
 
 

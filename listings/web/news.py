@@ -137,12 +137,12 @@ class NewsItem:
     def _event_detail(self, old: dict[str, Any] | None, new: dict[str, Any]) -> str:
         # A round's end and its deadline are one fact.
         repeats = new.get("end_date") == new.get("action_deadline")
-        names = [name for name in new if not (name == "end_date" and repeats)]
+        names = [name for name in new if name != "ended" and not (name == "end_date" and repeats)]
         words = _ROUND_WORDS if self.change.event and self.change.event.is_round else {}
         if old is None:
             wanted = _MOMENTS if words else (*_MOMENTS, "venue")
             names = [name for name in names if new[name] and name in wanted]
-        facts = []
+        facts = ["Open again"] if "ended" in new else []
         for name in names:
             label = words.get(name) or f"{field_name(name).capitalize()}:"
             was = f"{_text(name, old[name])} → " if old and old.get(name) else ""
