@@ -15,7 +15,7 @@ from playhouse.schema_diff import diff_models
 from listings import store
 from listings.errors import UserError
 from listings.items import Advert
-from listings.store import due, event_pages, listings, models, pages, reports
+from listings.store import due, event_pages, health, listings, models, pages, reports
 from listings.store.browse import runs
 from listings.store.browse.listings import Criteria, Selection
 from listings.store.database import open_database
@@ -192,3 +192,16 @@ def test_new_cards_keep_the_pages_order_around_known_and_repeated_ones(opened):
     stored = [(change.id, change.listing_id, change.url) for change in reports.changes(1)]
     assert stored == [(news.change_id, news.listing, news.url) for news in outcome.news]
     assert len(stored) == 1199
+
+
+def test_a_source_stays_broken_until_a_run_has_ended_well(opened):
+    models.Run.update(status="blocked", message="HTTP 403").where(
+        models.Run.id == start_run("other").id
+    ).execute()
+    retry = start_run("other")
+
+    found = health.of_source("other")
+
+    assert (found.state, found.messages, found.latest) == ("blocked", ("HTTP 403",), [retry])
+    models.Run.update(status="finished").where(models.Run.id == retry.id).execute()
+    assert health.of_source("other").state == "ok"

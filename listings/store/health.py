@@ -15,21 +15,24 @@ class Health:
     # The last run of each job.
     latest: list[Run]
     since: datetime | None = None
-
-    @property
-    def messages(self) -> list[str]:
-        return list(dict.fromkeys(run.message for run in self.latest if run.message))
+    messages: tuple[str, ...] = ()
 
 
 def of_source(source: str) -> Health:
     latest = [run for job in JOBS if (run := runs.latest(source, job))]
-    failing = [run for run in latest if RunStatus(run.status).is_failure]
+    ended = list(filter(None, map(_last_word, latest)))
+    messages = tuple(dict.fromkeys(run.message for run in ended if run.message))
+    failing = [run for run in ended if RunStatus(run.status).is_failure]
     if not failing:
-        return Health("ok" if latest else "never run", latest)
+        return Health("ok" if latest else "never run", latest, None, messages)
     is_blocked = any(run.status == RunStatus.BLOCKED for run in failing)
-    return Health(
-        "blocked" if is_blocked else "broken", latest, min(map(runs.failing_since, failing))
-    )
+    since = min(map(runs.failing_since, failing))
+    return Health("blocked" if is_blocked else "broken", latest, since, messages)
+
+
+def _last_word(run: Run) -> Run | None:
+    """One that is still running has not mended anything yet."""
+    return runs.latest_ended(run.source, run.run_type) if run.status == RunStatus.RUNNING else run
 
 
 def broken_jobs(source: str) -> set[str]:

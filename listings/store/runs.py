@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, fields
 from datetime import datetime
+from typing import Any
 
 from peewee import fn
 
@@ -67,11 +68,11 @@ def fail_abandoned(site: str, own_lock: str, now: datetime) -> None:
 
 def latest(source: str, run_type: str) -> Run | None:
     """The last run that got its turn."""
-    query = Run.select().where(
-        Run.source == source, Run.run_type == run_type, Run.status != RunStatus.SKIPPED
-    )
-    run: Run | None = query.order_by(Run.id.desc()).first()
-    return run
+    return _newest(_of_job(source, run_type))
+
+
+def latest_ended(source: str, run_type: str) -> Run | None:
+    return _newest(_of_job(source, run_type).where(Run.status != RunStatus.RUNNING))
 
 
 def last_id(source: str) -> int:
@@ -80,11 +81,8 @@ def last_id(source: str) -> int:
 
 
 def previous_failed(source: str, run_type: str) -> bool:
-    """Whether the job's last run that came to an end was a failure."""
-    ended = Run.status.not_in([RunStatus.SKIPPED, RunStatus.RUNNING])
-    query = Run.select(Run.status).where(Run.source == source, Run.run_type == run_type, ended)
-    status = query.order_by(Run.id.desc()).limit(1).scalar()
-    return status is not None and RunStatus(status).is_failure
+    run = latest_ended(source, run_type)
+    return run is not None and RunStatus(run.status).is_failure
 
 
 def any_failed_since(source: str, moment: datetime) -> bool:
@@ -95,13 +93,22 @@ def any_failed_since(source: str, moment: datetime) -> bool:
 
 def failing_since(run: Run) -> datetime:
     """When the first of the failures that lead up to this run started."""
-    same_job = Run.select().where(
-        Run.source == run.source, Run.run_type == run.run_type, Run.status != RunStatus.SKIPPED
-    )
-    good = same_job.where(Run.status == RunStatus.FINISHED).order_by(Run.id.desc()).first()
+    same_job = _of_job(run.source, run.run_type)
+    good = _newest(same_job.where(Run.status == RunStatus.FINISHED))
     first: Run = same_job.where(Run.id > (good.id if good else 0)).order_by(Run.id).get()
     return first.started_at
 
 
 def tally(run: Run) -> Tally:
     return Tally(**{field.name: getattr(run, field.name) for field in fields(Tally)})
+
+
+def _of_job(source: str, run_type: str) -> Any:
+    return Run.select().where(
+        Run.source == source, Run.run_type == run_type, Run.status != RunStatus.SKIPPED
+    )
+
+
+def _newest(query: Any) -> Run | None:
+    run: Run | None = query.order_by(Run.id.desc()).first()
+    return run
