@@ -29,7 +29,7 @@ def status() -> None:
         click.echo(f"There are no sources in {config.sources} yet.")
     for source in sources:
         found = health.of_source(source.id) if has_database else Health("never run", [])
-        click.echo(f"{click.style(source.id, bold=True)}: {_headline(source, found)}")
+        click.echo(f"{click.style(source.id, bold=True)}: {_headline(source, found, config)}")
         if found.latest:
             _print_details(source, found, config)
             _print_budget(source, config)
@@ -38,11 +38,11 @@ def status() -> None:
         click.echo(f"{counted(waiting, 'alert')} not sent yet. Try `listings alerts send`.")
 
 
-def _headline(source: Source, found: Health) -> str:
+def _headline(source: Source, found: Health, config: Config) -> str:
     if not source.enabled:
         return "disabled"
     if found.since:
-        return click.style(f"{found.state} since {_when(found.since)}", fg="red")
+        return click.style(f"{found.state} since {_when(found.since, config)}", fg="red")
     return (
         click.style("ok", fg="green") if found.latest else "never run. Start with `listings run`."
     )
@@ -70,8 +70,9 @@ def _print_details(source: Source, found: Health, config: Config) -> None:
         ("Job", "Started", "Status", "Result", "Due again"),
         (
             (
-                *(run.run_type, _when(run.started_at), run.status),
-                *(describe_tally(runs.tally(run)), _due(schedule, run.run_type)),
+                *(run.run_type, _when(run.started_at, config), run.status),
+                describe_tally(runs.tally(run)),
+                _due(schedule, run.run_type) if source.enabled else "never",
             )
             for run in found.latest
         ),
@@ -104,5 +105,6 @@ def _due(schedule: Schedule, job: str) -> str:
     return f"in {span(due_at - schedule.now)}{reason}"
 
 
-def _when(moment: datetime) -> str:
-    return f"{moment.astimezone():%Y-%m-%d %H:%M} ({span(datetime.now(UTC) - moment)} ago)"
+def _when(moment: datetime, config: Config) -> str:
+    local = moment.astimezone(config.user_zone)
+    return f"{local:%Y-%m-%d %H:%M} ({span(datetime.now(UTC) - moment)} ago)"
