@@ -17,7 +17,7 @@ _SECTION = (
     r"|スケジュール|カレンダー|ニュース|お知らせ|メニュー|トップ|ホーム|情報|一覧|詳細|検索結果)"
 )
 # The name of a part of a site, not of an event.
-SECTION_NAME = any_of(rf"^\W?({_SECTION}\W{{0,3}}){{1,4}}$|一覧$|^events for |^20\d\d年\d\d?月$ ")
+SECTION_NAME = any_of(rf"^\W?({_SECTION}\W{{0,3}}){{1,4}}$|一覧$|^events for |^20\d\d年\d\d?月$")
 _SEPARATOR = re.compile(r" ?[|｜] ?| [-–—›»] | :: ")
 _DECORATION = any_of(
     r" ?のチケット(情報|購入|予約).*$",
