@@ -1,4 +1,4 @@
-"""Each kind of fault, inflicted on one or two commands. It returns whether it took effect."""
+"""Each kind of fault, inflicted on up to three commands. It returns whether it took effect."""
 
 import math
 import signal
@@ -10,7 +10,7 @@ from itertools import count
 from listings.demo.server import Reply
 from listings.items import JOBS
 from tests.faults.sabotage import sabotaged
-from tests.faults.storms import STORMS
+from tests.faults.storms import STORMS, not_found
 
 # The start of an SQL statement, and about how many such a job runs.
 _IN_A_COMMIT = (("COMMIT", 12), ('INSERT INTO "change"', 2), ("UPDATE listing", 4))
@@ -75,6 +75,14 @@ def storm(spoil, trial):
     trial.sites.meddle = meddle
     trial.run(trial.any_job())
     return bool(spoilt)
+
+
+def lasting_404(trial):
+    return _lasting(not_found, trial)
+
+
+def lasting_storm(trial):
+    return _lasting(trial.random.choice(STORMS), trial)
 
 
 def time_out(trial):
@@ -147,6 +155,21 @@ def _killed_at(trial, job, start, number):
     return command.code == -signal.SIGKILL
 
 
+def _lasting(spoil, trial):
+    """Every answer, for long enough that a listing could get all its strikes."""
+    spoilt = []
+
+    def meddle(call, reply):
+        spoilt.append(call)
+        return spoil(call, reply, trial.random)
+
+    trial.sites.meddle = meddle
+    for _ in range(3):
+        trial.world.now += timedelta(hours=7)
+        trial.run(trial.all_jobs)
+    return bool(spoilt)
+
+
 def _wrong_clock(trial, hours):
     trial.clock_error = timedelta(hours=hours)
     trial.run(trial.all_jobs)
@@ -164,6 +187,7 @@ _OTHERS = (
 )
 FAULTS = {
     **KILLS,
+    **{fault.__name__: fault for fault in (lasting_404, lasting_storm)},
     **{spoil.__name__: partial(storm, spoil) for spoil in STORMS},
     **{fault.__name__: fault for fault in _OTHERS},
 }
