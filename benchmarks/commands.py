@@ -29,7 +29,7 @@ class Cost:
     peak_megabytes: float
 
 
-def run(command: list[object], folder: Path) -> Cost:
+def run(command: list[object], folder: Path, *, failing_with: str | None = None) -> Cost:
     """Its output is left in the folder, as `output`."""
     environment = {
         name: value
@@ -47,8 +47,8 @@ def run(command: list[object], folder: Path) -> Cost:
             stderr=subprocess.PIPE,
             text=True,
         )
-    if done.returncode:
-        sys.exit(f"{command[0]} failed:\n{done.stderr[-3000:]}")
+    if bool(done.returncode) != bool(failing_with) or (failing_with or "") not in done.stderr:
+        sys.exit(f"{command[0]} did not end as it should:\n{done.stderr[-3000:]}")
     seconds, peak = done.stderr.split()[-2:]
     return Cost(float(seconds), int(peak) * _RSS_UNIT / 1e6)
 

@@ -20,9 +20,9 @@ def seconds_for(subject: Subject, page: Page) -> float:
         # Readers remember their last pages.
         fresh = replace(page, text=f"{page.text}<!--{repeat}-->")
         gc.collect()
-        started = time.perf_counter()
+        started = time.process_time()
         items = subject.read(fresh)
-        times.append(time.perf_counter() - started)
+        times.append(time.process_time() - started)
         if not items:
             sys.exit(f"Nothing was read on {page.url}, so its time would mean nothing.")
     return min(times)

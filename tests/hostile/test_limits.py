@@ -71,6 +71,16 @@ def test_event_lists_saved_files_and_add_are_held_to_the_limits(project, band):
         assert "Traceback" not in message
 
 
+def test_an_event_list_is_followed_no_further_than_its_limit(project, band):
+    band.page_size = 1
+    for slug in ("summer", "autumn"):
+        band.add(slug, f"MyBand {slug} LIVE")
+
+    run = project.crawl("discovery", event_list_pages=2)
+
+    assert (run["last_page_scraped"], "LISTINGS_EVENT_LIST_PAGES" in run["message"]) == (2, True)
+
+
 @pytest.mark.parametrize("name", SUBJECTS)
 def test_each_reader_counts_its_cards(name, monkeypatch):
     subject = SUBJECTS[name]
