@@ -24,23 +24,30 @@ class Model:
         """None if the model cannot tell."""
         if meaning.differ_in_fact(old, new):
             return False
-        likeness = self._compare(old, new)
-        return meaning.says_the_same(likeness) if likeness else None
+        if any(len(sentences(text)) > _MOST_SENTENCES for text in (old, new)):
+            return None
+        exchanges = meaning.exchanges(old, new)
+        if not all(gone and come for gone, come in exchanges):
+            return False
+        for gone, come in exchanges:
+            if (likeness := self._compare(gone, come)) is None:
+                return None
+            if not meaning.says_the_same(likeness):
+                return False
+        return True
 
     def likeness(self, one: str, other: str) -> float:
         """Up to 1, in any languages that the model knows."""
-        likeness = self._compare(one, other)
+        ours, theirs = (sentences(text)[:_MOST_SENTENCES] for text in (one, other))
+        likeness = self._compare(ours, theirs) if ours and theirs else None
         return meaning.overall(likeness) if likeness else 0
 
-    def _compare(self, one: str, other: str) -> meaning.Likeness | None:
-        """Sentence by sentence, since a model reads only the start of a long text."""
-        texts = sentences(one), sentences(other)
-        if not all(0 < len(text) <= _MOST_SENTENCES for text in texts):
-            return None
+    def _compare(self, *passages: list[str]) -> meaning.Likeness | None:
+        """Passage by passage, since a model reads only the start of a long text."""
         with self._in_use:
             if self._encoder is None:
                 return None
-            ours, theirs = (self._encoder.encode(t, show_progress_bar=False) for t in texts)
+            ours, theirs = (self._encoder.encode(p, show_progress_bar=False) for p in passages)
             return list(self._encoder.similarity(ours, theirs).tolist())
 
     @cached_property
@@ -48,7 +55,9 @@ class Model:
         """None if it cannot be had. That is no reason to lose a crawl."""
         try:
             from sentence_transformers import SentenceTransformer
+            from transformers.utils.logging import disable_progress_bar
 
+            disable_progress_bar()
             return SentenceTransformer(self._name)
         except Exception as error:
             reason = str(error).partition("\n")[0]

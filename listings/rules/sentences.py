@@ -20,6 +20,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(caseless(text))
 
 
+def is_short(word: str) -> bool:
+    """Articles and prepositions. A Chinese character is a whole word."""
+    return len(word) < 4 and word < "\u3400"
+
+
 def figures(text: str) -> set[Decimal]:
     """Equal however a language groups thousands and marks decimals."""
     found = _FIGURE.findall(caseless(text.replace("²", "")))

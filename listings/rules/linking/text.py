@@ -7,7 +7,7 @@ from functools import cached_property
 
 from listings.items import Advert
 from listings.rules.keywords import caseless
-from listings.rules.sentences import figures, sentences, words
+from listings.rules.sentences import figures, is_short, sentences, words
 
 _LONGEST = 8000
 _MOST_SENTENCES = 40
@@ -101,7 +101,7 @@ class Text:
 
     def stems(self, without: set[Sentence]) -> set[str]:
         kept = (word for s in self.sentences if s not in without for word in s.text.split(" "))
-        return {word[:_STEM] for word in kept if not word.isdigit() and not _is_short(word)}
+        return {word[:_STEM] for word in kept if not word.isdigit() and not is_short(word)}
 
     def figures(self, without: set[Sentence]) -> set[Decimal]:
         left_out = {self.sentences.get(sentence) for sentence in without}
@@ -119,8 +119,3 @@ class Text:
 
 def _units(text: str) -> list[str]:
     return [western or japanese for western, japanese in _UNIT.findall(text)]
-
-
-def _is_short(word: str) -> bool:
-    """Articles and prepositions. A Chinese character is a whole word."""
-    return len(word) < 4 and word < "\u3400"
