@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.band import Band
 from tests.support.baselines import Baselines
+from tests.support.forks import WITHOUT_A_MODEL
 from tests.support.memory import folder_in_memory
 from tests.support.portal import Site
 from tests.support.postgres import PostgresServer, programs_folder
@@ -21,6 +22,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    os.environ.update(WITHOUT_A_MODEL)
     if folder := folder_in_memory():
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", folder)
     config.addinivalue_line("markers", "both_databases: run it on SQLite and on PostgreSQL")

@@ -172,7 +172,6 @@ def test_the_demo_finds_all_that_its_portal_did_and_leaves_nothing(project):
 
     assert result.code == 0, result.err
     assert "0 missed, and 0 false" in result.out
-    assert all(
-        word in result.out for word in ("new at", "price drop", "edited", "removed", "skipped")
-    )
+    for word in ("new at", "price drop", "edited", "removed", "relisted", "skipped"):
+        assert word in result.out
     assert [path.name for path in project.folder.iterdir()] == ["scrapy.cfg"]

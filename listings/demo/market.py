@@ -1,7 +1,7 @@
 """The ground truth: which flats are on offer, and everything that happened to them."""
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -62,7 +62,7 @@ class Market:
         """A flat that has a page and is not in the results."""
         rooms, street = self.random.randint(1, 5), self.random.choice(_STREETS)
         sqm = 18 + rooms * self.random.randint(16, 26)
-        flat_id = str(4_100_001 + len(self.by_id))
+        flat_id = self._next_id()
         flat = self.by_id[flat_id] = Flat(
             id=flat_id,
             title=f"{self.random.choice(_QUALITIES)} {rooms}-room flat on {street} Street",
@@ -89,6 +89,14 @@ class Market:
         self.live.remove(flat)
         self.history.append((ChangeKind.REMOVED, flat.id))
 
+    def relist(self, removed: Flat, price: Decimal | int) -> Flat:
+        """The same flat, as a new advert."""
+        flat = replace(removed, id=self._next_id(), price=Decimal(price), modified_at=_now())
+        self.by_id[flat.id] = flat
+        self.live.insert(0, flat)
+        self.history += [(ChangeKind.NEW, flat.id), (ChangeKind.RELISTED, flat.id)]
+        return flat
+
     def bump(self, flat: Flat) -> None:
         self.live.remove(flat)
         self.live.insert(0, flat)
@@ -106,3 +114,6 @@ class Market:
         self.bump(chosen[-1])
         for _ in range(arrivals):
             self.add()
+
+    def _next_id(self) -> str:
+        return str(4_100_001 + len(self.by_id))

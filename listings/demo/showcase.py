@@ -27,7 +27,7 @@ class Showcase(Portal):
 
 class _PlacedLayout(Layout):
     def node(self, flat: Flat, *, is_card: bool) -> dict[str, Any]:
-        node, chance = super().node(flat, is_card=is_card), random.Random(flat.id)
+        node, chance = super().node(flat, is_card=is_card), random.Random(flat.address)
         north, east = (round(chance.gauss(centre, 0.015), 5) for centre in _TOWN_CENTRE)
         node["about"]["geo"] = {"@type": "GeoCoordinates", "latitude": north, "longitude": east}
         return node

@@ -54,6 +54,8 @@ class Story:
         self._tour.rounds = [open_lottery]
         # Its seller keeps cutting the price and rewording the advert.
         self._bargain = self.market.live[0]
+        # Its seller deletes the advert, and later posts it again as new.
+        self._comeback = self.market.live[1]
         self._servers = ExitStack()
 
     def __enter__(self) -> Self:
@@ -90,6 +92,7 @@ class Story:
             "LISTINGS_SOURCES": str(self.folder / "sources.yaml"),
             "LISTINGS_DATA_DIR": str(self.folder),
             "LISTINGS_DATABASE_URL": None,
+            "LISTINGS_SEMANTIC_MODEL": "off",
             "DOWNLOAD_DELAY": 0,
             "AUTOTHROTTLE_ENABLED": False,
             "HTTPPROXY_ENABLED": False,
@@ -99,6 +102,8 @@ class Story:
         for day in range(DAYS):
             for hour in _ROUND_HOURS:
                 clock.move_to(self.start + timedelta(days=day, hours=hour))
+                if hour == 0 and day == _BUSY_DAYS[0]:
+                    self.market.remove(self._comeback)
                 if hour == 0 and day in _BUSY_DAYS:
                     self.market.pass_day(arrivals=3, repricings=2, edits=1, removals=2)
                 if hour == 0 and day == _SALE_ANNOUNCED_ON:
@@ -115,6 +120,7 @@ class Story:
     def _end_with_news(self) -> None:
         """So that the dashboard's first page, which looks back one day, has some."""
         self.market.pass_day(arrivals=3, repricings=2, edits=0, removals=0)
+        self.market.relist(self._comeback, round(int(self._comeback.price or 0) * 95 // 100, -3))
         *kept, _ = (self._bargain.description or "").split(". ")
         self.market.rewrite(self._bargain, ". ".join([*kept, "The owner needs a quick sale."]))
         self._tour.rounds.append(Round("一般発売", self._day(DAYS + 9), self._day(90)))

@@ -66,7 +66,8 @@ def _exchanged_words(
 ) -> Iterator[Exchange]:
     for _, start, end, their_start, their_end in diff.get_opcodes():
         old, new = ours[start:end], theirs[their_start:their_end]
-        is_telling = any(not is_short(w) and (w in ours) != (w in theirs) for w in (*old, *new))
+        differing = [word for word in (*old, *new) if (word in ours) != (word in theirs)]
+        is_telling = differing and ((old and new) or not all(map(is_short, differing)))
         if is_telling and not _is_respelling("".join(old), "".join(new)):
             yield [" ".join(old)] if old else [], [" ".join(new)] if new else []
 

@@ -27,7 +27,7 @@ def commit(record, source="flats"):
         site=run.site,
         reader=SNAPSHOT.reader,
         now=NOW,
-        config=Config(),
+        config=Config(LISTINGS_SEMANTIC_MODEL="off"),
         alert_rules=(),
     )
     commit_page(record, context)

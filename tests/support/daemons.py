@@ -10,6 +10,8 @@ from pathlib import Path
 
 import psutil
 
+from tests.support.forks import WITHOUT_A_MODEL
+
 PROGRAMS = Path(sys.executable).parent
 _PATIENCE_SECONDS = 180
 
@@ -85,6 +87,7 @@ class Daemons:
             "PYTHONPATH": str(Path(__file__).with_name("clock")),
             "CLOCK_FILE": str(self._clock),
             "LISTINGS_DATABASE_URL": self._project.database_url or "",
+            **WITHOUT_A_MODEL,
         }
         self._started.append(Daemon(argv, folder or self._project.folder, environment))
         return self._started[-1]

@@ -14,6 +14,8 @@ import time_machine
 processes = multiprocessing.get_context("forkserver")
 processes.set_forkserver_preload([__name__, "tests.support.exporter", "tests.support.preloaded"])
 _TIMEOUT = 600
+# So that only its own tests differ where the semantic extra is installed.
+WITHOUT_A_MODEL = {"LISTINGS_SEMANTIC_MODEL": "off"}
 
 
 def enter(folder, environment):
@@ -21,7 +23,7 @@ def enter(folder, environment):
     for name in list(os.environ):
         if name.startswith(("LISTINGS_", "OPENAI_")) or name.lower().endswith("_proxy"):
             del os.environ[name]
-    os.environ.update(environment)
+    os.environ.update(WITHOUT_A_MODEL | environment)
 
 
 def run_program(argv):
