@@ -43,7 +43,7 @@ def commit(folder: Path, entry: dict, now: datetime, config: Config) -> None:
         listing_ids = visit.show(reading.items)
         if reading.kind is PageKind.DETAIL:
             visit.commit(detail_page(listing_ids[0], reading.items[0]))
-        visit.end_walk()
+        visit.settle()
 
 
 def print_links() -> None:

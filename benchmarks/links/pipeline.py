@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from listings import semantic
+from listings.alert_rules import AlertRule
 from listings.config import Config, setting_defaults
 from listings.items import SWEEP, Advert, PageKind, Reading, RunStatus, Snapshot, Tally
 from listings.pipelines.commit import commit_page
@@ -54,7 +55,10 @@ class StillShown(PropertyRecord):
 class Visit:
     """One run of one source."""
 
-    def __init__(self, source: Source, now: datetime, config: Config) -> None:
+    def __init__(
+        self, source: Source, now: datetime, config: Config, alert_rules: Sequence[AlertRule] = ()
+    ) -> None:
+        self._alert_rules = alert_rules
         self._source, self._began, self._now, self._config = source, now, now, config
         # Plain statements, since `store.runs` would take half of a simulation's time.
         run = {"run_type": SWEEP, "source": source.id, "site": site_of(source.url)}
@@ -77,7 +81,7 @@ class Visit:
             reader=_READER,
             now=self._now,
             config=self._config,
-            alert_rules=(),
+            alert_rules=self._alert_rules,
         )
         commit_page(record, context)
         return context.outcome
@@ -96,9 +100,12 @@ class Visit:
         return [entry.listing_id for entry in self.commit(page).entries]
 
     def end_walk(self) -> None:
-        """As a sweep ends, but without the requests that ask whether a predecessor is gone."""
         progress.of_source(self._source.id, self._source.url)
         progress.update(self._source.id, walked_at=self._began)
+        self.settle()
+
+    def settle(self) -> None:
+        """As a run ends, but without the requests that ask whether a predecessor is gone."""
         model = semantic.model_of(self._config)
         for listing_id in lookalikes.due(site_of(self._source.url), is_backlog=False, limit=10**6):
             linker = Linker.of(listing_id)

@@ -70,7 +70,7 @@ class Subject:
     def _wants(self, rule: AlertRule, finding: Finding) -> bool:
         if finding.kind in (ChangeKind.REMOVED, ChangeKind.RETURNED):
             # The property is on the market while any of its adverts is.
-            return rule.wants(finding.kind) and not self._known_twins(rule)
+            return rule.wants(finding.kind) and all(t.is_removed for t in self._known(rule))
         if finding.kind is not ChangeKind.PRICE_DROP:
             return rule.wants(finding.kind)
         best = cheapest(self._advert, self._known_twins(rule))
@@ -101,11 +101,14 @@ class Subject:
         return remarks_on(self._standing, judged.unknown)
 
     def _known_twins(self, rule: AlertRule) -> list[Spell]:
-        """The property's other live adverts, but for those that the rule would not have shown."""
+        return [twin for twin in self._known(rule) if not twin.ended_at]
+
+    def _known(self, rule: AlertRule) -> list[Spell]:
+        """The property's other adverts, but for those that the rule would not have shown."""
         return [
             twin
             for twin in self._spells.values()
-            if twin.listing_id != self._row.id and not twin.ended_at
+            if twin.listing_id != self._row.id
             if rule.covers(*self._sources[twin.listing_id])
             if judge(rule, twin.advert, is_complete=twin.is_complete).passes
         ]

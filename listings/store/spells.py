@@ -34,6 +34,7 @@ def of_property(listing_id: int) -> list[Spell]:
             listed_at=listed_at(row),
             first_seen_at=row.first_seen_at,
             ended_at=ends[row.id],
+            is_removed=not row.is_active,
         )
         for row in rows
     ]

@@ -20,7 +20,7 @@ def scarcity(density: float | None) -> Iterator[Clue]:
 
 
 def timing(ours: Traits, theirs: Traits) -> Iterator[Clue]:
-    older, newer = (ours, theirs) if ours.id < theirs.id else (theirs, ours)
+    older, newer = ours.in_order_with(theirs)
     if not newer.is_arrival:
         return
     if older.ended_at:

@@ -62,7 +62,7 @@ class Crowd:
 
     def meet(self, others: Sequence[Traits]) -> None:
         ours = self._traits
-        elsewhere = [other for other in others if places_conflict(ours, other)]
+        elsewhere = [other for other in others if _is_in_another_building(ours, other)]
         boilerplate = {sentence for other in elsewhere for sentence in other.text.sentences}
         self._strangers |= (apart := {other.id for other in elsewhere})
         for other in others:
@@ -113,6 +113,13 @@ class Crowd:
                 if count >= least:
                     found[other_id] = found.get(other_id, 0) + count / len(keys)
         return sorted(found, key=found.__getitem__, reverse=True)
+
+
+def _is_in_another_building(ours: Traits, theirs: Traits) -> bool:
+    """Another district's name settles it only for an advert that is another flat anyway."""
+    one, other = ours.place, theirs.place
+    may_be_near = one.is_on_street_of(other) or one.is_within(other) or other.is_within(one)
+    return places_conflict(ours, theirs) or (units_conflict(ours, theirs) and not may_be_near)
 
 
 def _has_one_template(ours: Traits, theirs: Traits, boilerplate: set[Sentence]) -> bool:

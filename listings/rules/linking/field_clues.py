@@ -11,7 +11,7 @@ _DEAREST, _CHEAPEST = 1.35, 0.6
 
 def field_clues(ours: Traits, theirs: Traits) -> list[Clue]:
     found = [*size_clues(ours.size, theirs.size), *_place(ours, theirs)]
-    older, newer = (ours, theirs) if ours.id < theirs.id else (theirs, ours)
+    older, newer = ours.in_order_with(theirs)
     if older.prices and newer.prices:
         found.append(price_clue(newer.prices, older.prices))
     if _has_rooms_for_bedrooms(ours, theirs) or _has_rooms_for_bedrooms(theirs, ours):

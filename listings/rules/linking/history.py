@@ -26,6 +26,8 @@ class Spell:
     listed_at: datetime
     first_seen_at: datetime
     ended_at: datetime | None
+    # It takes more evidence than an end does.
+    is_removed: bool
 
     def price_to_compare_with(self, advert: Advert) -> Decimal | None:
         """In that advert's currency. None if one is with VAT and the other without."""

@@ -78,10 +78,8 @@ def _needed(
     if is_series and own_words < _WORDS_OF_ITS_OWN:
         if shared.reference:
             return ENOUGH
-        is_twin = (
-            ours.site != theirs.site and is_one_floor and shared_price(ours.prices, theirs.prices)
-        )
-        return ENOUGH if not is_beside and (is_twin or (shared.photos and is_one_floor)) else None
+        may_be_one = is_one_floor and not is_beside and _may_be_one_unit(ours, theirs, shared)
+        return ENOUGH if may_be_one else None
     if is_beside:
         is_one_advert = is_one_floor and shared.photos
         is_doubtful = is_new_build or (may_be_units(ours, theirs) and not is_one_advert)
@@ -91,6 +89,16 @@ def _needed(
         if is_new_build and not (is_one_floor or shared_price(ours.prices, theirs.prices))
         else ENOUGH
     )
+
+
+def _may_be_one_unit(ours: Traits, theirs: Traits, shared: Shared) -> bool:
+    """A developer who has sold a unit offers the next one like it, but not for less."""
+    older, newer = ours.in_order_with(theirs)
+    has_followed = older.ended_at and older.ended_at <= newer.first_seen_at
+    if has_followed or ours.site == theirs.site:
+        is_cut = older.prices and newer.prices and newer.prices[0] <= older.prices[-1] - 1
+        return bool(shared.photos and is_cut)
+    return bool(shared.photos or shared_price(ours.prices, theirs.prices))
 
 
 def may_be_units(ours: Traits, theirs: Traits) -> bool:

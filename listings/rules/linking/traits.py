@@ -64,9 +64,13 @@ class Traits:
     def photos(self) -> frozenset[str]:
         return frozenset(map(_photo_name, self.advert.image_urls[:_MOST_PHOTOS]))
 
+    def in_order_with(self, other: "Traits") -> tuple["Traits", "Traits"]:
+        """The older first."""
+        return (self, other) if self.id < other.id else (other, self)
+
     def stood_beside(self, other: "Traits") -> bool:
         """Whether one site offered both at once, as it does a building's identical units."""
-        older, newer = (self, other) if self.id < other.id else (other, self)
+        older, newer = self.in_order_with(other)
         has_ended = older.ended_at and older.ended_at <= newer.first_seen_at + _HANDOVER
         return self.site == other.site and not has_ended
 

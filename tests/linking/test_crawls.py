@@ -1,0 +1,56 @@
+"""Relistings and twins through the real spiders."""
+
+import pytest
+
+from listings.demo.market import Market
+from listings.demo.server import Reply
+
+
+@pytest.mark.both_databases
+def test_a_repost_is_one_alert_before_any_sweep_has_missed_the_old_advert(project, hook, portal):
+    site = portal(size=15, page_size=2)
+    project.crawl("discovery")
+    old = site.flats[-1]
+    site.market.remove(old)
+    project.advance(hours=2)
+    new = site.market.relist(old, old.price * 95 / 100)
+    site.asked()
+
+    run = project.crawl("discovery")
+
+    assert site.asked()[1] == [new.id, old.id]
+    [message] = hook.take()
+    assert message.startswith("Relisted: ")
+    assert "5% cheaper" in message
+    assert project.kinds() == ["new", "relisted"]
+    stored = project.stored()
+    assert stored[new.id]["property_id"] == stored[old.id]["id"]
+    assert [item["property_id"] for item in run["feed"]][-1] == stored[old.id]["id"]
+
+
+def test_a_likely_match_whose_page_fails_is_still_told(project, hook, site):
+    old = site.flats[-1]
+    site.market.remove(old)
+    new = site.market.relist(old, old.price)
+    site.adverts[new.id] = Reply(status=500)
+
+    project.listings("run", RETRY_ENABLED=False)
+
+    assert len(hook.take()) == 1
+
+
+def test_a_second_portal_with_the_same_flats_brings_only_the_cheaper_one(
+    project, hook, site, portal
+):
+    other = portal(size=1, host="127.0.0.2")
+    other.market.live[:] = [Market(seed=1).invent()]
+    project.watch(site.source(), other.source("other"))
+    project.crawl("discovery")
+    same, cheaper = site.flats[2:4]
+    other.market.relist(same, same.price)
+    other.market.relist(cheaper, cheaper.price - 5000)
+
+    project.crawl("discovery")
+
+    assert hook.headings() == ["Cheaper elsewhere"]
+    assert project.kinds() == ["new", "new"]

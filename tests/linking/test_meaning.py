@@ -1,0 +1,46 @@
+"""What is put to the model, and what is decided without it."""
+
+import pytest
+
+from listings.rules import meaning
+from listings.semantic import Model
+
+OLD = "The flat is furnished and has a lift. The fee is 1,200 EUR a year. Heating is by gas."
+
+
+@pytest.fixture
+def no_model(tmp_path):
+    return Model(str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("1,200", "1,300"),
+        ("a year", "a year since 2021"),
+        ("has a lift", "has no lift"),
+        ("furnished", "unfurnished"),
+        ("a lift", "a lift and a sitting tenant"),
+        ("by gas.", "by gas. It is reserved."),
+        (" Heating is by gas.", ""),
+    ],
+)
+def test_a_changed_figure_a_denial_or_an_addition_is_never_a_rewording(no_model, old, new):
+    assert no_model.is_rewording(OLD, OLD.replace(old, new)) is False
+    assert no_model.is_rewording(OLD.replace(old, new), OLD) is False
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        OLD.replace("furnished", "furnshed"),
+        OLD.replace("The flat", "Flat").upper().replace(". ", "!\n"),
+        "Heating is by gas. The flat is furnished and has a lift. The fee is 1,200 EUR a year.",
+    ],
+)
+def test_spelling_case_and_order_are_rewordings(no_model, new):
+    assert no_model.is_rewording(OLD, new) is True
+
+
+def test_only_the_words_that_changed_are_compared():
+    assert meaning.exchanges(OLD, OLD.replace("gas", "oil")) == [(["gas"], ["oil"])]
