@@ -29,3 +29,8 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[all,dev]"
 	touch .venv/installed $@
+
+# PyTorch is large, so `make test` does without it and skips the real model's tests.
+.venv/semantic-installed: .venv/dev-installed
+	$(BIN)/pip install --quiet torch==2.13.0 --editable ".[all,dev,semantic]"
+	touch $@
