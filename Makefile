@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-postgres lint install
+.PHONY: demo test test-postgres lint check-install install
 
 demo: install
 	$(BIN)/listings demo
@@ -17,6 +17,9 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-install:
+	PYTHON=$(PYTHON) .ci/check-install wheel
 
 install: .venv/installed
 
