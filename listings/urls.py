@@ -36,7 +36,8 @@ def absolute_url(base: str, link: object) -> str | None:
 
 def _check_sendable(parts: SplitResult) -> None:
     """Raises ValueError for a host that none can be, or for half of a surrogate pair."""
-    url = urlunsplit(parts)
+    # With a path, since spaces and control characters at an address's very end are overlooked.
+    url = urlunsplit(parts._replace(path=parts.path or "/"))
     url.encode()
     if not _PLAIN_HOST.fullmatch(parts.netloc.removesuffix(f":{parts.port}")):
         _as_sent(url)
@@ -64,7 +65,8 @@ def site_of(url: str) -> str:
     parts = urlsplit(url)
     if not parts.netloc.isascii():
         parts = _as_sent(url)
-    host = (parts.hostname or "").removeprefix("www.")
+    host = parts.hostname or ""
+    host = host.removeprefix("www.") or host
     return host if parts.port in (None, 80, 443) else f"{host}:{parts.port}"
 
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +21,7 @@ from listings.readers.events.reader import EventReader
 from listings.readers.page import Page
 from listings.readers.values import moments, numbers, prices, rooms, sizes
 from listings.rules.fingerprint import digest
+from listings.rules.limits import PastLimit
 from listings.sources import SourcesFile
 from listings.spans import parse_span
 from listings.urls import absolute_url, first_page, is_sent_home, site_of, url_key, without_tracking
@@ -84,6 +85,13 @@ def yaml_files(text):
                 load(path)
 
 
+@contextmanager
+def _or_refused():
+    with suppress(PastLimit):
+        yield
+
+
+@_or_refused()
 def property_pages(text):
     reader = AutomaticReader()
     page = Page(SITE + ("/search", "/flat/7654321")["7654321" in text], text)
@@ -100,6 +108,7 @@ def property_pages(text):
         _check_address(reading.next_url)
 
 
+@_or_refused()
 def event_pages(text):
     reader, page = EventReader(ZONES[0]), Page(f"{SITE}/events/spring/", text)
     digest(reader.list_fingerprint(page), reader.event_fingerprint(page))

@@ -7,19 +7,24 @@ import pytest
 from listings.errors import UserError
 from listings.readers.values.moments import iso_moment
 from listings.sources import SourcesFile
-from listings.urls import absolute_url
+from listings.urls import absolute_url, site_of
 from tests.invariants import parsers
 from tests.readers.automatic.pages import card, ids, json_ld, read, results
 
 
 @pytest.mark.parametrize(
-    "link", ["http://a\x16b/", "//a b/", "//1.2.3.999/", "//a%2Fb/", "/\ud800"]
+    "link", ["http://a\x16b/", "//a b/", "//1.2.3.999/", "//a%2Fb/", "/\ud800", "//a\0", "//a #"]
 )
 def test_a_link_that_no_request_can_carry_is_no_link(link):
     assert absolute_url(parsers.SITE, link) is None
 
 
-def test_such_a_link_costs_only_its_own_card():
+def test_a_link_that_was_cut_off_after_www_still_names_a_site():
+    assert site_of("https://www./flat/1") == "www."
+    parsers.urls("//www.")
+
+
+def test_a_broken_link_costs_only_its_own_card():
     broken = card(2, href="https://www.homes .example/flat/7100402")
 
     assert ids(read(results(card(1), broken, card(3), card(4)))) == [
