@@ -15,7 +15,7 @@ class Reader(ABC):
     hosts: tuple[str, ...] = ()
     # Raise it whenever the same page would now be read differently: pages are then read
     # again, and the differences are not reported as changes.
-    version: int | str = 1
+    version: int | str = 2
     # For sites that declare none, or the wrong one.
     encoding: str | None = None
     # Added to the message when robots.txt refuses a search.

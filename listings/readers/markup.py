@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from unicodedata import normalize
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
@@ -112,7 +113,8 @@ def one_line(text: object) -> str | None:
     """Text with its white space collapsed, or None if there is none."""
     if not isinstance(text, str):
         return None
-    return " ".join(_INVISIBLE_CHARACTERS.sub("", text).split()) or None
+    # Text that was pasted on a Mac can have its accents as characters of their own.
+    return " ".join(normalize("NFC", _INVISIBLE_CHARACTERS.sub("", text)).split()) or None
 
 
 def plain_text(text: object) -> str | None:

@@ -1,10 +1,14 @@
 """Pages in older encodings read right, however the site declares that, and if it does not."""
 
+from unicodedata import normalize
+
 import pytest
 from scrapy.http import HtmlResponse
 
 from listings.demo.server import Reply
 from listings.middlewares.decoding import page_of
+from listings.readers.automatic.reader import AutomaticReader
+from listings.readers.page import Page
 from tests.support.layouts import PlainLayout
 
 # The name that sites give, what they really send under it, and an advert's title.
@@ -71,3 +75,15 @@ def test_a_crawl_and_a_saved_page_give_the_same_letters(project, portal, name, c
     stored = {item["external_id"]: (item["title"], item["description"]) for item in feed}
     assert stored == {flat.id: (flat.title, flat.description) for flat in site.flats}
     assert [item["title"] for item in saved] == [flat.title for flat in site.flats]
+
+
+def test_accents_that_are_characters_of_their_own_read_like_joined_ones():
+    html = (
+        "<h1>Schöne Wohnung 7654321</h1><p>Kaufpreis: 250.000 €</p>"
+        "<dl><dt>Grundstücksfläche</dt><dd>900 m²</dd><dt>Wohnfläche</dt><dd>72 m²</dd></dl>"
+    )
+    page = Page("https://homes.example/flat/7654321", normalize("NFD", html))
+
+    (advert,) = AutomaticReader().read(page, {}).items
+
+    assert (advert.title, advert.sqm_total) == ("Schöne Wohnung 7654321", 72)

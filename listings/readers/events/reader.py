@@ -20,7 +20,7 @@ _FINGERPRINT_DAY = date(2028, 1, 1)
 class EventReader:
     name: str = "events"
     # Raise it whenever the same page would now be read differently.
-    version: int = 3
+    version: int = 4
 
     def __init__(self, timezone: ZoneInfo) -> None:
         self.timezone = timezone
