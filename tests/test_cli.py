@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 from datetime import datetime
 from pathlib import Path
@@ -150,10 +151,17 @@ def test_init_starts_a_project_and_overwrites_nothing(project):
 
     assert project.listings("init").code == 0
     assert project.scrapy("list").out.split() == ["discovery", "sweep", "verification"]
-    assert "no source is enabled" in project.listings("run").err
+    assert re.search("no source is enabled .* `listings add URL`", project.listings("run").err)
     project.watch({"id": "mine", "url": "https://example.com/"})
     project.listings("init")
     assert "mine: never run" in project.listings("status").out
+
+
+def test_the_help_cuts_no_description_short(project):
+    commands = project.listings("--help").out.partition("Commands:")[2]
+
+    assert "sources.yaml." in commands
+    assert "..." not in commands
 
 
 def test_the_shipped_sources_are_valid(project):

@@ -41,7 +41,10 @@ class _Commands(click.Group):
             name = cmd_name.replace("-", "_")
             with loading():
                 module = import_module(f"{__name__}.{name}")
-            self.add_command(settings_option(getattr(module, name)))
+            command = settings_option(getattr(module, name))
+            # Click would cut it off at the end of the line.
+            command.short_help = command.help.partition("\n")[0]
+            self.add_command(command)
         return self.commands.get(cmd_name)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -58,6 +58,8 @@ def _summarise(crawlers: Sequence[Crawler]) -> bool:
     spiders = [crawler.spider for crawler in crawlers if isinstance(crawler.spider, JobSpider)]
     results = [result for spider in spiders for result in spider.runner.results]
     click.echo(err=True)
+    if firsts := ", ".join(sorted({job.source.id for job, _ in results if job.added_to_baseline})):
+        click.echo(f"This is the baseline of {firsts}: only later changes are news.\n", err=True)
     print_table(
         ("Source", "Job", "Status", "Result"),
         (

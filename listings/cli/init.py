@@ -1,5 +1,6 @@
 """`listings init`."""
 
+import shlex
 from importlib.resources import files
 from pathlib import Path
 
@@ -23,4 +24,7 @@ def init(folder: Path) -> None:
                 click.echo(f"Created {path}", err=True)
     except OSError as error:
         raise UserError(f"Cannot write {error.filename}: {error.strerror}.") from None
-    click.echo("Next: `listings add URL` with a search's address, then `listings run`.", err=True)
+    enter = "" if folder.samefile(".") else f"`cd {shlex.quote(str(folder))}`, "
+    click.echo(
+        f"Next: {enter}`listings add URL` with a search's address, then `listings run`.", err=True
+    )

@@ -29,7 +29,8 @@ def run(source: str | None, force: bool, due: bool) -> None:
     file = SourcesFile(config.sources)
     sources = file.select(source)
     if not sources:
-        click.echo(f"Nothing to do: no source is enabled in {config.sources}.", err=True)
+        hint = "Add one with `listings add URL`."
+        click.echo(f"Nothing to do: no source is enabled in {config.sources}. {hint}", err=True)
     elif due:
         sys.exit(0 if _run_due(file, source, config) else 1)
     else:

@@ -1,17 +1,21 @@
 """`listings watch`."""
 
 import asyncio
+import logging
 from contextlib import closing
 
 import click
 
 from listings.cli.settings import overrides
 from listings.cli.unattended import prepare
+from listings.scheduling.agenda import due_tasks
 from listings.scheduling.processes import Processes
 from listings.scheduling.scrapyd import Scrapyd
 from listings.scheduling.watch import Launcher
 from listings.scheduling.watch import watch as keep_watching
 from listings.scheduling.watcher import Watcher
+
+logger = logging.getLogger(__name__)
 
 
 @click.command()
@@ -23,4 +27,6 @@ def watch(scrapyd: str | None) -> None:
         Processes(overrides()) if scrapyd is None else Scrapyd(scrapyd, overrides())
     )
     with closing(Watcher(config)) as watcher:
+        if not due_tasks(watcher.sources, config):
+            logger.info("Nothing is due yet. `listings status` says when each job is.")
         asyncio.run(keep_watching(watcher, launcher))

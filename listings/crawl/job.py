@@ -85,6 +85,7 @@ class Job:
         self.purse = Purse(self.source.id, per_day, is_planned=self.is_planned) if per_day else None
         self.site = site_of(self.source.url)
         self.tally = Tally()
+        self.added_to_baseline = False
         self.started_at = datetime.now(UTC)
         # Asked before this run becomes the latest.
         self._may_follow_the_future = future.may_be_stored(self.source.id, self.started_at)
@@ -241,6 +242,7 @@ class Job:
         self.tally.new_events += len(outcome.new_events)
         self.tally.updated_events += len(outcome.updated_events)
         self.tally.ended_events += len(outcome.ended_events)
+        self.added_to_baseline |= any(news.finding.baseline for news in outcome.news)
         runs.save_tally(self.run_id, self.tally)
 
     def _log(self, outcome: Outcome) -> None:

@@ -50,6 +50,7 @@ def test_edits_are_followed_a_broken_one_is_not_and_sigterm_stops_cleanly(projec
     project.listings("run")
     watch = daemons.listings("watch")
     watch.await_log("Watching 1 source")
+    watch.await_log("Nothing is due yet")
 
     (project.folder / "sources.yaml").write_text("sources:\n  - id: first\n    ulr: oops\n")
     watch.await_log("line 3")
