@@ -77,6 +77,7 @@ def test_it_is_useful_from_nothing_through_one_day_to_a_year(town, visitor, cloc
     row = town.add(100_000, sqm_total=None)
     clock.move_to(on(0.1))
     assert table(visitor) == ["– 1 0 0 0% 0 days"]
+    assert visitor.texts("/market", "#removals p") == ["None in this period."]
     assert visitor.texts("/market?deal=rent", ".empty h2") == ["This source has no such adverts"]
 
     town.remove(row, day=100)

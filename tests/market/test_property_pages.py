@@ -221,7 +221,7 @@ def test_the_standing_is_shown_filtered_and_sorted_by(town, visitor):
     )
     assert visitor.texts("/listings/1", "#context") == [
         "10% below the median of 9 comparable"
-        " Those ask €2,000/m²: same kind, for sale in 1120, 41 to 66 m²."
+        " Those ask €2,000/m²: same kind, for sale in postcode 1120, 41 to 66 m²."
     ]
     assert (
         "fewer than 8 like it are on offer in 1130" in visitor.texts("/listings/3", "#context")[0]
