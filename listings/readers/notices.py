@@ -8,8 +8,9 @@ from itertools import chain, takewhile
 from lxml.html import HtmlElement
 
 from listings.items import PageKind
-from listings.readers.markup import is_hidden, one_line, visible_text
+from listings.readers.markup import is_hidden, visible_text
 from listings.readers.page import Page
+from listings.readers.patterns import any_of
 
 # A challenge says little else. Normal pages load the same vendors' scripts, and say a lot.
 _MOST_CHALLENGE_TEXT = 1500
@@ -18,11 +19,7 @@ _LONGEST_NOTICE = 250
 _CONTROLS = ("a", "button", "label", "footer", "nav")
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
-
-
-_CHALLENGE_WORDS = _any_of(
+_CHALLENGE_WORDS = any_of(
     r"just a moment\W*$|attention required|checking (if|your) .{0,30}(browser|connection)",
     r"access (to this page has been |is )?denied|(you have been|request (was )?) ?blocked",
     r"pardon our interruption|request unsuccessful|unusual (traffic|activity)|too many requests",
@@ -39,7 +36,7 @@ _CHALLENGE_MARKS = (
     *("AwsWafIntegration.checkForceRefresh", "AwsWafIntegration.saveReferrer"),
     "validate.perfdrive.com",
 )
-_GONE_WORDS = _any_of(
+_GONE_WORDS = any_of(
     r"^(error )?(404|410)( error)?\W*($|[|–-] |.{0,20}(found|gone|gefunden))|^not found\b",
     r"^(sorry\W+)?no longer (available|active)\W*($|[|–-] )",
     r"\b(page|listing|advert(isement)?|ad|property|offer|posting|event|home|flat|apartment|item)"
@@ -71,12 +68,12 @@ _GONE_WORDS = _any_of(
     r"掲載[がはを]?終了(しま|いた|して)",
 )
 # Live pages hold messages ready for their buttons, and ask to be told if the advert is gone.
-_NOT_A_STATEMENT = _any_of(
+_NOT_A_STATEMENT = any_of(
     r"favou?rit|favori|preferit|shortlist|watchlist|wishlist|saved|merk(liste|zettel)|compar",
     r"\b(if|when|wenn|falls|sobald|si|jeśli)\b[^.!]*\b(no longer|nicht mehr|plus|ya no|removed)",
     r"^[^.!]*\?$",
 )
-_NO_RESULTS_WORDS = _any_of(
+_NO_RESULTS_WORDS = any_of(
     r"\b(no|0) (more |matching )?(results|listings|properties|homes|adverts|matches)\b",
     r"\b(keine|0) (passenden |weiteren )?(ergebnisse|treffer|anzeigen|immobilien|angebote)\b",
     r"aucune? (résultat|annonce)|(sin|no hay|sem) resultados|nessun (risultato|annuncio)",
@@ -108,6 +105,12 @@ def has_challenge_mark(page: Page) -> bool:
 def gone_headlines(page: Page) -> list[str]:
     """Prominent lines that say "gone". They count even on a page that still shows content."""
     return [line for line in _headlines(page) if says_removed(line)]
+
+
+def says_gone(page: Page, *descriptions: str | None) -> bool:
+    """Whether a headline says so that is not a seller's own sentence."""
+    sellers_words = " ".join(text or "" for text in descriptions)
+    return any(line not in sellers_words for line in gone_headlines(page))
 
 
 def headline_holders(page: Page) -> set[HtmlElement]:
@@ -144,8 +147,7 @@ def kind_without_content(page: Page) -> PageKind:
 
 def _notices(page: Page) -> Iterator[str]:
     lines = visible_text(page.tree, skip_tags=_CONTROLS).splitlines()
-    title = one_line(page.tree.findtext(".//title"))
-    return (line for line in [title, *lines] if line and len(line) <= _LONGEST_NOTICE)
+    return (line for line in [page.title, *lines] if line and len(line) <= _LONGEST_NOTICE)
 
 
 def _prominent(tree: HtmlElement) -> Iterator[HtmlElement]:

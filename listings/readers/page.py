@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 from parsel import Selector
 
 from listings.phrases import UNPRINTABLE
-from listings.readers.markup import parse_html, visible_text
+from listings.readers.markup import one_line, parse_html, visible_text
 from listings.rules import limits
 from listings.urls import absolute_url
 
@@ -37,6 +37,10 @@ class Page:
     @cached_property
     def visible_text(self) -> str:
         return visible_text(self.tree)
+
+    @cached_property
+    def title(self) -> str | None:
+        return one_line(self.tree.findtext(".//title"))
 
     @cached_property
     def base_url(self) -> str:

@@ -17,7 +17,7 @@ from listings.readers.json_ld import (
     without_noise,
 )
 from listings.readers.noise import Noise
-from listings.readers.notices import gone_headlines, kind_without_content
+from listings.readers.notices import gone_headlines, kind_without_content, says_gone
 from listings.readers.page import Page
 from listings.readers.schema_advert import ADVERT_TYPES, SchemaAdvert
 from listings.readers.values.numbers import machine_number
@@ -78,7 +78,7 @@ def read_graph(page: Page, graph: Graph) -> Reading[Advert]:
         return _detail(page, content.entries[0])
     cards = tuple(_cards(page, content))
     next_url = page.link_with_rel("next")
-    if not next_url and says_gone(page, *cards):
+    if not next_url and says_gone(page, *(card.description for card in cards)):
         # The list is the suggestions under a notice.
         return Reading(PageKind.GONE)
     return Reading(PageKind.SEARCH, cards, next_url, content.total)
@@ -89,7 +89,7 @@ def _detail(page: Page, entry: SchemaAdvert) -> Reading[Advert]:
     if not url or not urlsplit(url).path.strip("/"):
         url = without_tracking(page.link_with_rel("canonical") or page.url)
     advert = entry.advert(page, url)
-    if entry.is_withdrawn or says_gone(page, advert):
+    if entry.is_withdrawn or says_gone(page, advert.description):
         return Reading(PageKind.GONE)
     return (
         Reading(PageKind.DETAIL, (advert,)) if _has_substance(advert) else Reading(PageKind.UNKNOWN)
@@ -98,12 +98,6 @@ def _detail(page: Page, entry: SchemaAdvert) -> Reading[Advert]:
 
 def _has_substance(advert: Advert) -> bool:
     return bool(advert.title or advert.price or advert.description)
-
-
-def says_gone(page: Page, *adverts: Advert) -> bool:
-    """Whether a headline says so that is not a seller's own sentence."""
-    descriptions = " ".join(advert.description or "" for advert in adverts)
-    return any(line not in descriptions for line in gone_headlines(page))
 
 
 def _cards(page: Page, content: _Content) -> Iterator[Advert]:

@@ -5,11 +5,12 @@ from enum import Enum, auto
 from urllib.parse import urljoin
 
 from listings.crawl.download import NotFound, Problem
-from listings.crawl.events.screening import heading, page_verdict, read_list, screened
+from listings.crawl.events.screening import page_verdict, read_list, screened
 from listings.crawl.job import Job
 from listings.items import EventLink, PageKind, Reading, Verdict
 from listings.middlewares.comparison import Fingerprints
 from listings.pipelines.events.lists import Keywords, ListPage, PageTitle, UnchangedListPage
+from listings.readers.events.heading import heading
 from listings.readers.events.reader import EventReader
 from listings.readers.noise import Noise
 from listings.readers.page import Page

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 
 from listings.crawl.download import NotFound, Problem
-from listings.crawl.events.screening import heading, page_verdict
+from listings.crawl.events.screening import page_verdict
 from listings.crawl.job import Job
 from listings.crawl.reader_faults import faults_as_problems
 from listings.items import Announcement, PageKind, Snapshot, Verdict
@@ -15,6 +15,7 @@ from listings.llm.transcripts import prune, transcript_path
 from listings.middlewares.comparison import Fingerprints
 from listings.pipelines.events.checks import MissedPage, SeenPage
 from listings.pipelines.events.extraction import ExtractedPage
+from listings.readers.events.heading import heading
 from listings.readers.events.reader import EventReader
 from listings.readers.noise import Noise
 from listings.readers.page import Page

@@ -1,16 +1,11 @@
 """What an event site's answer says before anything is extracted from it."""
 
-import re
-
 from listings.crawl.download import Problem
 from listings.crawl.reader_faults import faults_as_problems
 from listings.items import EventLink, PageKind, Reading, Verdict
 from listings.readers.events.reader import EventReader
-from listings.readers.markup import one_line, visible_text
 from listings.readers.page import Page
 from listings.urls import is_sent_home, url_key
-
-_MAIN_HEADINGS = "//h1[not(ancestor::header[parent::body])]"
 
 
 def page_verdict(reader: EventReader, page: Page, asked_url: str) -> Verdict:
@@ -45,13 +40,3 @@ def read_list(reader: EventReader, page: Page, asked_url: str) -> Reading[EventL
 def _refuse_block(kind: PageKind, url: str) -> None:
     if kind is PageKind.BLOCKED:
         raise Problem.challenge(url)
-
-
-def heading(page: Page) -> str:
-    """What the page calls itself. The site's name, which ends most titles, is left out."""
-    title = one_line(page.tree.findtext(".//title")) or ""
-    names = [
-        re.split(r" [|｜–—-] |[|｜]", title)[0],
-        *map(visible_text, page.tree.xpath(_MAIN_HEADINGS)),
-    ]
-    return "\n".join(dict.fromkeys(filter(None, names)))

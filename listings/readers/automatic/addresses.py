@@ -6,11 +6,12 @@ from itertools import chain, pairwise
 
 from lxml.html import HtmlElement
 
-from listings.readers.automatic.hints import any_of, hints, lineage
+from listings.readers.automatic.hints import hints, lineage
 from listings.readers.automatic.outline import Line, Outline
 from listings.readers.automatic.regions import is_the_sellers
 from listings.readers.automatic.statements import Statement
 from listings.readers.automatic.volatile import is_volatile, steady_line
+from listings.readers.patterns import any_of
 from listings.readers.values.prices import has_price
 from listings.readers.values.sizes import parse_area
 

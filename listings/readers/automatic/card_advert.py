@@ -13,12 +13,13 @@ from listings.readers.automatic.card_bounds import ROW_TAGS, Card
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.facts import read_facts, spoken_facts
 from listings.readers.automatic.findings import Finding
-from listings.readers.automatic.hints import any_of, hints, lineage
+from listings.readers.automatic.hints import hints, lineage
 from listings.readers.automatic.images import photos
 from listings.readers.automatic.outline import Line, Outline
 from listings.readers.automatic.regions import is_one_of_many
 from listings.readers.automatic.statements import statements
 from listings.readers.automatic.titles import card_title
+from listings.readers.patterns import any_of
 from listings.readers.values.moments import iso_moment
 
 PROMOTED_HINT = re.compile(

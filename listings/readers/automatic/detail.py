@@ -20,7 +20,6 @@ from listings.readers.automatic.images import distinct_photos
 from listings.readers.automatic.lessons import Lessons
 from listings.readers.automatic.records import own_record
 from listings.readers.automatic.volatile import without_session
-from listings.readers.markup import one_line
 from listings.readers.values.prices import machine_price
 from listings.urls import site_of
 
@@ -99,7 +98,7 @@ class Detail:
 
     def _title(self, best: str | None, shown: Advert) -> str | None:
         if not best:
-            title = one_line(self._document.page.tree.findtext(".//title"))
+            title = self._document.page.title
             first = self.markup.first_heading
             is_confirmed = first and (not title or first in title)
             return first if is_confirmed else title and title.partition(" | ")[0]

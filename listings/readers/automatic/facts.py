@@ -8,10 +8,11 @@ from typing import TypeVar
 
 from lxml.html import HtmlElement
 
-from listings.readers.automatic.hints import any_of, hints, words_of
+from listings.readers.automatic.hints import hints, words_of
 from listings.readers.automatic.locales import Locale
 from listings.readers.automatic.outline import Outline
 from listings.readers.automatic.statements import Statement
+from listings.readers.patterns import any_of
 from listings.readers.values.numbers import display_number, fold, positive
 from listings.readers.values.rooms import parse_bedrooms, parse_rooms
 from listings.readers.values.sizes import (

@@ -30,7 +30,3 @@ def lineage(element: HtmlElement, most: int | None = None) -> Iterator[HtmlEleme
     """The element and then its ancestors."""
     yield element
     yield from islice(element.iterancestors(), None if most is None else most - 1)
-
-
-def any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.findings import Finding
-from listings.readers.automatic.hints import any_of
+from listings.readers.patterns import any_of
 
 _SORT_NAME = any_of(r"sort|order|orden|ordin|ordem|^tri|criterio|razeni|řazení|^(?:by|dir\w*|so)$")
 _SORT_IN_PATH = re.compile(

@@ -2,7 +2,7 @@
 
 import re
 
-from listings.readers.automatic.hints import any_of
+from listings.readers.patterns import any_of
 from listings.readers.values.sizes import AREA_UNIT
 
 # The price itself, by names that tell it from a total with charges.

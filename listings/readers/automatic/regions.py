@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
-from listings.readers.automatic.hints import any_of, hints, lineage
+from listings.readers.automatic.hints import hints, lineage
 from listings.readers.automatic.outline import HEADINGS, Outline
+from listings.readers.patterns import any_of
 
 _SUGGESTION_HEADING = any_of(
     r"^(?:\w+ ){0,2}(?:similar|related|recommend|suggest|comparable|recently (?:viewed|sold))",

@@ -18,8 +18,7 @@ from listings.readers.automatic.paging import next_behind_button, next_page
 from listings.readers.automatic.records import has_empty_results
 from listings.readers.automatic.results import Results
 from listings.readers.automatic.structured import structured_readings
-from listings.readers.notices import kind_without_content, says_no_results
-from listings.readers.schema_org import says_gone
+from listings.readers.notices import kind_without_content, says_gone, says_no_results
 from listings.urls import url_key
 
 _HOME_PATH = re.compile(r"/?(?:[a-z]{2}(?:[-_][a-zA-Z]{2})?/?)?(?:(?:index|home)(?:\.\w+)?)?")
@@ -67,7 +66,7 @@ class Verdict:
             return Reading(PageKind.GONE)
         if self._is_detail():
             advert = self.detail.advert
-            is_gone = says_gone(page, advert)
+            is_gone = says_gone(page, advert.description)
             return Reading(PageKind.GONE) if is_gone else Reading(PageKind.DETAIL, (advert,))
         if not self.results.findings:
             kind = self._kind_without_adverts()
@@ -76,7 +75,7 @@ class Verdict:
                 return Reading(kind)
             self.results = Results(self._document, self._lessons, (), linked)
         adverts = self.results.adverts
-        if not self._next_url and says_gone(page, *adverts):
+        if not self._next_url and says_gone(page, *(a.description for a in adverts)):
             return Reading(PageKind.GONE)
         if not self._next_url and not self._list and self._is_showcase():
             return Reading(PageKind.UNKNOWN)

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from urllib.parse import urlsplit, urlunsplit
 
-from listings.readers.automatic.hints import any_of
 from listings.readers.markup import one_line
+from listings.readers.patterns import any_of
 from listings.urls import without_tracking
 
 _SPAN = (

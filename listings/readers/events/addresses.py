@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from listings.readers.events.spelling import any_of
+from listings.readers.patterns import any_of
 from listings.urls import site_of
 
 _PAGE_NUMBER = any_of(

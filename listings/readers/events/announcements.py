@@ -16,10 +16,11 @@ from listings.readers.events.performances import (
 from listings.readers.events.releases import release_on
 from listings.readers.events.round_items import round_items
 from listings.readers.events.schema_dates import SchemaDates
-from listings.readers.events.spelling import any_of, comparable, fold
+from listings.readers.events.spelling import comparable, fold
 from listings.readers.events.survey import Survey
 from listings.readers.events.titles import document_title, value_of, without_decoration
 from listings.readers.events.years import day_of
+from listings.readers.patterns import any_of
 
 _MUSIC = (
     r"ライ[ブヴ]|コンサート|ツアー|フェス|ワンマン|リサイタル"

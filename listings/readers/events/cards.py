@@ -10,8 +10,9 @@ from listings.readers.events.labels import name_in
 from listings.readers.events.layout import Anchor, Box, Row
 from listings.readers.events.lines import steady
 from listings.readers.events.own_content import heading_rank
-from listings.readers.events.spelling import any_of, fold, without
+from listings.readers.events.spelling import fold, without
 from listings.readers.events.survey import Survey
+from listings.readers.patterns import any_of
 
 _CARD_CLASS = any_of(r"item|card|entry|post|row|box|cassette")
 _TITLE_CLASS = any_of(r"title|ttl|name|summary")

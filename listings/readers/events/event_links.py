@@ -10,8 +10,9 @@ from listings.readers.events.cards import Card, cards_of
 from listings.readers.events.layout import Anchor
 from listings.readers.events.lines import steady_url
 from listings.readers.events.mentions import Role
-from listings.readers.events.spelling import any_of, fold
+from listings.readers.events.spelling import fold
 from listings.readers.events.survey import Survey
+from listings.readers.patterns import any_of
 from listings.urls import url_key
 
 _NAVIGATION = any_of(

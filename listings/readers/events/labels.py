@@ -5,7 +5,8 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from listings.readers.events import vocabulary as words
-from listings.readers.events.spelling import any_of, fold, without
+from listings.readers.events.spelling import fold, without
+from listings.readers.patterns import any_of
 
 BULLETS = "■□◆◇●○◯◎★☆▼▽▶▷►▲・･•*＊※"
 _PAIRS = dict(zip("【[［<＜〈《≪〔「『(（", "】]］>＞〉》≫〕」』)）", strict=True))

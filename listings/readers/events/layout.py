@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from lxml import etree
 from lxml.html import HtmlElement
 
-from listings.readers.events.spelling import any_of
 from listings.readers.markup import BLOCK_TAGS, is_hidden, one_line
 from listings.readers.page import Page
+from listings.readers.patterns import any_of
 
 _BOX_TAGS = (BLOCK_TAGS - {"br", "hr"}) | {"body", "caption", "dialog", "tbody", "thead"}
 _NEVER_TEXT = frozenset(

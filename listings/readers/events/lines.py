@@ -10,8 +10,9 @@ from listings.readers.events.date_spans import Span, spans_in
 from listings.readers.events.date_tokens import DateOrder
 from listings.readers.events.layout import Box, Layout, Row
 from listings.readers.events.own_content import OwnContent, heading_rank
-from listings.readers.events.spelling import any_of, fold, without
+from listings.readers.events.spelling import fold, without
 from listings.readers.events.tables import column_headings
+from listings.readers.patterns import any_of
 from listings.urls import without_tracking
 
 _COUNT = r"(?<![\d,.])\d[\d,.]{0,10}[k万]? ?"

@@ -8,7 +8,8 @@ from listings.readers.events.date_spans import Span
 from listings.readers.events.lines import Line, Lines
 from listings.readers.events.outline import Topic, topic_of
 from listings.readers.events.showtimes import SHOWTIME_LABEL
-from listings.readers.events.spelling import any_of, fold
+from listings.readers.events.spelling import fold
+from listings.readers.patterns import any_of
 
 _TIME = any_of(r"\d:\d\d|\d時|\d ?[ap]m|\d uhr")
 _TIME_FIRST = any_of(r"\W?((開催|公演)?時間|time)?\W{0,3}(午[前後])?\d\d?([:時]| ?[ap]m)")

@@ -3,8 +3,9 @@
 from listings.readers.events import addresses
 from listings.readers.events.layout import Anchor
 from listings.readers.events.lines import steady_url
-from listings.readers.events.spelling import any_of, fold
+from listings.readers.events.spelling import fold
 from listings.readers.events.survey import Survey
+from listings.readers.patterns import any_of
 from listings.urls import url_key
 
 _NEXT = any_of(

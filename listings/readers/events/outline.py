@@ -18,7 +18,8 @@ from listings.readers.events.labels import (
     subject_of,
 )
 from listings.readers.events.lines import Line, Lines
-from listings.readers.events.spelling import any_of, fold, without
+from listings.readers.events.spelling import fold, without
+from listings.readers.patterns import any_of
 
 _TEXT_RANK = 7
 _LONGEST_HEADING = 120
@@ -41,6 +42,10 @@ class Topic(Enum):
     MERCHANDISE = auto()
     OVERVIEW = auto()
     UNKNOWN = auto()
+
+
+# A heading on one of these may give a round its name.
+NAMING = (Topic.ROUND, Topic.OFFER)
 
 
 @dataclass(frozen=True, slots=True)

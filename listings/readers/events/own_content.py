@@ -6,7 +6,8 @@ from itertools import accumulate, islice
 
 from listings.readers.events import vocabulary as words
 from listings.readers.events.layout import Box, Layout, Row
-from listings.readers.events.spelling import any_of, fold
+from listings.readers.events.spelling import fold
+from listings.readers.patterns import any_of
 
 
 def _named(names: str) -> str:

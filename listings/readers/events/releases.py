@@ -4,9 +4,10 @@ from datetime import date
 
 from listings.items import Announcement, EventType
 from listings.readers.events import vocabulary as words
-from listings.readers.events.spelling import any_of, fold
+from listings.readers.events.spelling import fold
 from listings.readers.events.survey import Survey
 from listings.readers.events.years import period_of, year_around
+from listings.readers.patterns import any_of
 
 _RELEASED = any_of(r"発売|リリース|\b(released?|out)\b")
 _TICKETS = any_of(words.ROUND_NAME.pattern, words.SURELY_TICKETS.pattern, r"応募|受付期間")

@@ -8,7 +8,8 @@ from listings.readers.events.labels import Label, bare, is_selector, label_of, n
 from listings.readers.events.lines import Line, Lines
 from listings.readers.events.mentions import Mention, Role, time_lines
 from listings.readers.events.outline import Place, Topic, topic_of
-from listings.readers.events.spelling import any_of, fold, without
+from listings.readers.events.spelling import fold, without
+from listings.readers.patterns import any_of
 
 _OFFER_AFTER = any_of(
     r"[ 、にのはで]{0,3}(.{0,14}(先行|抽選|チケット|一般).{0,8}?)?"

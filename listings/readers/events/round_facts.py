@@ -8,10 +8,11 @@ from listings.readers.events import vocabulary as words
 from listings.readers.events.date_spans import spans_in
 from listings.readers.events.labels import bare, status_in
 from listings.readers.events.lines import Line, Link
-from listings.readers.events.outline import Topic
+from listings.readers.events.outline import NAMING, Topic
 from listings.readers.events.rounds import Round
-from listings.readers.events.spelling import any_of, fold
+from listings.readers.events.spelling import fold
 from listings.readers.events.survey import Survey
+from listings.readers.patterns import any_of
 from listings.urls import absolute_url
 
 _FIRST_COME = any_of(r"先着(?!順?(での受付)?では)|first.come")
@@ -69,7 +70,7 @@ class RoundFacts:
             index for index in found.body if len(survey.lines[index].spans) <= _MOST_DATES_IN_A_NOTE
         ]
         self._body = [survey.lines[index] for index in self._places]
-        naming = [h for h in found.headings if h.topic in (Topic.ROUND, Topic.OFFER)]
+        naming = [h for h in found.headings if h.topic in NAMING]
         is_self_named = words.ROUND_NAME.search(fold(found.before)) and len(bare(found.before)) > 3
         self._naming = [] if is_self_named else [survey.lines[h.index] for h in naming[-1:]]
         self._own = fold(f"{found.before} {found.after}")

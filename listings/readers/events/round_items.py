@@ -11,7 +11,7 @@ from listings.readers.events.round_facts import RoundFacts
 from listings.readers.events.round_targets import Targets
 from listings.readers.events.round_titles import Naming, joined, naming_of, unnamed
 from listings.readers.events.rounds import Round, rounds_in
-from listings.readers.events.spelling import any_of, comparable
+from listings.readers.events.spelling import comparable
 from listings.readers.events.survey import Survey
 from listings.readers.events.years import (
     Period,
@@ -21,6 +21,7 @@ from listings.readers.events.years import (
     year_around,
     year_up_to,
 )
+from listings.readers.patterns import any_of
 
 # A stream is sold, and a ticket traded, for a while after the show.
 _SOLD_AFTER = timedelta(days=21)

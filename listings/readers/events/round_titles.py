@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from listings.readers.events import vocabulary as words
 from listings.readers.events.labels import Label, bare, label_of, name_in, subject_of
-from listings.readers.events.outline import MERE_KIND, Heading, Topic, topic_of
+from listings.readers.events.outline import MERE_KIND, NAMING, Heading, Topic, topic_of
 from listings.readers.events.performances import relay_in
 from listings.readers.events.rounds import Round
-from listings.readers.events.spelling import any_of, comparable, fold, without
+from listings.readers.events.spelling import comparable, fold, without
 from listings.readers.events.survey import Survey
+from listings.readers.patterns import any_of
 
-_NAMING = (Topic.ROUND, Topic.OFFER)
 _METHOD = any_of(r"^\W?(先着順?|抽選制?)\W?$|^(先着|抽選) (?=\S)")
 _PHRASING = any_of(
     r"(?<=発売)(開始)?日時?$|(?<=[^ ])(を|は|が|の)$|^(なお|また|チケットの)、?",
@@ -55,7 +55,7 @@ def naming_of(survey: Survey, found: Round) -> Naming:
         )
         if not is_aside and not _METHOD.fullmatch(fold(heading.name)):
             parts.insert(0, _without_announcing(without(_METHOD, heading.name)))
-            is_named = heading.topic in _NAMING
+            is_named = heading.topic in NAMING
     outer = [h for h in headings if h.topic in (Topic.SELECTOR, Topic.VENDOR)]
     if not any(relay_in([part]) for part in parts):
         # A cinema's "一般発売" is not the hall's.

@@ -18,11 +18,10 @@ from listings.readers.events.labels import (
 )
 from listings.readers.events.lines import Line
 from listings.readers.events.mentions import Mention, Role
-from listings.readers.events.outline import Heading, Topic, topic_of
+from listings.readers.events.outline import NAMING, Heading, Topic, topic_of
 from listings.readers.events.spelling import comparable, fold
 from listings.readers.events.survey import Survey
 
-_NAMING = (Topic.ROUND, Topic.OFFER)
 _LONGEST_BODY = 30
 _LINES_TO_CLOSING = 4
 _LINES_TO_NOTICE = 8
@@ -211,12 +210,12 @@ def _with_bodies(survey: Survey, rounds: list[Round]) -> list[Round]:
 def _first_line(survey: Survey, found: Round, previous: int) -> int:
     """Its heading, or the badges that stand above that within its card."""
     own = [h for h in found.headings if h.index > previous and h.rank > 1]
-    named = [h for h in own if h.topic in _NAMING] or own
+    named = [h for h in own if h.topic in NAMING] or own
     is_self_named = words.ROUND_NAME.search(fold(found.before)) and not _BADGE.fullmatch(
         fold(found.before).strip()
     )
     start = found.index if is_self_named or not named else named[-1].index
-    if named and not is_self_named and named[-1].topic in _NAMING and own[-1].topic is Topic.VENDOR:
+    if named and not is_self_named and named[-1].topic in NAMING and own[-1].topic is Topic.VENDOR:
         start = own[-1].index
     for box in survey.lines[found.index].row.box.outwards():
         extent = survey.lines.extent(box)

@@ -8,10 +8,11 @@ from listings.readers.events.cards import Card
 from listings.readers.events.labels import Label
 from listings.readers.events.mentions import Mention, Role
 from listings.readers.events.outline import Topic, topic_of
-from listings.readers.events.spelling import any_of, comparable, fold
+from listings.readers.events.spelling import comparable, fold
 from listings.readers.events.survey import Survey
 from listings.readers.events.titles import document_title
 from listings.readers.notices import gone_headlines, kind_without_content
+from listings.readers.patterns import any_of
 from listings.urls import url_key
 
 _OUT_OF_ORDER = any_of(

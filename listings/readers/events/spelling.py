@@ -21,11 +21,6 @@ def number_of(numeral: str) -> int | None:
     return int(digits) if digits.isdecimal() else None
 
 
-def any_of(*patterns: str) -> re.Pattern[str]:
-    """A pattern for folded text."""
-    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns), re.IGNORECASE)
-
-
 def without(pattern: re.Pattern[str], text: str) -> str:
     """The text as it was written, less what the pattern matches in its folded form."""
     pieces, position = [], 0

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from listings.readers.events import vocabulary as words
 from listings.readers.events.layout import Box, Layout
-from listings.readers.events.spelling import any_of, fold
+from listings.readers.events.spelling import fold
+from listings.readers.patterns import any_of
 
 _WIDEST = 30
 _MOST_COLUMNS = 200

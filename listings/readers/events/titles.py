@@ -6,9 +6,9 @@ from listings.readers.events import vocabulary as words
 from listings.readers.events.labels import Label, bare
 from listings.readers.events.lines import Lines, steady
 from listings.readers.events.outline import Place
-from listings.readers.events.spelling import any_of, comparable, fold, without
-from listings.readers.markup import one_line
+from listings.readers.events.spelling import comparable, fold, without
 from listings.readers.page import Page
+from listings.readers.patterns import any_of
 
 _SECTION = (
     r"(lives?|events?|tours?|schedule|calendar|shows?|concerts?|news|information|info|home|top|menu"
@@ -30,7 +30,7 @@ _OPENING_LINES = 12
 
 
 def document_title(page: Page) -> str:
-    return steady(one_line(page.tree.findtext(".//title")) or "")
+    return steady(page.title or "")
 
 
 def value_of(label: Label, lines: Lines, places: list[Place], index: int) -> str | None:

@@ -7,9 +7,10 @@ from listings.readers.events import vocabulary as words
 from listings.readers.events.labels import Label, bare, label_of
 from listings.readers.events.mentions import Mention
 from listings.readers.events.showtimes import SHOWTIME_LABEL
-from listings.readers.events.spelling import any_of, fold, without
+from listings.readers.events.spelling import fold, without
 from listings.readers.events.survey import Survey
 from listings.readers.events.titles import value_of
+from listings.readers.patterns import any_of
 
 _NOT_THE_NAME = any_of(
     rf"(?:{SHOWTIME_LABEL.pattern})[ :/]{{0,3}}(?=\d|open|start|開[場演])",

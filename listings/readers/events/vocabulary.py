@@ -3,7 +3,7 @@
 All patterns are for folded text.
 """
 
-from listings.readers.events.spelling import any_of
+from listings.readers.patterns import any_of
 
 # What a round is called.
 ROUND_NAME = any_of(

@@ -14,11 +14,12 @@ from listings.items import Advert, Learned, PageKind, Reading
 from listings.readers.base import Reader
 from listings.readers.markup import one_line, visible_text
 from listings.readers.noise import Noise
-from listings.readers.notices import gone_headlines, kind_without_content
+from listings.readers.notices import gone_headlines, kind_without_content, says_gone
 from listings.readers.page import Page
 from listings.readers.sites.imot_slices import by_district_or_type
 from listings.readers.values.prices import parse_price
-from listings.readers.values.sizes import parse_area, parse_floor, parse_rooms
+from listings.readers.values.rooms import parse_rooms
+from listings.readers.values.sizes import parse_area, parse_floor
 from listings.readers.within_limits import within_limits
 from listings.rules import limits
 from listings.urls import without_tracking
@@ -58,7 +59,7 @@ class ImotReader(Reader):
 
     def read(self, page: Page, learned: Learned) -> Reading[Advert]:
         if advert := _advert_excerpt(page):
-            if _says_gone(page, advert):
+            if says_gone(page, advert.text):
                 return Reading(PageKind.GONE)
             return within_limits(Reading(PageKind.DETAIL, (_detail(advert),)))
         cards = _card_excerpts(page)
@@ -72,7 +73,7 @@ class ImotReader(Reader):
 
     def fingerprint(self, page: Page, learned: Learned) -> object:
         if advert := _advert_excerpt(page):
-            return advert, _says_gone(page, advert)
+            return advert, says_gone(page, advert.text)
         cards = _card_excerpts(page)
         return (cards, _next_url(page), _total(page)[1], gone_headlines(page)) if cards else None
 
@@ -106,10 +107,6 @@ def _lines(parent: Selector, css: str) -> tuple[str, ...]:
 def _images(page: Page, links: list[str]) -> tuple[str, ...]:
     urls = filter(None, map(page.absolute, links))
     return tuple(dict.fromkeys(url for url in urls if "/picturess/" not in url))
-
-
-def _says_gone(page: Page, advert: _Excerpt) -> bool:
-    return any(line not in advert.text for line in gone_headlines(page))
 
 
 def _next_url(page: Page) -> str | None:

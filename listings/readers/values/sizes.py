@@ -1,4 +1,4 @@
-"""Area and floor. `parse_rooms` is offered here too, since readers want the three together."""
+"""Area and floor."""
 
 import re
 from collections.abc import Iterator
@@ -6,17 +6,6 @@ from decimal import Decimal
 from functools import lru_cache
 
 from listings.readers.values.numbers import NUMBER, NUMBER_START, display_number, fold, positive
-from listings.readers.values.rooms import parse_rooms
-
-__all__ = [
-    "AREA_UNIT",
-    "find_areas",
-    "floor_in_text",
-    "from_square_feet",
-    "parse_area",
-    "parse_floor",
-    "parse_rooms",
-]
 
 _SQM_IN_SQFT = Decimal("0.09290304")
 _SQM = (
