@@ -9,6 +9,7 @@ from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
+from listings.rules.money import amounts_differ
 from listings.rules.stays import Period, Step
 
 _MOST_SINGLE_DAYS = 62
@@ -122,8 +123,8 @@ def _live_at(moments: Sequence[datetime], histories: Iterable[History]) -> list[
             if (price := holding[since]) is None:
                 state = _State(listed_at)
             else:
-                # Sites round a price that they convert from leva.
-                state = _State(listed_at, sqm and price / sqm, price <= prices[0][1] - 1)
+                is_cut = price < prices[0][1] and amounts_differ(price, prices[0][1])
+                state = _State(listed_at, sqm and price / sqm, is_cut)
             for first, beyond in spans:
                 for live in found[max(since, first) : min(until, beyond)]:
                     live.append(state)

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import TypeVar
 
 from listings.items import Advert
 
-_PER_EURO = {"EUR": Decimal(1), "BGN": Decimal("1.95583")}
+LEVA_PER_EURO = Decimal("1.95583")
+_PER_EURO = {"EUR": Decimal(1), "BGN": LEVA_PER_EURO}
 _CENT = Decimal("0.01")
+AmountT = TypeVar("AmountT", Decimal, float)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +37,12 @@ class Money:
         if None in (self.currency, other.currency) or self.currency == other.currency:
             return self.amount == other.amount
         ours, theirs = self.in_euros, other.in_euros
-        # Sites round a converted price to a whole euro.
-        return ours is not None and theirs is not None and abs(ours - theirs) < 1
+        return ours is not None and theirs is not None and not amounts_differ(ours, theirs)
+
+
+def amounts_differ(one: AmountT, other: AmountT) -> bool:
+    """For amounts of which one may be converted: sites round that to a whole euro."""
+    return abs(one - other) >= 1
 
 
 def shown_price(advert: Advert) -> Money | None:

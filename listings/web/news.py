@@ -7,6 +7,7 @@ from typing import Any
 
 from listings.items import ChangeKind
 from listings.phrases import field_name, number, span
+from listings.rules.money import amounts_differ
 from listings.rules.word_diff import Piece, word_diff
 from listings.store import spells
 from listings.store.browse import changes, events, siblings
@@ -74,8 +75,7 @@ class NewsItem:
     def is_repricing(self) -> bool:
         kind, old, new = self.change.kind, self.change.old, self.change.new
         if kind == ChangeKind.RELISTED:
-            # Sites round a price that they convert from leva.
-            return bool(old and new and abs(old - new) >= 1)
+            return bool(old and new and amounts_differ(old, new))
         return kind in (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE)
 
     @property

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from listings.rules.money import Money, vat_differs
+from listings.rules.money import Money, amounts_differ, vat_differs
 from listings.store.browse.shown import Shown
 from listings.store.browse.summaries import listed_at
 from listings.store.models import Listing
@@ -28,8 +28,7 @@ def price_trend(listing: Listing, chart: charts.PriceChart | None) -> float:
         return 0
     first = chart.points[0].amount
     price = float(Money(listing.price, listing.currency).converted(chart.currency) or 0)
-    # Sites round a price that they convert from leva.
-    return price / first - 1 if first and price and abs(price - first) >= 1 else 0
+    return price / first - 1 if first and price and amounts_differ(price, first) else 0
 
 
 def cheaper_than(listing: Listing, other: Listing) -> bool:

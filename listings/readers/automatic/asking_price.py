@@ -14,11 +14,11 @@ from listings.readers.automatic.outline import HEADINGS, Outline
 from listings.readers.automatic.statements import Statement
 from listings.readers.values.prices import Price, find_prices, parse_price, says_on_request
 from listings.readers.values.sizes import parse_area
+from listings.rules.money import LEVA_PER_EURO
 
 _CLAUSE_END = re.compile(r"[|·•;,!(]\s?|\.\s(?=[A-Z]\w\w)")
 _SHARE = re.compile(r" ?(?:\| )?\(?[-−]?\d\d?(?:[.,]\d)? ?%")
 _STATE = re.compile(r"\b(?:has|with|no) \w+")
-_LEVA_IN_EURO = Decimal("1.95583")
 _PROSE = 160
 _LONGEST_LABEL = 45
 # No rent is this many times another amount on its page, and every sale price is.
@@ -64,7 +64,7 @@ def asking_price(candidates: Sequence[Quote]) -> Price:
 def _is_in_euro(best: Quote, other: Quote) -> bool:
     """Bulgarian sites show leva and euro side by side, in either order."""
     is_pair = (best.price.currency, other.price.currency) == ("BGN", "EUR")
-    return is_pair and abs(best.amount / _LEVA_IN_EURO - other.amount) <= 1
+    return is_pair and abs(best.amount / LEVA_PER_EURO - other.amount) <= 1
 
 
 def _rivals(best: Quote, other: Quote) -> bool:
