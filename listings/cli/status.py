@@ -10,7 +10,8 @@ from listings.config import Config
 from listings.crawl.wording import describe_tally
 from listings.phrases import counted, span
 from listings.rules.schedule import Schedule
-from listings.scheduling.outlook import coverage_of, outlook_of
+from listings.scheduling.coverage import coverage_of
+from listings.scheduling.outlook import outlook_of
 from listings.sources import Source, SourcesFile
 from listings.store import alerts, health, progress, reports, runs, schedules
 from listings.store.database import database_exists, open_project_database

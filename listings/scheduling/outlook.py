@@ -1,4 +1,4 @@
-"""For the status and the dashboard: what a budget buys, and how much of a market is seen."""
+"""For the status and the dashboard: what a budget buys."""
 
 import math
 from dataclasses import dataclass, replace
@@ -75,27 +75,6 @@ def outlook_of(source: Source, config: Config, now: datetime) -> Outlook | None:
     wanted = source.check_every or config.discovery_every
     warning = _warning(outlook.per_day, state, size, walk, wanted)
     return replace(outlook, delays=delays if state.baseline_done else {}, warning=warning)
-
-
-def coverage_of(source: Source) -> str | None:
-    """None for a search that the site shows whole."""
-    state = progress.peek(source.id)
-    if state is None or not (state.is_capped or state.is_split):
-        return None
-    leaves = [part for part in (state, *progress.slices(source.id)) if not part.is_split]
-    shown = pages.count_shown([leaf.source for leaf in leaves])
-    total = max(state.total or 0, sum(leaf.total or 0 for leaf in leaves), shown)
-    unread = sum(not leaf.baseline_done for leaf in leaves)
-    cut_off = sum(leaf.is_capped for leaf in leaves)
-    if (unread or cut_off) and total == shown:
-        facts = [f"{counted(shown, 'advert')} of an unknown number"]
-    else:
-        facts = [f"{shown:,} of {counted(total, 'advert')} ({shown / max(total, 1):.0%})"]
-    if state.is_split:
-        facts[0] += f" in {counted(len(leaves), 'slice')}"
-        facts += [f"{unread:,} not read yet"] * bool(unread)
-        facts += [f"{cut_off:,} still cut off by the site"] * bool(cut_off)
-    return ", ".join(facts)
 
 
 def _count_pages(source: Source, state: SourceState) -> int:

@@ -1,12 +1,11 @@
-"""What is remembered between runs: each source's progress, and what was learned of each site."""
+"""What is remembered between runs: how far each source's search has got."""
 
 from collections.abc import Collection
 
 from peewee import chunked
 
-from listings.items import Learned
 from listings.store.database import transaction
-from listings.store.models import ListOrder, PageState, SiteState, SourceState
+from listings.store.models import ListOrder, PageState, SourceState
 from listings.store.pages import entries_in_order
 from listings.urls import url_key
 
@@ -96,14 +95,3 @@ def save(state: SourceState) -> None:
 
 def update(scope: str, **values: object) -> None:
     SourceState.update(values).where(SourceState.source == scope).execute()
-
-
-def learned(site: str, reader: str) -> Learned:
-    state = SiteState.get_or_none(SiteState.site == site, SiteState.reader == reader)
-    return state.learned if state else {}
-
-
-def save_learned(site: str, reader: str, facts: Learned) -> None:
-    SiteState.insert(site=site, reader=reader, learned=dict(facts)).on_conflict(
-        conflict_target=[SiteState.site, SiteState.reader], preserve=[SiteState.learned]
-    ).execute()

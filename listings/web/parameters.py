@@ -1,7 +1,6 @@
 """Query parameters: checking them against a model, and making links that change some."""
 
 import re
-from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, get_origin
 from urllib.parse import urlencode
 
@@ -45,26 +44,6 @@ def way_back(default: str) -> str:
     """The page that the form asks for, if that is one of ours."""
     back = request.form.get("back", "")
     return back if _OWN_PATH.fullmatch(back) else default
-
-
-@dataclass(frozen=True)
-class Pager:
-    asked: int
-    size: int
-    total: int
-
-    @property
-    def last(self) -> int:
-        return max(1, -(-self.total // self.size))
-
-    @property
-    def number(self) -> int:
-        """Hiding the last listing of the last page must not lead to an empty one."""
-        return min(self.asked, self.last)
-
-    @property
-    def offset(self) -> int:
-        return (self.number - 1) * self.size
 
 
 def _explained(model: type[BaseModel], problem: Any) -> str:

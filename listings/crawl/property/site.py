@@ -10,7 +10,7 @@ from listings.middlewares.comparison import Fingerprints
 from listings.readers.base import Reader
 from listings.readers.page import Page
 from listings.rules.fingerprint import digest
-from listings.store import progress
+from listings.store import site_facts
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Read:
 class Site:
     def __init__(self, job: Job, reader: Reader) -> None:
         self.job, self.reader = job, reader
-        self.learned = progress.learned(job.site, reader.name)
+        self.learned = site_facts.learned(job.site, reader.name)
         self._fingerprints = Fingerprints(
             full=lambda page: reader.fingerprint(page, self.learned),
             quick=lambda page: reader.quick_fingerprint(page, self.learned),
@@ -44,7 +44,7 @@ class Site:
             raise Problem.challenge(url)
         if reading.learned is not None and reading.learned != self.learned:
             self.learned = reading.learned
-            progress.save_learned(self.job.site, self.reader.name, self.learned)
+            site_facts.save_learned(self.job.site, self.reader.name, self.learned)
             # The next visit is compared in the light of what is now known.
             snapshot, _ = self._fingerprints.compare(page, snapshot, stored=None)
         return Read(page, reading, snapshot, fetched.moved)

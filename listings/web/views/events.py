@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from listings.store.browse import events
 from listings.web import agenda
-from listings.web.parameters import PageNumber, Pager, parsed
+from listings.web.pager import Pager
+from listings.web.parameters import PageNumber, parsed
 
 routes = Blueprint("events", __name__)
 

@@ -8,10 +8,12 @@ from pydantic import BaseModel
 
 from listings.items import JOBS
 from listings.rules.paging import sweep_window
-from listings.scheduling.outlook import coverage_of, outlook_of
+from listings.scheduling.coverage import coverage_of
+from listings.scheduling.outlook import outlook_of
 from listings.store import progress
 from listings.store.browse import coverage, runs
-from listings.web.parameters import PageNumber, Pager, parsed
+from listings.web.pager import Pager
+from listings.web.parameters import PageNumber, parsed
 from listings.web.project import config, watched
 
 routes = Blueprint("jobs", __name__)

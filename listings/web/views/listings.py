@@ -7,7 +7,8 @@ from flask import Blueprint, render_template
 
 from listings.store.browse import changes, listings, marks, shown
 from listings.web import visit, wording
-from listings.web.parameters import Id, PageNumber, Pager, parsed
+from listings.web.pager import Pager
+from listings.web.parameters import Id, PageNumber, parsed
 from listings.web.project import watched
 
 routes = Blueprint("listings", __name__)
