@@ -90,11 +90,8 @@ def _refuse_repeat(source: Source, known: Collection[Source]) -> None:
 
 
 def _at_first_page(target: Target) -> Target:
-    """Where its crawls will start."""
-    source, reader = target.source, target.reader
-    known = reader.page_url(source.url, 1) if isinstance(reader, Reader) else None
-    url = known or first_page(source.url)
-    if isinstance(reader, Reader) and (number := page_number(url) or 0) > 1:
+    source, url = target.source, target.first_url
+    if isinstance(target.reader, Reader) and (number := page_number(url) or 0) > 1:
         warning = f"If this is page {number} of the search, the pages before it are not watched."
         click.echo(f"{warning} Then give the first page's address.", err=True)
     return replace(target, source=source.model_copy(update={"url": url}))

@@ -23,6 +23,7 @@ from listings.readers.page import Page
 from listings.readers.within_limits import within_limits
 from listings.sources import Source, SourcesFile
 from listings.store.database import open_project_database
+from listings.urls import first_page
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,12 @@ class Target:
         if isinstance(self.reader, EventReader):
             parts += [self.source.timezone, self.model or "built-in"]
         return " ".join([*parts, "rendered"] if self.source.render else parts)
+
+    @property
+    def first_url(self) -> str:
+        """Where its crawls start, whichever page of the search the user gave."""
+        url, reader = self.source.url, self.reader
+        return (reader.page_url(url, 1) if isinstance(reader, Reader) else None) or first_page(url)
 
     @property
     def meta(self) -> dict[str, Any]:

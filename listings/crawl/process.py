@@ -11,7 +11,7 @@ from scrapy.settings import BaseSettings, Settings
 from scrapy.utils.conf import init_env
 from scrapy.utils.project import ENVVAR, get_project_settings
 
-from listings.crawl.scrapy_settings import check_scrapy_settings
+from listings.crawl.scrapy_settings import check_scrapy_settings, is_debugging
 
 # At INFO these list versions, components and statistics, which would bury what a run found.
 _TALKATIVE_LOGGERS = (
@@ -33,7 +33,7 @@ def project_settings(overrides: Mapping[str, Any]) -> Settings:
 def shorten_logs(settings: BaseSettings) -> None:
     # Every SQL statement would bury even a debugging log.
     logging.getLogger("peewee").setLevel(logging.INFO)
-    if str(settings["LOG_LEVEL"]).upper() not in ("DEBUG", str(logging.DEBUG)):
+    if not is_debugging(settings):
         for name in _TALKATIVE_LOGGERS:
             logging.getLogger(name).addFilter(lambda record: record.levelno > logging.INFO)
         logging.getLogger("procrastinate").setLevel(logging.WARNING)

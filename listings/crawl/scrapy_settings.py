@@ -46,11 +46,14 @@ def drop_unused_extensions(settings: BaseSettings) -> None:
             settings["EXTENSIONS_BASE"][path] = None
 
 
+def is_debugging(settings: BaseSettings) -> bool:
+    return str(settings["LOG_LEVEL"]).upper() in ("DEBUG", str(logging.DEBUG))
+
+
 def are_items_read(settings: BaseSettings) -> bool:
     """Whether a feed, a debugging log or a component of the user's may want a crawl's items."""
-    is_debugging = str(settings["LOG_LEVEL"]) in ("DEBUG", str(logging.DEBUG))
     has_pipelines = len(settings.getdict("ITEM_PIPELINES")) > 1
-    return is_debugging or has_pipelines or any(settings[name] for name in _ITEM_READERS)
+    return is_debugging(settings) or has_pipelines or any(settings[name] for name in _ITEM_READERS)
 
 
 def _check_writable(path: Path, what: str, *, makes_folders: bool) -> None:

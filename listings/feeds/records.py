@@ -33,20 +33,8 @@ EVENT_FIELDS = (
     "performance_ids",
 )
 CHANGE_FIELDS = (
-    *(
-        "id",
-        "run_id",
-        "listing_id",
-        "event_id",
-        "at",
-        "source",
-        "url",
-        "kind",
-        "old",
-        "new",
-        "currency",
-    ),
-    *("baseline", "similarity", "significant", "reworded"),
+    *("id", "run_id", "listing_id", "event_id", "at", "source", "url", "kind", "old", "new"),
+    *("currency", "baseline", "similarity", "significant", "reworded"),
 )
 RUN_FIELDS = (
     *("id", "run_type", "source", "status", "message", "started_at", "finished_at"),

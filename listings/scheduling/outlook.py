@@ -69,7 +69,7 @@ def outlook_of(source: Source, config: Config, now: datetime) -> Outlook | None:
     if is_event:
         delays["a change"] = walk / 2
     else:
-        has_gaps = has_looks and (state.is_split or not state.is_capped)
+        has_gaps = has_looks and state.shows_all
         delays["a price"] = walk / 2
         delays["a removal"] = walk / 2 if has_gaps else walk + every[VERIFICATION] * 1.5
     wanted = source.check_every or config.discovery_every

@@ -18,7 +18,7 @@ from listings.rules.budget import Purpose
 from listings.rules.health import yield_collapsed
 from listings.store import event_pages, pages, progress
 from listings.store.models import SourceState
-from listings.urls import first_page, is_sent_home, url_key
+from listings.urls import is_sent_home, url_key
 
 
 class _Ending(Enum):
@@ -32,7 +32,7 @@ class EventList:
         self._job, self._reader = job, reader
         self._fingerprints = Fingerprints(reader.list_fingerprint, noise=lambda _: Noise.VALUES)
         self._keywords = job.source.filter_keywords
-        self._first_url = first_page(job.source.url)
+        self._first_url = job.target.first_url
 
     async def walk(self) -> None:
         """Stops after some familiar pages, but goes to the end once a day.

@@ -27,7 +27,7 @@ class Absences:
         """Under a budget a walk may take days, so "unseen" is measured in walks."""
         job, state = self._job, self._search.state
         # A listing may slip between two runs of an ordered walk, whose gaps show removals anyway.
-        has_gaps = self._search.is_newest_first and (state.is_split or not state.is_capped)
+        has_gaps = self._search.is_newest_first and state.shows_all
         walked_at = (state.walked_before_at if has_gaps else state.walked_at) or LONG_AGO
         room = job.config.verification_max and purse.room
         dropped = due.dropped_out(

@@ -10,7 +10,7 @@ from listings.rules.order import Entrances
 from listings.store import pages, progress
 from listings.store.database import transaction
 from listings.store.models import SourceState
-from listings.urls import first_page, url_key
+from listings.urls import url_key
 
 
 class Search:
@@ -19,8 +19,7 @@ class Search:
         self._slices = Slices(site)
         # The listings that this source showed for the first time, in page order.
         self.new_ids: list[int] = []
-        source = self._job.source
-        url = site.reader.page_url(source.url, 1) or first_page(source.url)
+        source, url = self._job.source, self._job.target.first_url
         state = progress.of_source(source.id, url_key(url))
         _enter_at(state, site.reader.with_largest_pages(url) if source.requests_per_day else url)
         if state.is_split and not source.split:

@@ -11,7 +11,7 @@ def by_id(listing_id: int) -> list[Listing]:
 
 
 def by_advert_number(number: str) -> list[Listing]:
-    """Several sites may use it."""
+    """Several sites may use it. The inner query scans an index, and not the table."""
     having = Listing.select(Listing.id).where(Listing.external_id == number)
     return list(Listing.select().where(Listing.id.in_(having)))
 

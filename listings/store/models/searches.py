@@ -49,6 +49,11 @@ class SourceState(Table):
     entrances = JsonField[list[int] | None](null=True)
     cards_show_dates = BooleanField(default=False)
 
+    @property
+    def shows_all(self) -> bool:
+        """Otherwise adverts drop out of the results and stay on offer."""
+        return self.is_split or not self.is_capped
+
 
 class ListOrder(Table):
     """The ids of a search's or a slice's listings, as `rules.order` keeps them."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from functools import wraps
-from importlib.metadata import version
 from typing import Any, Literal
 
 import spectree
@@ -11,6 +10,7 @@ from flask import Blueprint, Flask, Response, jsonify
 from flask.json.provider import DefaultJSONProvider
 from pydantic import BaseModel, ConfigDict, Field
 
+from listings import __version__
 from listings.feeds import records
 from listings.feeds.records import Record
 from listings.items import ChangeKind, EventType, RunStatus
@@ -23,7 +23,7 @@ _routes = Blueprint("api", __name__, url_prefix="/api")
 _document = spectree.SpecTree(
     "flask",
     title="listings",
-    version=version("listings"),
+    version=__version__,
     mode="strict",
     annotations=False,
     validation_error_status=400,
