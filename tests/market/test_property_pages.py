@@ -224,7 +224,8 @@ def test_the_standing_is_shown_filtered_and_sorted_by(town, visitor):
         " Those ask €2,000/m²: same kind, for sale in postcode 1120, 41 to 66 m²."
     ]
     assert (
-        "fewer than 8 like it are on offer in 1130" in visitor.texts("/listings/3", "#context")[0]
+        "fewer than 8 like it are on offer in postcode 1130"
+        in visitor.texts("/listings/3", "#context")[0]
     )
     (item,) = visitor.client.get(f"/api/listings?{bargains}&with_standing=true").json["items"]
     assert item["standing"] == {"percent_below": 10, "count": 9, "median": 2000}
