@@ -76,7 +76,7 @@ class Job:
         self.name, self.config, self.force = crawl.name, crawl.config, crawl.force
         self.target, self.source, self.reader_tag = target, target.source, target.reader_tag
         self._crawl, self._turn = crawl, turn
-        self.check_every = self.source.check_every or self.config.discovery_every
+        self.check_every = schedules.check_every(self.source, self.config)
         # How often other jobs have had the site since this one started.
         self.pauses = 0
         per_day = self.source.requests_per_day

@@ -72,8 +72,7 @@ def outlook_of(source: Source, config: Config, now: datetime) -> Outlook | None:
         has_gaps = has_looks and state.shows_all
         delays["a price"] = walk / 2
         delays["a removal"] = walk / 2 if has_gaps else walk + every[VERIFICATION] * 1.5
-    wanted = source.check_every or config.discovery_every
-    warning = _warning(outlook.per_day, state, size, walk, wanted)
+    warning = _warning(outlook.per_day, state, size, walk, schedules.check_every(source, config))
     return replace(outlook, delays=delays if state.baseline_done else {}, warning=warning)
 
 

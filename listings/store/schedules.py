@@ -41,9 +41,14 @@ def of_sources(sources: Sequence[Source], config: Config, now: datetime) -> list
     ]
 
 
+def check_every(source: Source, config: Config) -> timedelta:
+    """How often the user wants discovery to look. A budget may not afford it."""
+    return source.check_every or config.discovery_every
+
+
 def intervals(source: Source, config: Config, state: SourceState | None) -> dict[str, timedelta]:
     usual = {
-        DISCOVERY: source.check_every or config.discovery_every,
+        DISCOVERY: check_every(source, config),
         SWEEP: config.sweep_every,
         VERIFICATION: config.verification_every,
     }
