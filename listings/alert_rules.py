@@ -4,12 +4,12 @@ import hashlib
 import re
 from datetime import timedelta
 from decimal import Decimal
-from difflib import get_close_matches
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from listings.items import ChangeKind
+from listings.phrases import right_name
 from listings.spans import Span
 from listings.yaml_file import Lowercase, Number, OneOrMore, Section, Words
 
@@ -28,9 +28,7 @@ BEFORE_CLOSING = (timedelta(hours=24), timedelta(hours=2))
 def _kind(value: str) -> str:
     name = re.sub("[ -]", "_", value.lower())
     if name not in _KINDS:
-        close = get_close_matches(name, _KINDS, n=1)
-        fix = f"Did you mean '{close[0]}'?" if close else f"Use: {', '.join(_KINDS)}."
-        raise ValueError(f"has no kind {value!r}. {fix}")
+        raise ValueError(f"has no kind {value!r}. {right_name(name, _KINDS)}")
     return name
 
 

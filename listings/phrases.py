@@ -1,8 +1,10 @@
 """Numbers, prices, sizes, spans of time and names of fields as people write them."""
 
 import re
+from collections.abc import Collection
 from datetime import timedelta
 from decimal import Decimal
+from difflib import get_close_matches
 
 # What steers a terminal, or turns the text after it round. Tabs and line feeds do neither.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -62,3 +64,10 @@ def field_name(name: str) -> str:
 
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def right_name(wrong: str, names: Collection[str]) -> str:
+    """A sentence that names the likeliest, else all."""
+    spellings = {name.lower(): str(name) for name in names}
+    close = get_close_matches(wrong.lower(), spellings, n=1)
+    return f"Did you mean {spellings[close[0]]!r}?" if close else f"Use: {', '.join(names)}."

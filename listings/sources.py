@@ -1,6 +1,5 @@
 """sources.yaml: what to watch, and whom to tell."""
 
-from difflib import get_close_matches
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,6 +9,7 @@ from pydantic import AfterValidator, ValidationInfo, field_validator
 
 from listings.alert_rules import AlertRule
 from listings.errors import UserError
+from listings.phrases import right_name
 from listings.spans import Span
 from listings.urls import absolute_url
 from listings.yaml_file import Count, Lowercase, OneOrMore, Section, Words, YamlFile
@@ -85,10 +85,7 @@ class SourcesFile:
         for index, rule in enumerate(self.alerts):
             for name in rule.sources or ():
                 if name not in ids:
-                    close = [known for known in ids if known.lower() == name.lower()]
-                    close += get_close_matches(name, ids, n=1)
-                    fix = f"Did you mean {close[0]!r}?" if close else f"Use: {', '.join(ids)}."
-                    problem = f"names {name!r}, which is no source. {fix}"
+                    problem = f"names {name!r}, which is no source. {right_name(name, ids)}"
                     raise self.yaml.mistake(("alerts", index, "sources"), problem)
         self.yaml.refuse_lost_text(
             lambda place, value: not value and {"artist", "filter_keywords"} & set(place)

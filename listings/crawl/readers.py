@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -10,6 +9,7 @@ from pkgutil import resolve_name
 from zoneinfo import ZoneInfo
 
 from listings.errors import UserError
+from listings.phrases import right_name
 from listings.readers.base import Reader
 from listings.readers.events.reader import EVENT_SITES, EventReader, event_reader_for
 from listings.urls import site_of
@@ -86,6 +86,4 @@ def _one_of(names: Collection[str], site: str) -> str:
     name = site.lower().removeprefix("www.")
     if name in names:
         return name
-    close = get_close_matches(name, names, n=1)
-    fix = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(names)}."
-    raise UserError(f"there is no reader called {site!r}. {fix}")
+    raise UserError(f"there is no reader called {site!r}. {right_name(name, names)}")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
-from difflib import get_close_matches
 from typing import Annotated, Any
 
 from pydantic import (
@@ -15,6 +14,8 @@ from pydantic import (
     model_validator,
 )
 from pydantic_core import PydanticCustomError
+
+from listings.phrases import right_name
 
 # Thousands keep to one mark, and the decimal mark is another.
 _NUMBER = re.compile(
@@ -69,8 +70,7 @@ class Section(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         for key in data:
             if key not in known:
-                close = get_close_matches(key, known, n=1)
-                fix = f"Did you mean {close[0]!r}?" if close else f"Use: {', '.join(known)}."
+                fix = right_name(key, known)
                 raise PydanticCustomError(
                     "unknown_key", "is unknown. {fix}", {"key": key, "fix": fix}
                 )
