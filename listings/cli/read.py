@@ -82,7 +82,9 @@ def _saved_page(body: bytes, url: str, encoding: str | None = None) -> Page:
 
 def _own_address(body: bytes) -> str:
     try:
-        return _saved_page(body, _NO_ADDRESS).link_with_rel("canonical") or _NO_ADDRESS
+        page = _saved_page(body, _NO_ADDRESS)
+        shared_as = page.tree.xpath("string(//meta[@property='og:url']/@content)")
+        return page.link_with_rel("canonical") or page.absolute(shared_as) or _NO_ADDRESS
     except PastLimit:
         # Reading it will say so.
         return _NO_ADDRESS

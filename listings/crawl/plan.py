@@ -41,7 +41,7 @@ class Target:
             return cls(source, reader_for(source.url, source.site, folder))
         from listings.llm.model import configured_model
 
-        reader = reader_for_events(source.url, source.timezone, source.site)
+        reader = reader_for_events(source.timezone, source.site)
         return cls(source, reader, configured_model(config))
 
     @property

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from listings.errors import UserError
 from listings.phrases import right_name
 from listings.readers.base import Reader
-from listings.readers.events.reader import EVENT_SITES, EventReader, event_reader_for
+from listings.readers.events.reader import EVENT_SITES, EventReader
 from listings.urls import site_of
 
 
@@ -45,10 +45,13 @@ def reader_for(url: str, site: str | None, folder: Path = Path()) -> Reader:
     return _named_or_for_host(url, site)
 
 
-def reader_for_events(url: str, timezone: str, site: str | None) -> EventReader:
+def reader_for_events(timezone: str, site: str | None) -> EventReader:
+    """No site needs one of its own, so `site` is only checked."""
     if site is not None and is_profile_path(site):
         raise UserError("profiles are for property sources. Remove `site`.")
-    return event_reader_for(url, ZoneInfo(timezone), site and _one_of(EVENT_SITES, site))
+    if site:
+        _one_of(EVENT_SITES, site)
+    return EventReader(ZoneInfo(timezone))
 
 
 def is_profile_path(site: str) -> bool:

@@ -61,8 +61,3 @@ class EventReader:
         from listings.readers.events.reading import surveyed
 
         return surveyed(page, self.timezone)
-
-
-def event_reader_for(url: str, timezone: ZoneInfo, site: str | None = None) -> EventReader:
-    """The reader for a source. No site needs one of its own."""
-    return EventReader(timezone)

@@ -17,7 +17,7 @@ from listings.readers.within_limits import within_limits
 
 class Surveyed:
     def __init__(self, page: Page, timezone: ZoneInfo) -> None:
-        self._survey = Survey(_with_address(page), timezone)
+        self._survey = Survey(page, timezone)
         self._cards = event_cards(self._survey)
         self._links = event_links(self._survey, self._cards)
 
@@ -45,12 +45,3 @@ class Surveyed:
 
 # A page is fingerprinted, screened and read in turn.
 surveyed = lru_cache(maxsize=4)(Surveyed)
-
-
-def _with_address(page: Page) -> Page:
-    """A saved file's links can only be judged by the address that it gives for itself."""
-    if page.url.startswith(("http://", "https://")):
-        return page
-    stated = page.absolute(page.tree.xpath("string(//meta[@property='og:url']/@content)"))
-    url = page.link_with_rel("canonical") or stated
-    return Page(url, page.text) if url else page

@@ -149,12 +149,6 @@ def test_a_sparse_event_page_given_as_a_list(reader, page, body):
     assert reader.read_list(page(f"<h1>月見の夜</h1>{body}")).kind == "detail"
 
 
-def test_a_saved_list_is_read_at_its_canonical_address(reader, page):
-    body = f'<link rel="canonical" href="{URL}"><p>2030/9/1 <a href="a/">月見の夜</a></p>'
-    links = reader.read_list(page(body, "LIVE", "file:///saved.html")).items
-    assert [link.url for link in links] == [f"{URL}a/"]
-
-
 def test_a_month_with_one_event_is_a_list(reader, page):
     body = '<h1>2030年9月</h1><p>2030/9/1 <a href="a/">月見の夜</a></p>'
     body += "<p>皆様のお越しをお待ちしております。</p>"
