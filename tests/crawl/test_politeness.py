@@ -78,6 +78,7 @@ def test_a_long_retry_after_ends_all_jobs_on_that_site(project, site):
         (b"Mon, 01 Mar 2027 09:00:30 GMT", 30),
         (b"Mon, 01 Mar 2027 08:00:00 GMT", 0),
         (b"soon", None),
+        (b"Mon, 01 Mar 99999999999 09:00:30 GMT", None),
         (None, None),
     ],
 )
