@@ -15,8 +15,9 @@ import click
 from listings.cli.settings import current_config, current_settings
 from listings.cli.source_options import source_from, source_options
 from listings.cli.tables import print_table
-from listings.crawl.download import NotFound, Problem
+from listings.crawl.download import NotFound
 from listings.crawl.plan import Target
+from listings.crawl.problems import Problem
 from listings.crawl.reader_faults import faults_as_problems
 from listings.crawl.readers import is_profile_path
 from listings.crawl.single import fetch_page

@@ -9,9 +9,10 @@ from scrapy.http import HtmlResponse
 from listings.cli.export import utf8_output
 from listings.cli.settings import current_config, current_settings
 from listings.cli.source_options import source_from, source_options
-from listings.crawl.download import NotFound, Problem
+from listings.crawl.download import NotFound
 from listings.crawl.plan import Target
 from listings.crawl.preview import Preview, preview
+from listings.crawl.problems import Problem
 from listings.crawl.reader_faults import faults_as_problems
 from listings.crawl.single import fetch_page
 from listings.errors import UserError

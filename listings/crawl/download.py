@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from scrapy import Request
@@ -13,14 +12,13 @@ from scrapy.http.request import NO_CALLBACK
 
 from listings.browser import BrowserUnavailable
 from listings.crawl.cut_off import is_cut_off
+from listings.crawl.problems import Problem
 from listings.middlewares.count_requests import BudgetSpent, RunTooLong
 from listings.middlewares.decoding import page_of
 from listings.middlewares.retry_after import AskedToWait
 from listings.middlewares.robots import RobotsRefusal, RobotsUnavailable
 from listings.middlewares.skip_unchanged import Unchanged
-from listings.phrases import printable, shortened
 from listings.readers.notices import is_challenge
-from listings.readers.page import Page
 from listings.rules import limits
 from listings.rules.addresses import AddressRefused
 from listings.store.database import StoreError
@@ -28,49 +26,6 @@ from listings.store.database import StoreError
 _GONE = frozenset({404, 410})
 _REFUSED = frozenset({401, 403, 429, 451})
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
-_LONGEST_URL_SHOWN = 300
-
-
-@dataclass
-class Problem(Exception):
-    """A page could not be had. That says something about the source, never about a listing."""
-
-    message: str
-    blocked: bool = False
-    # No other request to the site can succeed now.
-    final: bool = False
-    # The address that robots.txt forbids, which may be where a redirect led.
-    refused_url: str | None = None
-    # It is about the whole site, and will not pass by itself.
-    is_collapse: bool = False
-    # We refused this one page, which says nothing about the next.
-    is_ours: bool = False
-    # The page, if it came and made no sense.
-    page: Page | None = None
-
-    def __post_init__(self) -> None:
-        # It quotes the site, and goes to the terminal, the run's record and alerts.
-        self.message = printable(self.message)
-
-    def __str__(self) -> str:
-        return self.message
-
-    @classmethod
-    def collapse(cls, missing: str, page: Page) -> "Problem":
-        advice = (
-            "Stored values are kept. If the site really is like this now, run once with --force"
-        )
-        return cls(f"{missing}, at {page.url}. {advice}", is_collapse=True, page=page)
-
-    @classmethod
-    def refusal(cls, url: str, reason: Exception) -> "Problem":
-        """Ours, of a page that is past a limit or leads where it may not."""
-        shown = shortened(url, _LONGEST_URL_SHOWN)
-        return cls(f"{shown} was not read, because {reason}", is_ours=True)
-
-    @classmethod
-    def challenge(cls, url: str) -> "Problem":
-        return cls(f"{url} answered with a bot check, a refusal or a busy notice", blocked=True)
 
 
 class NotFound(Exception):

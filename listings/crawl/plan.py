@@ -12,7 +12,7 @@ from listings import last_good
 from listings.alert_rules import AlertRule
 from listings.alerts.courier import Courier, channels_of
 from listings.config import Config
-from listings.crawl.download import Problem
+from listings.crawl.problems import Problem
 from listings.crawl.readers import reader_for, reader_for_events
 from listings.errors import UserError
 from listings.items import PageKind

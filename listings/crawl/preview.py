@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
 from listings.config import Config
-from listings.crawl.download import Problem
 from listings.crawl.plan import Target
+from listings.crawl.problems import Problem
 from listings.feeds.records import ANNOUNCEMENT_FIELDS, Record, advert_record, record
 from listings.items import Announcement, PageKind, Reading, Tally
 from listings.llm.model import ExtractionFailed, LanguageModel

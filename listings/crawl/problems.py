@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from listings.crawl.download import Problem
 from listings.items import RunStatus
+from listings.phrases import printable, shortened
 from listings.readers.page import Page
 
 logger = logging.getLogger(__name__)
@@ -14,6 +14,49 @@ logger = logging.getLogger(__name__)
 # So many failures in a row are the site's state, not one page's.
 _BLOCKS_TO_STOP = 3
 _FAILURES_TO_STOP = 6
+_LONGEST_URL_SHOWN = 300
+
+
+@dataclass
+class Problem(Exception):
+    """A page could not be had. That says something about the source, never about a listing."""
+
+    message: str
+    blocked: bool = False
+    # No other request to the site can succeed now.
+    final: bool = False
+    # The address that robots.txt forbids, which may be where a redirect led.
+    refused_url: str | None = None
+    # It is about the whole site, and will not pass by itself.
+    is_collapse: bool = False
+    # We refused this one page, which says nothing about the next.
+    is_ours: bool = False
+    # The page, if it came and made no sense.
+    page: Page | None = None
+
+    def __post_init__(self) -> None:
+        # It quotes the site, and goes to the terminal, the run's record and alerts.
+        self.message = printable(self.message)
+
+    def __str__(self) -> str:
+        return self.message
+
+    @classmethod
+    def collapse(cls, missing: str, page: Page) -> "Problem":
+        advice = (
+            "Stored values are kept. If the site really is like this now, run once with --force"
+        )
+        return cls(f"{missing}, at {page.url}. {advice}", is_collapse=True, page=page)
+
+    @classmethod
+    def refusal(cls, url: str, reason: Exception) -> "Problem":
+        """Ours, of a page that is past a limit or leads where it may not."""
+        shown = shortened(url, _LONGEST_URL_SHOWN)
+        return cls(f"{shown} was not read, because {reason}", is_ours=True)
+
+    @classmethod
+    def challenge(cls, url: str) -> "Problem":
+        return cls(f"{url} answered with a bot check, a refusal or a busy notice", blocked=True)
 
 
 class Problems:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from listings.crawl.download import Problem
+from listings.crawl.problems import Problem
 from listings.readers.page import Page
 from listings.rules.limits import PastLimit
 

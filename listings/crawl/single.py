@@ -7,8 +7,9 @@ from scrapy import Spider
 from scrapy.settings import Settings
 
 from listings.browser import enable_rendering
-from listings.crawl.download import NotFound, Problem, download
+from listings.crawl.download import NotFound, download
 from listings.crawl.plan import Target
+from listings.crawl.problems import Problem
 from listings.crawl.process import crawl_in_turn
 from listings.middlewares.decoding import page_of
 from listings.readers.page import Page

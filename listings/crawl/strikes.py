@@ -2,8 +2,8 @@
 
 from collections.abc import Awaitable, Callable, Iterable
 
-from listings.crawl.download import Problem
 from listings.crawl.job import Job
+from listings.crawl.problems import Problem
 from listings.items import Verdict
 from listings.pipelines.page import PageRecord
 

@@ -1,7 +1,7 @@
 import pytest
 
-from listings.crawl.download import Problem
 from listings.crawl.events.screening import page_verdict, read_list
+from listings.crawl.problems import Problem
 from listings.demo.artist import TOKYO
 from listings.readers.events.reader import EventReader
 from listings.readers.page import Page

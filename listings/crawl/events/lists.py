@@ -4,9 +4,10 @@ import json
 from enum import Enum, auto
 from urllib.parse import urljoin
 
-from listings.crawl.download import NotFound, Problem
+from listings.crawl.download import NotFound
 from listings.crawl.events.screening import page_verdict, read_list, screened
 from listings.crawl.job import Job
+from listings.crawl.problems import Problem
 from listings.items import EventLink, PageKind, Reading, Verdict
 from listings.middlewares.comparison import Fingerprints
 from listings.pipelines.events.lists import Keywords, ListPage, PageTitle, UnchangedListPage

@@ -5,9 +5,10 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from datetime import timedelta
 
-from listings.crawl.download import NotFound, Problem
+from listings.crawl.download import NotFound
 from listings.crawl.events.screening import page_verdict
 from listings.crawl.job import Job
+from listings.crawl.problems import Problem
 from listings.crawl.reader_faults import faults_as_problems
 from listings.items import Announcement, PageKind, Snapshot, Verdict
 from listings.llm.model import ExtractionFailed, LanguageModel

@@ -1,6 +1,6 @@
 """What an event site's answer says before anything is extracted from it."""
 
-from listings.crawl.download import Problem
+from listings.crawl.problems import Problem
 from listings.crawl.reader_faults import faults_as_problems
 from listings.items import EventLink, PageKind, Reading, Verdict
 from listings.readers.events.reader import EventReader

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from listings import semantic
-from listings.crawl.download import NotFound, Problem
+from listings.crawl.download import NotFound
+from listings.crawl.problems import Problem
 from listings.crawl.property.doubts import Doubts
 from listings.crawl.property.relistings import Relistings
 from listings.crawl.property.site import Read, Site

@@ -7,8 +7,8 @@ repriced. When many are like that, the site was redesigned, or its cards round t
 from collections import Counter
 from dataclasses import replace
 
-from listings.crawl.download import Problem
 from listings.crawl.job import Job
+from listings.crawl.problems import Problem
 from listings.items import Advert
 from listings.pipelines.property.details import DetailPage
 from listings.readers.page import Page

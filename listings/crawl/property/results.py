@@ -3,7 +3,8 @@
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from listings.crawl.download import NotFound, Problem
+from listings.crawl.download import NotFound
+from listings.crawl.problems import Problem
 from listings.crawl.property.site import Read, Site
 from listings.items import Advert, PageKind, Reading, Snapshot
 from listings.pipelines.property.results import ResultPage, UnchangedResultPage

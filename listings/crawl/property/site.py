@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from listings.crawl.download import Problem
 from listings.crawl.job import Job
+from listings.crawl.problems import Problem
 from listings.crawl.reader_faults import faults_as_problems
 from listings.items import Advert, PageKind, Reading, Snapshot
 from listings.middlewares.comparison import Fingerprints
