@@ -18,6 +18,7 @@ BLOCK_TAGS = frozenset(
         *("table", "td", "th", "tr", "ul"),
     }
 )
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _UNSEEN_TAGS = frozenset({"head", "noscript", "script", "select", "style", "svg", "template"})
 _HIDING_CLASSES = frozenset({"hidden", "is-hidden", "d-none", "hide"})
 # Icon fonts draw a picture in place of a word such as "location_on".

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from listings.items import Announcement, Moment
 
+MOMENT_FIELDS = ("date", "end_date", "action_deadline")
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 

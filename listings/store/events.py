@@ -9,11 +9,11 @@ from uuid import uuid4
 from peewee import chunked
 
 from listings.items import Announcement, EventType
+from listings.rules.event_dates import MOMENT_FIELDS
 from listings.store.fields import parse_moment
 from listings.store.models import Event, EventPage, Mention, PageLink
 
 _COLUMNS = [field.name for field in fields(Announcement) if hasattr(Event, field.name)]
-_MOMENTS = ("date", "end_date", "action_deadline")
 
 
 def announcement_of(row: Event) -> Announcement:
@@ -103,6 +103,6 @@ def sources_with_overdue(now: datetime) -> set[str]:
 
 
 def _restored(values: dict[str, Any]) -> Announcement:
-    typed: dict[str, Any] = values | {name: parse_moment(values[name]) for name in _MOMENTS}
+    typed: dict[str, Any] = values | {name: parse_moment(values[name]) for name in MOMENT_FIELDS}
     typed |= {"event_type": EventType(values["event_type"]), "performances": ()}
     return Announcement(**typed)

@@ -7,6 +7,7 @@ from typing import Any
 
 from listings.items import ChangeKind
 from listings.phrases import field_name, number, span
+from listings.rules.event_dates import MOMENT_FIELDS
 from listings.rules.money import amounts_differ
 from listings.rules.word_diff import Piece, word_diff
 from listings.store import spells
@@ -22,7 +23,6 @@ _LABELS = {
     ChangeKind.EVENT_ENDED: "Ended",
 }
 _ROUND_WORDS = {"date": "Opens", "end_date": "Closes", "action_deadline": "Closes"}
-_MOMENTS = ("date", "end_date", "action_deadline")
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,7 @@ class NewsItem:
         names = [name for name in new if name != "ended" and not (name == "end_date" and repeats)]
         words = _ROUND_WORDS if self.change.event and self.change.event.is_round else {}
         if old is None:
-            wanted = _MOMENTS if words else (*_MOMENTS, "venue")
+            wanted = MOMENT_FIELDS if words else (*MOMENT_FIELDS, "venue")
             names = [name for name in names if new[name] and name in wanted]
         facts = ["Open again"] if "ended" in new else []
         for name in names:
@@ -163,7 +163,7 @@ def latest(wanted: changes.Wanted, limit: int) -> list[NewsItem]:
 
 
 def _text(name: str, value: Any) -> str:
-    if name in _MOMENTS and (moment := parse_moment(value)):
+    if name in MOMENT_FIELDS and (moment := parse_moment(value)):
         return wording.when(moment)
     if isinstance(value, int | float):
         return number(value)

@@ -10,8 +10,9 @@ from lxml.html import HtmlElement
 from listings.readers.automatic import price_words as words
 from listings.readers.automatic.hints import hints, lineage
 from listings.readers.automatic.locales import Locale
-from listings.readers.automatic.outline import HEADINGS, Outline
+from listings.readers.automatic.outline import Outline
 from listings.readers.automatic.statements import Statement
+from listings.readers.markup import HEADINGS
 from listings.readers.values.prices import Price, find_prices, parse_price, says_on_request
 from listings.readers.values.sizes import parse_area
 from listings.rules.money import LEVA_PER_EURO

@@ -15,9 +15,9 @@ from listings.readers.automatic.document import Document
 from listings.readers.automatic.evidence import Evidence
 from listings.readers.automatic.hints import hints, lineage
 from listings.readers.automatic.links import Link, links_among, links_within, names_an_advert
-from listings.readers.automatic.outline import HEADINGS
 from listings.readers.automatic.page_numbers import page_number
 from listings.readers.automatic.regions import Margins
+from listings.readers.markup import HEADINGS
 from listings.urls import site_of
 
 _SELLER_PATH = re.compile(

@@ -8,10 +8,10 @@ from itertools import islice, takewhile
 from lxml.html import HtmlElement
 
 from listings.readers.automatic.hints import hints, lineage
-from listings.readers.automatic.outline import HEADINGS, Line, Outline
+from listings.readers.automatic.outline import Line, Outline
 from listings.readers.automatic.regions import is_advertising, is_the_sellers
 from listings.readers.automatic.volatile import is_volatile, steady_text
-from listings.readers.markup import BLOCK_TAGS, visible_text
+from listings.readers.markup import BLOCK_TAGS, HEADINGS, visible_text
 from listings.readers.patterns import any_of
 from listings.readers.values.prices import has_price, says_on_request
 

@@ -12,7 +12,6 @@ from lxml.html import HtmlElement
 from listings.readers.markup import BLOCK_TAGS, is_hidden, one_line
 from listings.readers.values.numbers import fold
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _EMPHASIS = frozenset({"b", "em", "i", "mark", "sub", "sup", "u"})
 _UNSPACED_SCRIPTS = "\u2e80"
 _DIGIT = re.compile(r"\d")

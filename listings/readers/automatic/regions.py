@@ -7,7 +7,8 @@ from functools import lru_cache
 from lxml.html import HtmlElement
 
 from listings.readers.automatic.hints import hints, lineage
-from listings.readers.automatic.outline import HEADINGS, Outline
+from listings.readers.automatic.outline import Outline
+from listings.readers.markup import HEADINGS
 from listings.readers.patterns import any_of
 
 _SUGGESTION_HEADING = any_of(

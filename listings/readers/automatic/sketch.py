@@ -15,7 +15,7 @@ from lxml.html import HtmlElement
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.embedded import holds_state
 from listings.readers.automatic.hints import lineage
-from listings.readers.automatic.outline import HEADINGS, Outline
+from listings.readers.automatic.outline import Outline
 from listings.readers.automatic.paging import may_hold_pager
 from listings.readers.automatic.regions import (
     announces_suggestions,
@@ -23,9 +23,9 @@ from listings.readers.automatic.regions import (
     is_classed_as_suggestions,
     is_one_of_many,
 )
-from listings.readers.automatic.volatile import is_only_volatile, without_visit
+from listings.readers.automatic.volatile import is_lone_counter, without_visit
 from listings.readers.json_ld import without_noise
-from listings.readers.markup import is_hidden, one_line
+from listings.readers.markup import HEADINGS, is_hidden, one_line
 from listings.readers.notices import NOTICE_BOX, has_challenge_mark, says_no_results, says_removed
 from listings.readers.page import Page
 
@@ -35,7 +35,7 @@ _UNREAD_ATTRIBUTES = (
 )
 _READ_META = re.compile(r"og:|product:|description$", re.IGNORECASE)
 _READ_LINK = re.compile(r"canonical|next", re.IGNORECASE)
-_NUMBER = re.compile(r"\d[\d.,:]*")
+_DIGIT = re.compile(r"\d")
 _SHORT_LEAVES = "//*[not(*)][string-length() < 80][translate(., '0123456789', '') != .]"
 _IS_STRUCTURED = etree.XPath("boolean(ancestor-or-self::*[@itemprop])")
 _PROMINENT_TAGS = frozenset({"title", "a", "script", *HEADINGS})
@@ -109,7 +109,7 @@ def _possible_cards(tree: HtmlElement, boxes: list[HtmlElement]) -> set[HtmlElem
     """What holds a link of its own that is numbered, or any link and is an item of a list."""
     suggested = {anchor for box in boxes for anchor in box.iter("a")}
     links = [anchor for anchor in tree.iter("a") if anchor not in suggested]
-    numbered = _around(link for link in links if _NUMBER.search(link.get("href", "")))
+    numbered = _around(link for link in links if _DIGIT.search(link.get("href", "")))
     items = {e for e in _around(links) if e.tag in ("li", "article", "tr") or is_one_of_many(e)}
     return (numbered | items) - _around(tree.iter("h1", "main", "body"))
 
@@ -164,9 +164,7 @@ def _is_read_anywhere(element: HtmlElement) -> bool:
 
 
 def _level_counters(tree: HtmlElement) -> None:
-    """Only where an element says "12 views" or "3 hours ago" and nothing else."""
     for element in tree.xpath(_SHORT_LEAVES):
-        text = element.text or ""
-        is_plain = element.tag not in _PROMINENT_TAGS and len(_NUMBER.findall(text)) == 1
-        if is_plain and is_only_volatile(text) and not _IS_STRUCTURED(element):
+        is_counter = element.tag not in _PROMINENT_TAGS and is_lone_counter(element.text or "")
+        if is_counter and not _IS_STRUCTURED(element):
             element.text = "0 views"

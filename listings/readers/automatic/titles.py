@@ -9,9 +9,10 @@ from listings.readers.automatic.card_bounds import Card
 from listings.readers.automatic.document import Document
 from listings.readers.automatic.hints import hints
 from listings.readers.automatic.links import links_among
-from listings.readers.automatic.outline import HEADINGS, Line, Outline
+from listings.readers.automatic.outline import Line, Outline
 from listings.readers.automatic.regions import SELLER_HINT, is_the_sellers
 from listings.readers.automatic.volatile import is_volatile, steady_line
+from listings.readers.markup import HEADINGS
 from listings.readers.patterns import any_of
 from listings.readers.values.numbers import fold
 from listings.readers.values.prices import find_prices, has_price, says_on_request

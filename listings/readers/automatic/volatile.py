@@ -47,6 +47,7 @@ _OF_THE_PAGE = any_of(
     r"\d:\d\d|\bse[ck]|\bmin",
 )
 _LONGEST_STATUS_LINE = 100
+_NUMBER = re.compile(r"\d[\d.,:]*")
 _SESSION_PARAMETER = any_of(
     r"(?:\w*sess(?:ion)?_?(?:id)?|sid|\w*token|csrf\w*|nonce|_|ts|timestamp|rnd|rand|cb"
     r"|(?:search|request|tracking|impression|click)_?(?:id|uuid|identifier))(?:=|$)"
@@ -71,6 +72,11 @@ def is_volatile(line: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_only_volatile(text: str) -> bool:
     return bool(_VOLATILE.fullmatch(text.strip()))
+
+
+def is_lone_counter(text: str) -> bool:
+    """Whether it says "12 views" or "3 hours ago", with one number and nothing else."""
+    return len(_NUMBER.findall(text)) == 1 and is_only_volatile(text)
 
 
 def volatile_spans(text: str) -> list[tuple[int, int]]:

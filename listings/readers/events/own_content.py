@@ -7,6 +7,7 @@ from itertools import accumulate, islice
 from listings.readers.events import vocabulary as words
 from listings.readers.events.layout import Box, Layout, Row
 from listings.readers.events.spelling import fold
+from listings.readers.markup import HEADINGS
 from listings.readers.patterns import any_of
 
 
@@ -63,7 +64,7 @@ class OwnContent:
 def heading_rank(box: Box) -> int:
     """1 to 6 within an <h1> to <h6>, else 0."""
     for outer in islice(box.outwards(), 4):
-        if outer.tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
+        if outer.tag in HEADINGS:
             return int(outer.tag[1])
     return 0
 

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 
-from listings.readers.automatic.outline import HEADINGS
 from listings.readers.automatic.sketch import suggestion_boxes
 from listings.readers.automatic.volatile import is_only_volatile, volatile_spans
+from listings.readers.markup import HEADINGS
 from listings.readers.noise import Noise
 from listings.readers.notices import headline_holders
 from listings.readers.page import Page

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from zlib import crc32
 
 from listings.readers.automatic.embedded import may_be_state
-from listings.readers.automatic.volatile import is_only_volatile
+from listings.readers.automatic.volatile import is_lone_counter
 from listings.readers.stencils import skeleton
 
 TOKEN, DATUM, COUNT, COMMENT, AGE, SCRIPT, BOX = "tdncasb"
 
-_NUMBER = re.compile(r"\d[\d.,:]*")
 # Below this, looking through a script is cheaper than keeping its checksum.
 _LONG_SCRIPT = 3000
 
@@ -61,8 +60,7 @@ class _Age(Kind):
     def passed(self, text: str, start: int, note: str) -> tuple[int, str] | None:
         end = text.find("<", start, start + 80)
         content = text[start:end] if end > 0 else ""
-        is_noise = len(_NUMBER.findall(content)) == 1 and is_only_volatile(content)
-        return (end, "") if is_noise else None
+        return (end, "") if is_lone_counter(content) else None
 
     def other(self, content: str) -> str:
         return "8 hours ago" if "7" in content else "7 views"
