@@ -21,7 +21,7 @@ class LinkStep(Enum):
 
     IN_BASELINE = auto()
     ARRIVED = auto()
-    # Its own page was read for the first time.
+    # Its own page was read for the first time, or shows more than it ever did.
     COMPLETED = auto()
     # It was edited, or its page is gone.
     CHANGED = auto()

@@ -8,7 +8,7 @@ from typing import Any
 from listings.items import Advert, ChangeKind, Finding, Snapshot
 from listings.pipelines.page import Context, LinkStep, PropertyRecord
 from listings.pipelines.property import listing
-from listings.rules.change import decide_detail
+from listings.rules.change import decide_detail, gained_fields
 from listings.rules.lifecycle import may_strike
 from listings.store import listings, pages
 from listings.store.models import Listing
@@ -46,8 +46,12 @@ class DetailPage(PropertyRecord):
             kept = {name: getattr(row, name) for name in self.collapsed}
             advert = replace(self.advert, price_on_request=False, **kept) if kept else self.advert
             differs = row.card_price_differs or self.card_price_differs
+            known = replace(listings.known(row), card_price_differs=differs)
+            if gained_fields(known, advert):
+                # It may have been compared with others while a redesign hid its text.
+                context.to_link[row.id] = LinkStep.COMPLETED
             decision = decide_detail(
-                replace(listings.known(row), card_price_differs=differs),
+                known,
                 advert,
                 context.reader,
                 context.config.similarity_threshold,
