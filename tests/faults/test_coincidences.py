@@ -77,6 +77,38 @@ def test_what_a_redesign_hid_on_first_pages_is_no_edit_later(project, portal, ar
     assert project.sql("select count(description) from listing") == [(2 + arrivals,)]
 
 
+def test_a_relisting_whose_first_page_was_redesigned_is_found_once_it_is_whole(project, portal):
+    site = portal(size=2)
+    crawl(project, "discovery")
+    second = replace(site.flats[-1], id=site.market.invent().id)
+    site.market.remove(site.flats[-1])
+    site.market.by_id[second.id] = second
+    site.flats.insert(0, second)
+    second.title, second.images, second.address = "Back on offer", [], None
+    site.adverts[second.id] = site.layout.advert(replace(second, price=None, description=None), [])
+    crawl(project, "discovery")
+    assert project.kinds() == ["new"]
+    site.adverts.clear()
+
+    crawl(project, "sweep", stale_hours=0, sweep_pages=0, sweep_max_details=3)
+
+    assert project.kinds() == ["new", "relisted"]
+
+
+def test_a_page_of_arrivals_does_not_end_a_sweep_that_goes_on_at_page_two(project, portal):
+    site = portal(size=9, page_size=3)
+    project.settings |= {"LISTINGS_SWEEP_OVERLAP": 0, "LISTINGS_SWEEP_MAX_DETAILS": 0}
+    crawl(project, "discovery", discovery_max_details=0)
+    crawl(project, "sweep", sweep_pages=2)
+    for _ in range(3):
+        site.market.add()
+    site.market.reprice(site.flats[-1], 1000)
+
+    crawl(project, "sweep")
+
+    assert project.kinds().count("price_drop") == 1
+
+
 def test_spells_of_404_that_end_before_the_site_is_tested_remove_nothing(project, site):
     last = site.flats[-1]
     site.pages[2] = Reply("Down", 500)

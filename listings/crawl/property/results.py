@@ -171,6 +171,10 @@ class Results:
             if number > 1 and last is None and not problem.blocked:
                 self._doubt_entry(problem)
             raise
+        if self._entered_at > 1 and repeats(shown.entries, first):
+            # Since page 1 was stored, arrivals may have pushed its adverts down to here.
+            front = await self.read_first()
+            first = front.entries if front else first
         earlier = (first, last.entries if last else [])
         is_past_end = not shown.entries or any(repeats(shown.entries, page) for page in earlier)
         return None if number > 1 and is_past_end else shown
