@@ -126,9 +126,17 @@ def _properties(trial, listings, changes):
             yield f"{flat_id} has the property {listing['property_id']}, not {first['id']}"
         own = changes[listing["id"]]
         is_owed = flat_id in world.relistings and listing["is_active"] and not own[0]["baseline"]
+        is_owed = is_owed and not _came_under_a_clock_set_back(trial, listing, first)
         times = sum(change["kind"] == "relisted" for change in own)
         if not is_owed <= times <= (first is not listing):
             yield f"{flat_id} is relisted {times} times"
+
+
+def _came_under_a_clock_set_back(trial, second, first):
+    """By the noted times, the two adverts were then on offer together."""
+    seen = max(datetime.fromisoformat(first[name]) for name in ("first_seen_at", "last_seen_at"))
+    has_jumped = any(count for name, count in trial.faults.items() if name.startswith("clock"))
+    return has_jumped and seen > datetime.fromisoformat(second["first_seen_at"])
 
 
 def _is_owed(trial, flat_id, served):
