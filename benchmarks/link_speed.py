@@ -1,27 +1,33 @@
-"""How long one new advert takes to commit, linking included, among few and many stored ones.
+"""How long it takes to link one new advert, among few and among many stored ones.
 
     python -m benchmarks.link_speed [--listings 100000] [--probes 300]
 
-The adverts are those of `benchmarks.linking`, in four towns of 16 districts in all. The database
-is filled through the real pipeline by weekly sweeps, with large pages. Then adverts that were held
-back arrive one at a time: half are twins or relistings of stored ones, and half are strangers. The
-time is that of two whole transactions, the card's and the detail page's, so it is an upper bound
-for linking. The baseline is the same among 1,000 stored adverts, in the same run.
+The adverts are those of `benchmarks.linking`, in four towns of 16 districts in all. They are stored
+and indexed as a baseline whose cards show everything. Then adverts that were held back arrive one
+at a time: half are twins or relistings of stored ones, and half are strangers. Linking is timed
+once the advert's page is stored: indexing it, finding and weighing candidates, and committing.
 """
 
 import argparse
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import timedelta
 from random import Random
 from statistics import median, quantiles
 from time import perf_counter, process_time
+
+from peewee import chunked
 
 from benchmarks.links import mix, portals
 from benchmarks.links.market import simulate
 from benchmarks.links.model import Posting
 from benchmarks.links.pipeline import detail_page, scratch_database
-from benchmarks.links.watch import Watch
-from listings.feeds.records import listing_records
+from benchmarks.links.watch import START, Watch
+from listings.pipelines.page import Context, PropertyRecord
+from listings.pipelines.property.linker import Linker
+from listings.rules.paging import Baseline
+from listings.store import properties
+from listings.store.database import transaction
 
 BASELINE = 1000
 MOST_PROBES = 400
@@ -33,15 +39,26 @@ class Timing:
     """In milliseconds."""
 
     is_twin: bool
-    card: float
-    both: float
+    is_linked: bool
+    elapsed: float
     cpu: float
 
 
-def choose(watch: Watch, stored: int, probes: int) -> tuple[list[Posting], list[Posting]]:
+@dataclass(frozen=True)
+class Unlinked(PropertyRecord):
+    """A page whose advert is left for the benchmark to link."""
+
+    page: PropertyRecord
+
+    def store(self, context: Context) -> None:
+        self.page.store(context)
+        context.to_link.clear()
+
+
+def choose(stored: int, probes: int) -> tuple[list[Posting], list[Posting]]:
     """The adverts to store, and those to hold back."""
     by_flat = defaultdict(list)
-    for posting in filter(watch.is_ever_seen, simulate(1, stored + 2 * probes)):
+    for posting in simulate(1, stored + 2 * probes):
         by_flat[posting.flat.id].append(posting)
     groups, dice = list(by_flat.values()), Random(1)
     dice.shuffle(groups)
@@ -54,58 +71,63 @@ def choose(watch: Watch, stored: int, probes: int) -> tuple[list[Posting], list[
     return sorted(rest[:stored], key=lambda posting: posting.posted), held_back
 
 
-def time_one(watch: Watch, posting: Posting, day: float, is_twin: bool) -> tuple[int, Timing]:
-    page = portals.detail(posting, day)
-    card = portals.card(posting, page)
-    with watch.visit(posting, day) as visit:
-        start, cpu = perf_counter(), process_time()
-        [listing_id] = visit.show([card])
-        shown = perf_counter()
-        visit.commit(detail_page(listing_id, page))
-        seconds = (shown - start, perf_counter() - start, process_time() - cpu)
-    return listing_id, Timing(is_twin, *(1000 * each for each in seconds))
+def fill(watch: Watch, postings: list[Posting]) -> None:
+    for batch in chunked(postings, 5000):
+        by_source = defaultdict(list)
+        for posting in batch:
+            by_source[portals.source_of(posting)].append(posting)
+        for found in by_source.values():
+            with watch.visit(found[0], found[0].posted) as visit:
+                visit.show([portals.detail(p, p.posted) for p in found], Baseline.ALL)
+
+
+def time_one(watch: Watch, posting: Posting, is_twin: bool) -> Timing:
+    page = portals.detail(posting, DAY)
+    with watch.visit(posting, DAY) as visit:
+        [listing_id] = visit.show([portals.card(posting, page)])
+        visit.commit(Unlinked(detail_page(listing_id, page)))
+    start, cpu = perf_counter(), process_time()
+    with transaction():
+        linker = Linker.of(listing_id)
+        linker.index()
+        linker.link(START + timedelta(days=DAY))
+    elapsed, cpu = perf_counter() - start, process_time() - cpu
+    return Timing(is_twin, len(properties.advert_ids(listing_id)) > 1, 1000 * elapsed, 1000 * cpu)
 
 
 def measure(stored: int, probes: int) -> list[Timing]:
     with scratch_database() as config:
-        watch = Watch(config, every_days=7, in_bulk=True)
-        postings, held_back = choose(watch, stored, probes)
+        watch = Watch(config, every_days=1)
+        postings, held_back = choose(stored, probes)
         start = perf_counter()
-        watch.follow(postings)
-        print(f"{len(watch.seen):,} stored, in {perf_counter() - start:.0f} s")
-        known = {posting.flat.id: listing_id for listing_id, (posting, _) in watch.seen.items()}
-        timings, linked = [], 0
-        for turn, posting in enumerate(held_back):
-            earlier = known.get(posting.flat.id)
-            listing_id, timing = time_one(watch, posting, DAY + turn / 2000, earlier is not None)
-            timings.append(timing)
-            if earlier:
-                one, other = (r["property_id"] for r in listing_records([earlier, listing_id]))
-                linked += one is not None and one == other
-    twins = [timing for timing in timings if timing.is_twin]
-    print_row(f"{len(twins)} twins, {linked} linked", twins)
-    print_row(f"{len(timings) - len(twins)} strangers", [t for t in timings if not t.is_twin])
+        fill(watch, postings)
+        print(f"{len(postings):,} stored, in {perf_counter() - start:.0f} s")
+        known = {posting.flat.id for posting in postings}
+        timings = [time_one(watch, posting, posting.flat.id in known) for posting in held_back]
+    for label, is_twin in (("twins", True), ("strangers", False)):
+        some = [timing for timing in timings if timing.is_twin is is_twin]
+        print_row(f"{len(some)} {label}, {sum(t.is_linked for t in some)} linked", some)
     print_row("all", timings)
     return timings
 
 
 def figures(timings: list[Timing]) -> dict[str, float]:
-    both = [timing.both for timing in timings]
+    elapsed = [timing.elapsed for timing in timings]
     return {
-        "median": median(both),
-        "p95": quantiles(both, n=20, method="inclusive")[-1],
-        "worst": max(both),
-        "card's median": median(timing.card for timing in timings),
+        "median": median(elapsed),
+        "p95": quantiles(elapsed, n=20, method="inclusive")[-1],
+        "worst": max(elapsed),
         "median CPU": median(timing.cpu for timing in timings),
+        "p95 CPU": quantiles([timing.cpu for timing in timings], n=20, method="inclusive")[-1],
     }
 
 
 def print_row(label: str, timings: list[Timing]) -> None:
-    print(f"  {label:<24}" + ", ".join(f"{k} {ms:.1f} ms" for k, ms in figures(timings).items()))
+    print(f"  {label:<28}" + ", ".join(f"{k} {ms:.1f} ms" for k, ms in figures(timings).items()))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="The time to commit and link one new advert.")
+    parser = argparse.ArgumentParser(description="The time to link one new advert.")
     parser.add_argument("--listings", type=int, default=100_000)
     parser.add_argument("--probes", type=int, default=300)
     options = parser.parse_args()

@@ -11,7 +11,7 @@ from benchmarks.links import mix, portals
 from benchmarks.links.model import Posting
 from benchmarks.links.pipeline import StillShown, Visit, detail_page
 from listings.config import Config
-from listings.pipelines.page import Batch, PropertyRecord
+from listings.pipelines.page import PropertyRecord
 from listings.pipelines.property.details import MissedDetail, Strike
 from listings.rules.paging import Baseline
 from listings.sources import Source
@@ -28,9 +28,8 @@ class _Search:
 
 
 class Watch:
-    def __init__(self, config: Config, *, every_days: float, in_bulk: bool = False) -> None:
-        """`in_bulk`: result pages are large, and detail pages share transactions."""
-        self._config, self._every, self._in_bulk = config, every_days, in_bulk
+    def __init__(self, config: Config, *, every_days: float) -> None:
+        self._config, self._every = config, every_days
         # By listing id: the posting, and the day on which it was first seen.
         self.seen: dict[int, tuple[Posting, float]] = {}
 
@@ -63,7 +62,7 @@ class Watch:
         self._take_down(search, sweep)
         cut = [p for p in search.shown.values() if p.price_at(day) != p.price_at(day - self._every)]
         details = []
-        for postings in _pages([*reversed(search.arrivals[sweep]), *cut], self._page_size):
+        for postings in _pages([*reversed(search.arrivals[sweep]), *cut], 30):
             pages = [portals.detail(posting, day) for posting in postings]
             cards = list(map(portals.card, postings, pages))
             ids = visit.show(cards, Baseline.NONE if sweep else Baseline.ALL)
@@ -73,10 +72,10 @@ class Watch:
                 details.append(detail_page(listing_id, page))
         for ids in _pages(list(search.shown), 500):
             visit.commit(StillShown(ids))
-        self._commit_each(visit, details)
+        _commit_each(visit, details)
         gone = search.gone.pop(sweep, [])
-        self._commit_each(visit, [MissedDetail(listing_id=i, gone=True) for i in gone])
-        self._commit_each(visit, [Strike(listing_id) for listing_id in gone])
+        _commit_each(visit, [MissedDetail(listing_id=i, gone=True) for i in gone])
+        _commit_each(visit, [Strike(listing_id) for listing_id in gone])
         visit.end_walk()
 
     def _take_down(self, search: _Search, sweep: int) -> None:
@@ -88,15 +87,10 @@ class Watch:
                 for strike in range(self._config.strikes):
                     search.gone[sweep + int(delay / self._every) + strike].append(listing_id)
 
-    @property
-    def _page_size(self) -> int:
-        return 200 if self._in_bulk else 30
 
-    def _commit_each(self, visit: Visit, records: Sequence[PropertyRecord]) -> None:
-        if self._in_bulk:
-            records = [Batch(batch) for batch in _pages(records, self._page_size)]
-        for record in records:
-            visit.commit(record)
+def _commit_each(visit: Visit, records: Sequence[PropertyRecord]) -> None:
+    for record in records:
+        visit.commit(record)
 
 
 def _pages(items: Sequence, size: int) -> Iterator[Sequence]:

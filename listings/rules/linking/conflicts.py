@@ -17,8 +17,10 @@ def sizes_conflict(ours: Size, theirs: Size) -> bool:
 
 
 def units_conflict(ours: Traits, theirs: Traits) -> bool:
-    one, other = ours.text.units, theirs.text.units
-    return sizes_conflict(ours.size, theirs.size) or bool(one and other and one.isdisjoint(other))
+    if sizes_conflict(ours.size, theirs.size):
+        return True
+    one = ours.text.units
+    return bool(one and theirs.text.units and one.isdisjoint(theirs.text.units))
 
 
 def places_conflict(ours: Traits, theirs: Traits) -> bool:

@@ -1,6 +1,5 @@
 """What two adverts' texts and photos say for their being of one property."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -26,7 +25,7 @@ class Shared:
     whole_text: bool
     sentences: set[Sentence]
     # The first advert's sentences that other buildings have too, such as an agent's.
-    boilerplate: set[Sentence]
+    boilerplate: frozenset[Sentence]
     # Of adverts that are known to be of other buildings. They show what any two texts share.
     samples: Sequence[Text]
 
@@ -64,10 +63,12 @@ def _text(ours: Traits, theirs: Traits, shared: Shared, meaning: float | None) -
 
 def _vocabulary(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
     stems = ours.text.stems(shared.boilerplate)
+    if len(stems) < _STEMS_OF_A_TEXT:
+        return
 
     def overlap(text: Text) -> float:
         other = text.stems(shared.boilerplate)
-        is_text = min(len(stems), len(other)) >= _STEMS_OF_A_TEXT
+        is_text = len(other) >= _STEMS_OF_A_TEXT
         return 2 * len(stems & other) / (len(stems) + len(other)) if is_text else 0
 
     if (found := overlap(theirs.text)) > _USUAL_OVERLAP:
@@ -78,12 +79,15 @@ def _vocabulary(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
 
 def _figures(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
     """A year, a fee, a terrace's size. Those that are weighed as fields are left out."""
-    both = ours.text.figures(shared.boilerplate) & theirs.text.figures(shared.boilerplate)
-    usual = Counter(f for text in shared.samples if both for f in text.figures(set()))
-    both = {figure for figure in both if usual[figure] < 2}
     fields = {*ours.size, *theirs.size, *ours.prices, *theirs.prices}
     postcodes = (ours.place.postcode, theirs.place.postcode)
-    telling = [f for f in both if float(f) not in fields and f"{f:.0f}" not in postcodes]
+    telling = [
+        figure
+        for figure in ours.text.figures(shared.boilerplate)
+        if _weight_of_figure(figure) and float(figure) not in fields
+        if f"{figure:.0f}" not in postcodes and figure in theirs.text.figures(shared.boilerplate)
+        if sum(figure in text.figures(frozenset()) for text in shared.samples) < 2
+    ]
     if weight := min(sum(map(_weight_of_figure, telling)), 8):
         yield Clue(weight, "the same figures in the text")
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from listings.rules.linking.conflicts import places_conflict, sizes_conflict, units_conflict
 from listings.rules.linking.content_clues import Shared
@@ -63,27 +64,24 @@ class Crowd:
     def meet(self, others: Sequence[Traits]) -> None:
         ours = self._traits
         elsewhere = [other for other in others if _is_in_another_building(ours, other)]
-        boilerplate = {sentence for other in elsewhere for sentence in other.text.sentences}
         self._strangers |= (apart := {other.id for other in elsewhere})
         for other in others:
             if other.id not in apart and units_conflict(ours, other):
                 self._strangers.add(other.id)
-                if other.id in self._lookalikes and _has_one_template(ours, other, boilerplate):
+                if other.id in self._lookalikes and _has_one_template(ours, other, elsewhere):
                     self.siblings.append(other)
         unrelated = self._strangers.difference(sibling.id for sibling in self.siblings)
         self._samples = [other.text for other in others if other.id in unrelated]
 
     def shared_with(self, other: Traits) -> Shared:
         keys = self._keys
-        own = {key for key in keys.content if self._is_own(key)}
-        both = {key for key in own if other.id in self._holders.get(key, ())}
-        template = {sentence for sibling in self.siblings for sentence in sibling.text.sentences}
+        both = {key for key in self._own if other.id in self._holders.get(key, ())}
         return Shared(
             photos=len(both & keys.photos),
             reference=bool(both & keys.references),
             whole_text=keys.text in both,
             sentences={s for key, s in keys.sentences.items() if key in both},
-            boilerplate={s for key, s in keys.sentences.items() if key not in own} - template,
+            boilerplate=self._boilerplate,
             samples=self._samples,
         )
 
@@ -98,6 +96,15 @@ class Crowd:
     def _price_weight(self, other_id: int) -> float:
         ours, theirs = self._traits.prices, self._outlines[other_id].price
         return price_clue(ours, (theirs,)).weight if ours and theirs else 0
+
+    @cached_property
+    def _own(self) -> set[int]:
+        return set(filter(self._is_own, self._keys.content))
+
+    @cached_property
+    def _boilerplate(self) -> frozenset[Sentence]:
+        common = (s for key, s in self._keys.sentences.items() if key not in self._own)
+        return frozenset(common).difference(*(s.text.sentences for s in self.siblings))
 
     def _is_own(self, key: int) -> bool:
         ids = self._holders.get(key, ())
@@ -122,10 +129,11 @@ def _is_in_another_building(ours: Traits, theirs: Traits) -> bool:
     return places_conflict(ours, theirs) or (units_conflict(ours, theirs) and not may_be_near)
 
 
-def _has_one_template(ours: Traits, theirs: Traits, boilerplate: set[Sentence]) -> bool:
+def _has_one_template(ours: Traits, theirs: Traits, elsewhere: Sequence[Traits]) -> bool:
     """A short text may be mostly its agent's small print, which is no template."""
     if ours.text.says_new_build or ours.place.is_on_street_of(theirs.place):
         return True
+    boilerplate = {sentence for other in elsewhere for sentence in other.text.sentences}
     one, other = (traits.text.sentences.keys() - boilerplate for traits in (ours, theirs))
     return any(
         len(a & b) >= max(_FEWEST_TEMPLATE_SENTENCES, _SHARE_OF_A_TEMPLATE * max(len(a), len(b)))

@@ -114,6 +114,8 @@ def _has_one_text(ours: Traits, theirs: Traits) -> bool:
 
 def _is_one_form_filled_twice(ours: Traits, theirs: Traits) -> bool:
     """The same sentence about another floor or door. A rounded area is no such difference."""
+    if not _has_one_text(ours, theirs):
+        return False
     areas = {f"{area:.0f}" for area in (ours.size.area, theirs.size.area) if area}
     forms = [
         {
@@ -123,4 +125,4 @@ def _is_one_form_filled_twice(ours: Traits, theirs: Traits) -> bool:
         }
         for one, other in ((ours, theirs), (theirs, ours))
     ]
-    return _has_one_text(ours, theirs) and not forms[0].isdisjoint(forms[1])
+    return not forms[0].isdisjoint(forms[1])

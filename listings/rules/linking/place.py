@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -85,10 +86,17 @@ class Place:
 
 
 def place_of(advert: Advert) -> Place:
-    district, parts = _parts(advert.district), _parts(advert.address)
+    named = _named_place(advert.district, advert.address, advert.postcode)
+    return replace(named, position=position) if (position := _position(advert)) else named
+
+
+# A town has few districts, and most adverts name no more than that.
+@lru_cache(maxsize=2048)
+def _named_place(district_name: str | None, address: str | None, postcode: str | None) -> Place:
+    district, parts = _parts(district_name), _parts(address)
     street = _street_among(parts, district)
     names = dict.fromkeys(_name(part) for part in (*district, *parts) if part is not street)
-    postcode = _POSTCODE.search(advert.address or "")
+    in_address = _POSTCODE.search(address or "")
     return Place(
         street=frozenset(
             _spelt(_STREET_ENDING.sub("", word))
@@ -96,9 +104,9 @@ def place_of(advert: Advert) -> Place:
             if word.isalpha() and word not in _STREET_WORDS and word not in _FILLERS
         ),
         number=next(filter(_HOUSE_NUMBER.fullmatch, reversed(street)), None),
-        postcode=_latin(advert.postcode).replace(" ", "") or (postcode and postcode[0]),
+        postcode=_latin(postcode).replace(" ", "") or (in_address and in_address[0]),
         names=frozenset([name for name in names if name and not name.isdigit()][:_MOST_NAMES]),
-        position=_position(advert),
+        position=None,
     )
 
 

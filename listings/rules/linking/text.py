@@ -1,9 +1,9 @@
 """What an advert's words give away: its sentences, its unit's number, the agent's reference."""
 
 import re
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from listings.items import Advert
 from listings.rules.keywords import caseless
@@ -47,8 +47,7 @@ _NEW_BUILD = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Sentence:
+class Sentence(NamedTuple):
     text: str
     length: int
 
@@ -61,6 +60,8 @@ class Text:
     def __init__(self, advert: Advert) -> None:
         self._advert = advert
         self.description = (advert.description or "")[:_LONGEST]
+        self._stems: dict[frozenset[Sentence], set[str]] = {}
+        self._figures: dict[frozenset[Sentence], set[Decimal]] = {}
 
     @cached_property
     def sentences(self) -> dict[Sentence, str]:
@@ -99,13 +100,18 @@ class Text:
     def says_new_build(self) -> bool:
         return bool(_NEW_BUILD.search(self._all))
 
-    def stems(self, without: set[Sentence]) -> set[str]:
-        kept = (word for s in self.sentences if s not in without for word in s.text.split(" "))
-        return {word[:_STEM] for word in kept if not word.isdigit() and not is_short(word)}
+    def stems(self, without: frozenset[Sentence]) -> set[str]:
+        if without not in self._stems:
+            kept = set(" ".join(s.text for s in self.sentences if s not in without).split())
+            self._stems[without] = {w[:_STEM] for w in kept if not (w.isdigit() or is_short(w))}
+        return self._stems[without]
 
-    def figures(self, without: set[Sentence]) -> set[Decimal]:
-        left_out = {self.sentences.get(sentence) for sentence in without}
-        return figures("\n".join(text for text in self._written if text not in left_out))
+    def figures(self, without: frozenset[Sentence]) -> set[Decimal]:
+        if without not in self._figures:
+            left_out = {self.sentences.get(sentence) for sentence in without}
+            kept = (text for text in self._written if text not in left_out)
+            self._figures[without] = figures("\n".join(kept))
+        return self._figures[without]
 
     @cached_property
     def _written(self) -> list[str]:
