@@ -9,8 +9,10 @@ with an earlier price, which may be stale and counts only once the advert's page
 """
 
 from collections import Counter, defaultdict
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import groupby, pairwise
+
+_RELISTINGS_ARE_NEWS_FOR = timedelta(days=7)
 
 
 def after_a_fault(trial, commands, last_change_id):
@@ -126,10 +128,19 @@ def _properties(trial, listings, changes):
             yield f"{flat_id} has the property {listing['property_id']}, not {first['id']}"
         own = changes[listing["id"]]
         is_owed = flat_id in world.relistings and listing["is_active"] and not own[0]["baseline"]
+        is_owed = is_owed and _was_read_while_news(trial, listing)
         is_owed = is_owed and not _came_under_a_clock_set_back(trial, listing, first)
         times = sum(change["kind"] == "relisted" for change in own)
         if not is_owed <= times <= (first is not listing):
             yield f"{flat_id} is relisted {times} times"
+
+
+def _was_read_while_news(trial, listing):
+    flat_id = listing["external_id"]
+    pages = (s for s in trial.sites.served[flat_id] if s.description)
+    read_at = (trial.commands[s.command].started_at for s in pages if _is_owed(trial, flat_id, s))
+    first_seen_at = datetime.fromisoformat(listing["first_seen_at"])
+    return next(read_at, first_seen_at) - first_seen_at < _RELISTINGS_ARE_NEWS_FOR
 
 
 def _came_under_a_clock_set_back(trial, second, first):

@@ -4,7 +4,7 @@ import sqlite3
 from collections import Counter
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from random import Random
 
 from listings.demo.layout import Layout
@@ -36,6 +36,8 @@ _SMALL_STEPS = {
 class Command:
     words: str
     running: object
+    # By its own clock.
+    started_at: datetime
     # The flats whose own page was stored when it started.
     had_read: set
     # Whatever it was sent has reached it, and it could write.
@@ -116,7 +118,7 @@ class Trial(ExitStack):
         self.project.now = self.world.now + self.clock_error
         had_read, settings = self.read_flats(), (_SMALL_STEPS if small_steps else {}) | settings
         running = self.project.start(*words.split(), USER_AGENT=name, **settings)
-        self.commands[name] = Command(words, running, had_read, is_unhindered)
+        self.commands[name] = Command(words, running, self.project.now, had_read, is_unhindered)
         return self.commands[name]
 
     def finish(self, command):
