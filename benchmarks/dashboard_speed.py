@@ -278,10 +278,13 @@ def measure(stack: ExitStack, folder: Path, count: int, repeats: int, url: str |
     opener = build_opener(ProxyHandler({}))
     while not written() and crawl.poll() is None:
         time.sleep(0.1)
-    baseline = median(milliseconds(lambda: db.execute_sql(BASELINE).fetchall(), repeats))
+    baselines = []
     print("| Pages | Addresses | Median, ms | Slowest address, ms | Slowest request, ms | Ratio |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, group in addresses(count).items():
+        # Beside each group, since the crawl and whatever else runs do not keep one pace.
+        baseline = median(milliseconds(lambda: db.execute_sql(BASELINE).fetchall(), repeats))
+        baselines.append(baseline)
         times = [milliseconds(partial(fetch, address), repeats) for address in group]
         medians = list(map(median, times))
         figures = (len(group), median(medians), max(medians), max(map(max, times)))
@@ -289,8 +292,9 @@ def measure(stack: ExitStack, folder: Path, count: int, repeats: int, url: str |
         print(f"| {name} | {cells} | {max(medians) / baseline:.2f} |", flush=True)
     print(f"An address's time is its median of {repeats}. The ratio is the slowest address's")
     print(
-        f"to the baseline of {baseline:.0f} ms. The crawl stored {written():,} listings meanwhile."
+        f"to the baseline before it, which took {min(baselines):.0f}-{max(baselines):.0f} ms."
     )
+    print(f"The crawl stored {written():,} listings meanwhile.")
     if crawl.poll() is not None:
         sys.exit("The crawl ended before the measurement did, so the figures do not count.")
 
