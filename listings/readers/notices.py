@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -15,6 +15,7 @@ from listings.readers.patterns import any_of
 # A challenge says little else. Normal pages load the same vendors' scripts, and say a lot.
 _MOST_CHALLENGE_TEXT = 1500
 _MOST_TEXT_BESIDE_VENDOR_MARK = 400
+_LEVELS_OF_A_NOTICE = 8
 _LONGEST_NOTICE = 250
 _CONTROLS = ("a", "button", "label", "footer", "nav")
 
@@ -170,12 +171,21 @@ def _is_notice_class(classes: str) -> bool:
 
 def _headlines(page: Page) -> Iterator[str]:
     concealed: dict[HtmlElement, bool] = {}
-    for element in _prominent(page.tree):
+    for element in _without_wrappers(list(_prominent(page.tree))):
         if element.tag != "title" and _is_concealed(element, concealed):
             continue
         text = visible_text(element, skip_tags=_CONTROLS, enough=_LONGEST_NOTICE)
         if len(text) <= _LONGEST_NOTICE:
             yield from text.splitlines()
+
+
+def _without_wrappers(elements: list[HtmlElement]) -> list[HtmlElement]:
+    """Unclosed tags nest, and each level would read all that is below it again."""
+    prominent, wrappers = set(elements), set[HtmlElement]()
+    for element in elements:
+        around = filter(prominent.__contains__, element.iterancestors())
+        wrappers.update(islice(around, _LEVELS_OF_A_NOTICE - 1, _LEVELS_OF_A_NOTICE))
+    return [element for element in elements if element not in wrappers]
 
 
 def _is_concealed(element: HtmlElement, known: dict[HtmlElement, bool]) -> bool:

@@ -5,6 +5,9 @@ import json
 import pytest
 
 from listings.errors import UserError
+from listings.readers.events.heading import heading
+from listings.readers.notices import gone_headlines
+from listings.readers.page import Page
 from listings.readers.values.moments import iso_moment
 from listings.sources import SourcesFile
 from listings.urls import absolute_url, site_of
@@ -48,3 +51,17 @@ def test_halves_of_a_character_in_yaml_are_joined_or_named(tmp_path):
     path.write_text('"\\ud800": 1')
     with pytest.raises(UserError, match="line 1: key '\ufffd' is unknown"):
         SourcesFile(path)
+
+
+@pytest.mark.parametrize("tag", ["<h1>", "<h2>", '<div role="alert">'])
+def test_text_under_unclosed_tags_is_not_read_again_for_each_of_them(tag):
+    notice = "This listing is no longer available"
+
+    few, many = (gone_headlines(Page(parsers.SITE, tag * count + notice)) for count in (50, 500))
+
+    assert set(many) == {notice}
+    assert len(many) == len(few)
+
+
+def test_unclosed_headings_are_one_heading():
+    assert heading(Page(parsers.SITE, "<h1>Spring<h1>Live<h1>Tokyo")) == "Spring\nLive\nTokyo"

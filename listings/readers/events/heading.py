@@ -5,7 +5,7 @@ import re
 from listings.readers.markup import visible_text
 from listings.readers.page import Page
 
-_MAIN_HEADINGS = "//h1[not(ancestor::header[parent::body])]"
+_MAIN_HEADINGS = "//h1[not(ancestor::header[parent::body] | ancestor::h1)]"
 
 
 def heading(page: Page) -> str:
