@@ -93,6 +93,15 @@ def test_the_next_unit_on_a_floor_is_a_relisting_only_if_it_is_cheaper(board, pr
     assert board.are_one(sold, following) is is_relisting
 
 
+def test_photos_tell_units_apart_where_each_has_its_own(board):
+    board.post(description=NEW_BUILD, sqm_total=50, image_urls=photos("small"))
+    unit = {"description": NEW_BUILD, "floor_number": None, "image_urls": photos("large")}
+    first = board.post(**unit)
+    board.remove(first)
+
+    assert board.are_one(first, board.post(**unit))
+
+
 def test_an_advert_that_fits_two_units_equally_joins_neither(board):
     same = {"description": NEW_BUILD, "address": STREET}
     units = [board.post(**same), board.post(**same)]

@@ -21,6 +21,8 @@ class Shared:
     """What two adverts have in common, and no advert of another property has."""
 
     photos: int
+    # Most of the photos, where other adverts from its template each have their own.
+    gallery: bool
     reference: bool
     whole_text: bool
     sentences: set[Sentence]

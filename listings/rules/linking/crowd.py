@@ -76,8 +76,10 @@ class Crowd:
     def shared_with(self, other: Traits) -> Shared:
         keys = self._keys
         both = {key for key in self._own if other.id in self._holders.get(key, ())}
+        photos = len(both & keys.photos)
         return Shared(
-            photos=len(both & keys.photos),
+            photos=photos,
+            gallery=photos > max(1, len(keys.photos) / 2) and any(s.photos for s in self.siblings),
             reference=bool(both & keys.references),
             whole_text=keys.text in both,
             sentences={s for key, s in keys.sentences.items() if key in both},

@@ -76,7 +76,7 @@ def _needed(
     is_new_build = ours.text.says_new_build or theirs.text.says_new_build
     own_words = sum(s.length for s in shared.sentences if not s.has_figure)
     if is_series and own_words < _WORDS_OF_ITS_OWN:
-        if shared.reference:
+        if shared.reference or (shared.gallery and not is_beside):
             return ENOUGH
         may_be_one = is_one_floor and not is_beside and _may_be_one_unit(ours, theirs, shared)
         return ENOUGH if may_be_one else None
