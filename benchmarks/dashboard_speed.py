@@ -291,9 +291,7 @@ def measure(stack: ExitStack, folder: Path, count: int, repeats: int, url: str |
         cells = " | ".join(f"{figure:.0f}" for figure in figures)
         print(f"| {name} | {cells} | {max(medians) / baseline:.2f} |", flush=True)
     print(f"An address's time is its median of {repeats}. The ratio is the slowest address's")
-    print(
-        f"to the baseline before it, which took {min(baselines):.0f}-{max(baselines):.0f} ms."
-    )
+    print(f"to the baseline before it, which took {min(baselines):.0f}-{max(baselines):.0f} ms.")
     print(f"The crawl stored {written():,} listings meanwhile.")
     if crawl.poll() is not None:
         sys.exit("The crawl ended before the measurement did, so the figures do not count.")
