@@ -57,6 +57,5 @@ def up(migrator: Any, db: Database) -> None:
     LinkKey._meta.without_rowid = not isinstance(db, PostgresqlDatabase)
     db.create_tables(tables)
     migrator.migrate(migrator.add_column("change", "reworded", BooleanField(null=True)))
-    migrator.migrate(migrator.drop_column("alert", "filters"))
     execute: Any = db.execute_sql
     execute("INSERT INTO link_due SELECT id, site, TRUE FROM listing")
