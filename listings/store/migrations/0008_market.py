@@ -66,8 +66,6 @@ _IN_POSTGRES = (
 
 
 def up(migrator: Any, db: Database) -> None:
-    # Only held alerts had them, and those are judged by the filters in sources.yaml.
-    migrator.migrate(migrator.drop_column("alert", "filters"))
     db.bind([MarketEntry])
     db.create_tables([MarketEntry])
     execute: Any = db.execute_sql
