@@ -14,8 +14,9 @@ from listings.readers.events.date_spans import Stamp, spans_in
 from listings.readers.events.date_tokens import Clock, DateOrder, Day
 from listings.readers.events.lines import steady_url
 from listings.readers.events.spelling import fold
-from listings.readers.json_ld import Graph, Node, as_list, short_name, types_of
+from listings.readers.json_ld import Graph, Node, as_list, json_ld_scripts, short_name, types_of
 from listings.readers.markup import one_line
+from listings.readers.microdata import Microdata
 from listings.readers.page import Page
 from listings.readers.within_limits import shallow_json
 
@@ -56,15 +57,16 @@ def schema_events(page: Page, left_out: set[HtmlElement]) -> list[SchemaEvent]:
     """Microdata within the elements that are left out describes other pages."""
     graph = Graph([node for block in _json_blocks(page) for node in as_list(block)])
     nodes = [node for root in graph.roots for node in _events_in(root, graph, _DEEPEST, set())]
-    for scope in page.tree.xpath("//*[@itemscope and contains(@itemtype, 'Event')]"):
-        if left_out.isdisjoint([scope, *scope.iterancestors()]):
-            nodes += _events_in(_microdata(scope, _DEEPEST), graph, 0, set())
+    for scope, node in Microdata(page).by_scope.items():
+        is_event = "Event" in scope.get("itemtype", "")
+        if is_event and left_out.isdisjoint([scope, *scope.iterancestors()]):
+            nodes += _events_in(node, graph, 0, set())
     return list(dict.fromkeys(_event(node, graph, page) for node in nodes))
 
 
 def _json_blocks(page: Page) -> Iterator[Any]:
     """The shared JSON-LD loader drops a broken block, whose dates are still worth having."""
-    for script in page.tree.xpath('//script[contains(@type, "ld+json")]'):
+    for script in json_ld_scripts(page):
         text = script.text or ""
         if "Event" not in text and "Festival" not in text and '"@id"' not in text:
             continue
@@ -93,25 +95,6 @@ def _events_in(node: Node, graph: Graph, depth: int, seen: set[int]) -> Iterator
     }
     for event in inner:
         yield {**shared, **event} if is_event else event
-
-
-def _microdata(scope: HtmlElement, depth: int) -> Node:
-    node: Node = {"@type": scope.get("itemtype", "").split()}
-    pending = list(reversed(scope))
-    while pending:
-        element = pending.pop()
-        is_scope = element.get("itemscope") is not None
-        for name in element.get("itemprop", "").split():
-            if is_scope and depth:
-                node.setdefault(name, []).append(_microdata(element, depth - 1))
-            elif not is_scope:
-                written = map(element.get, ("content", "datetime", "href"))
-                is_link_name = name == "name" and element.tag == "a"
-                value = None if is_link_name else next(filter(None, written), None)
-                node.setdefault(name, []).append(value or element.text_content())
-        if not is_scope:
-            pending += reversed(element)
-    return node
 
 
 def _event(node: Node, graph: Graph, page: Page) -> SchemaEvent:
