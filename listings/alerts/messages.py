@@ -18,6 +18,7 @@ from listings.phrases import (
     span,
 )
 from listings.rules.linking.history import Relisting, Spell
+from listings.rules.money import amounts_differ
 from listings.rules.standing import Standing
 
 _LONGEST_NAME = 100
@@ -154,7 +155,7 @@ def _advert_message(heading: str, advert: Advert, price: str, remarks: Iterable[
 def _price(advert: Advert, old: Decimal | None = None) -> str:
     if not advert.price:
         return "Price unknown"
-    if old and abs(old - advert.price) >= 1:
+    if old and amounts_differ(old, advert.price):
         return price_change(old, advert.price, advert.currency)
     return amount(advert.price, advert.currency)
 
@@ -162,7 +163,7 @@ def _price(advert: Advert, old: Decimal | None = None) -> str:
 def _difference(old: Decimal | None, new: Decimal | None) -> str | None:
     if not (old and new):
         return None
-    if abs(old - new) < 1:
+    if not amounts_differ(old, new):
         return "at the same price"
     percent = abs(new / old - 1) * 100
     return f"{percent:.{0 if percent >= 1 else 1}f}% {'cheaper' if new < old else 'dearer'}"

@@ -17,6 +17,7 @@ from listings.alerts.messages import (
 from listings.items import ChangeKind, Finding
 from listings.rules.alert_filter import Judgement, judge
 from listings.rules.linking.history import Relisting, Spell, cheapest, relisting
+from listings.rules.money import amounts_differ
 from listings.rules.standing import Standing
 from listings.store import listings, lookalikes, sightings, spells
 from listings.store.browse import comparables, marks
@@ -124,8 +125,9 @@ class Subject:
 
 
 def _is_lower(price: Decimal | None, other: Decimal | None) -> bool:
-    """Sites round a converted price to a whole euro."""
-    return price is not None and other is not None and other - price >= 1
+    if price is None or other is None:
+        return False
+    return price < other and amounts_differ(price, other)
 
 
 def _wants_drop(rule: AlertRule, old: Decimal | None, new: Decimal | None) -> bool:

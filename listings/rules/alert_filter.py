@@ -51,7 +51,7 @@ def _results(
     filters: Filters, advert: Advert, is_complete: bool
 ) -> Iterator[tuple[str, bool | None]]:
     """Each filter that is set, with None where the advert does not say."""
-    price = Money(advert.price, advert.currency).in_euros or advert.price
+    price = Money(advert.price, advert.currency).comparable
     area, rooms = (Decimal(str(n)) if n else None for n in (advert.sqm_total, advert.rooms_count))
     per_sqm = price / area if price and area else None
     for name, value in (

@@ -31,6 +31,11 @@ class Money:
     def in_euros(self) -> Decimal | None:
         return self.converted("EUR") if self.currency else None
 
+    @property
+    def comparable(self) -> Decimal | None:
+        """In euros where the rate is fixed, else in its own currency."""
+        return self.in_euros or self.amount
+
     def is_same(self, other: "Money") -> bool:
         if self.amount is None or other.amount is None:
             return self.amount is other.amount
@@ -43,6 +48,16 @@ class Money:
 def amounts_differ(one: AmountT, other: AmountT) -> bool:
     """For amounts of which one may be converted: sites round that to a whole euro."""
     return abs(one - other) >= 1
+
+
+def comparable_amount(amount: Decimal | None, currency: str | None) -> float | None:
+    value = Money(amount, currency).comparable
+    return None if value is None else float(value)
+
+
+def unit_of(currency: str | None) -> str | None:
+    """That of a comparable amount."""
+    return "EUR" if currency == "BGN" else currency
 
 
 def shown_price(advert: Advert) -> Money | None:

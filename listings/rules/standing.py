@@ -9,7 +9,7 @@ from math import ceil, floor, inf, log, nextafter
 from operator import itemgetter
 from typing import NamedTuple
 
-from listings.rules.money import Money
+from listings.rules.money import comparable_amount, unit_of
 from listings.rules.neighbourhood import Neighbourhood, neighbourhood
 from listings.rules.offer_kinds import deal_by_price, kind_of
 
@@ -121,16 +121,6 @@ def least_shown_as(percent: float) -> float:
     """The lowest `percent_below` that is worded as this much or more, and so passes its filter."""
     half_less = ceil(percent) - 0.5
     return half_less if round(half_less) >= percent else nextafter(half_less, inf)
-
-
-def comparable_amount(amount: Decimal | None, currency: str | None) -> float | None:
-    """In euros where the rate is fixed, else in its own currency."""
-    value = Money(amount, currency).in_euros or amount
-    return None if value is None else float(value)
-
-
-def unit_of(currency: str | None) -> str | None:
-    return "EUR" if currency == "BGN" else currency
 
 
 def similar_sizes(sqm: float) -> tuple[float, float]:

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from decimal import Decimal
 
 from listings.rules.linking.keys import MOST_HOLDERS, Keys
-from listings.rules.linking.traits import Outline, Size, comparable_price
+from listings.rules.linking.traits import Outline, Size
+from listings.rules.money import comparable_amount
 from listings.store import statements
 
 Holders = dict[int, list[int]]
@@ -42,7 +44,7 @@ def outlines(listing_ids: Iterable[int]) -> dict[int, Outline]:
         " FROM listing WHERE id IN ({})"
     )
     return {
-        i: Outline(Size(*size), comparable_price(price, currency) if price else None)
+        i: Outline(Size(*size), comparable_amount(Decimal(price), currency) if price else None)
         for i, price, currency, *size in statements.run_for(set(listing_ids), query)
     }
 

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from decimal import Decimal
 
 from listings.items import ChangeKind
 from listings.rules.linking.history import Spell
-from listings.rules.linking.traits import Traits, comparable_price
-from listings.rules.money import Money
+from listings.rules.linking.traits import Traits
+from listings.rules.money import Money, comparable_amount
 from listings.store import listings, properties, statements
 from listings.store.browse.summaries import listed_at
 from listings.store.models import Listing
@@ -42,10 +43,10 @@ def of_property(listing_id: int) -> list[Spell]:
 
 def traits(listing_ids: Collection[int]) -> dict[int, Traits]:
     rows = listings.get_all(listing_ids)
-    prices: dict[int, list[float]] = defaultdict(list)
+    prices: dict[int, list[float | None]] = defaultdict(list)
     query = "SELECT listing_id, price, currency FROM price WHERE listing_id IN ({}) ORDER BY id"
     for listing_id, amount, currency in statements.run_for(listing_ids, query):
-        prices[listing_id].append(comparable_price(amount, currency))
+        prices[listing_id].append(comparable_amount(Decimal(amount), currency))
     ends, arrived = ends_of(rows), arrivals(listing_ids)
     return {
         row.id: Traits(

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from listings.rules.linking.clue import Clue
 from listings.rules.linking.traits import Size, Traits
+from listings.rules.money import amounts_differ
 
 _DEAREST, _CHEAPEST = 1.35, 0.6
 
@@ -26,8 +27,8 @@ def has_same_unit(ours: Traits, theirs: Traits) -> bool:
 
 
 def shared_price(ours: Sequence[float], theirs: Sequence[float]) -> float | None:
-    """Now or earlier. Sites round a converted price to a whole euro."""
-    return next((p for p in ours if any(abs(p - q) < 1 for q in theirs)), None)
+    """Now or earlier."""
+    return next((p for p in ours if any(not amounts_differ(p, q) for q in theirs)), None)
 
 
 def size_clues(ours: Size, theirs: Size) -> Iterator[Clue]:

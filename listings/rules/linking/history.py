@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 
 from listings.items import Advert
-from listings.rules.money import Money
+from listings.rules.money import Money, vat_differs
 
 # A site may give a plain date for when an advert was published, and in its own zone.
 _DATE_SLACK = timedelta(days=2)
@@ -31,10 +31,7 @@ class Spell:
 
     def price_to_compare_with(self, advert: Advert) -> Decimal | None:
         """In that advert's currency. None if one is with VAT and the other without."""
-        if self.last_price is None or {self.advert.vat_included, advert.vat_included} >= {
-            True,
-            False,
-        }:
+        if self.last_price is None or vat_differs(self.advert.vat_included, advert.vat_included):
             return None
         return self.last_price.converted(advert.currency)
 

@@ -3,14 +3,12 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
 from listings.items import Advert
 from listings.rules.linking.place import Place, place_of
 from listings.rules.linking.text import Text
-from listings.rules.money import Money
 
 _MOST_PHOTOS = 12
 # A name that is random enough to follow a picture through sizes, folders and hosts.
@@ -73,11 +71,6 @@ class Traits:
         older, newer = self.in_order_with(other)
         has_ended = older.ended_at and older.ended_at <= newer.first_seen_at + _HANDOVER
         return self.site == other.site and not has_ended
-
-
-def comparable_price(amount: Decimal | str, currency: str | None) -> float:
-    """In euros where the rate is fixed."""
-    return float(Money(Decimal(amount), currency).in_euros or amount)
 
 
 def _photo_name(url: str) -> str:

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from listings.rules.market import Figures, History, Interval, Turnover, figures
-from listings.rules.standing import comparable_amount, unit_of
+from listings.rules.money import comparable_amount, unit_of
 from listings.rules.stays import Period, Stay, Step, lowest_prices, periods
 from listings.store import statements
 from listings.store.browse.id_lists import id_list

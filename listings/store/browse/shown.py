@@ -6,7 +6,8 @@ from itertools import chain
 from math import inf
 from typing import Any
 
-from listings.rules.standing import Standing, comparable_amount
+from listings.rules.money import comparable_amount
+from listings.rules.standing import Standing
 from listings.store import reports
 from listings.store.browse import comparables, marks, siblings
 from listings.store.browse.models import Summary

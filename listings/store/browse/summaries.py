@@ -3,11 +3,9 @@
 from collections.abc import Collection, Sequence, Set
 from datetime import UTC, datetime
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from listings.rules.event_dates import start_of
-from listings.rules.money import Money, vat_differs
-from listings.rules.standing import comparable_amount
+from listings.rules.money import Money, comparable_amount, vat_differs
 from listings.store import sightings, statements
 from listings.store.browse import market_entries, siblings, word_index
 from listings.store.browse.models import Summary
@@ -59,7 +57,7 @@ def mark_active(listing_ids: Collection[int]) -> None:
 
 def listed_at(row: Listing) -> datetime:
     """When it came on the market: as the site says, unless we saw it before that."""
-    published = start_of(row.published_at or row.first_seen_at, ZoneInfo("UTC"))
+    published = start_of(row.published_at or row.first_seen_at, UTC)
     return published if _EARLIEST <= published < row.first_seen_at else row.first_seen_at
 
 
