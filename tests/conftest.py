@@ -102,8 +102,8 @@ def serve(running):
 def portal(project, running):
     """Start a simulated portal, and make it the project's source."""
 
-    def start(size=6, page_size=3, layout=None, host="127.0.0.1", port=0, **source_keys):
-        site = Site(size, page_size, layout, host, port)
+    def start(size=6, page_size=3, layout=None, host="127.0.0.1", port=0, seed=0, **source_keys):
+        site = Site(size, page_size, layout, host, port, seed)
         running(site.server)
         project.watch(site.source(**source_keys))
         return site

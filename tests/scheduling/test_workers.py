@@ -40,7 +40,8 @@ def test_three_workers_serve_thirty_sources_and_one_is_killed(
     project, portal, daemons, hook, postgres_url
 ):
     project.use_database(postgres_url)
-    sites = {f"s{n}": portal(size=4, page_size=2, host=f"127.0.0.{n + 2}") for n in range(30)}
+    # With one seed they would all offer the same flats, and twins are told once.
+    sites = {f"s{n}": portal(4, 2, host=f"127.0.0.{n + 2}", seed=n) for n in range(30)}
     project.watch(*(site.source(name) for name, site in sites.items()))
     assert project.listings("run").code == 0
     expected = []

@@ -15,8 +15,8 @@ def redirect(location):
 class Site(Portal):
     """`pages` and `adverts` replace answers, with a reply or a function that returns one."""
 
-    def __init__(self, size, page_size, layout=None, host="127.0.0.1", port=0):
-        super().__init__(Market(size), page_size, layout)
+    def __init__(self, size, page_size, layout=None, host="127.0.0.1", port=0, seed=0):
+        super().__init__(Market(size, seed), page_size, layout)
         self.pages, self.adverts, self.paths = {}, {}, {}
         self.after = lambda call, reply: reply
         self.server = Server(self, host, port)
