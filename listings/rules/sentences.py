@@ -1,6 +1,7 @@
 """A description's sentences, words and figures."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 
 from listings.rules.keywords import caseless
@@ -26,6 +27,12 @@ def is_short(word: str) -> bool:
 
 
 def figures(text: str) -> set[Decimal]:
-    """Equal however a language groups thousands and marks decimals."""
-    found = _FIGURE.findall(caseless(text.replace("²", "")))
-    return {Decimal(f"{re.sub('[., ]', '', whole)}.{part or 0}") for whole, part in found}
+    return {value for value, _ in figures_in_place(text)}
+
+
+def figures_in_place(text: str) -> Iterator[tuple[Decimal, str]]:
+    """Each with the next few letters. Equal however a language groups thousands and decimals."""
+    plain = caseless(text.replace("²", ""))
+    for found in _FIGURE.finditer(plain):
+        whole = re.sub("[., ]", "", found[1])
+        yield Decimal(f"{whole}.{found[2] or 0}"), plain[found.end() : found.end() + 12]

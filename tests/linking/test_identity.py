@@ -40,8 +40,36 @@ def test_a_rewritten_advert_is_linked_by(board, first, second):
     assert board.are_one(board.post(**first), board.post("b", description=OTHER_TEXT, **second))
 
 
-def test_size_price_and_district_alone_link_nothing(board):
-    assert not board.are_one(board.post(), board.post("b", description=OTHER_TEXT))
+@pytest.mark.parametrize("price", [300_000, 299_990, 153_388], ids=["round", "nines", "from leva"])
+def test_size_a_common_price_and_district_alone_link_nothing(board, price):
+    first = board.post(price=price)
+
+    assert not board.are_one(first, board.post("b", price=price, description=OTHER_TEXT))
+
+
+def test_a_price_to_the_euro_is_rare_enough(board):
+    first = board.post(price=297_413)
+
+    assert board.are_one(first, board.post("b", price=297_413, description=OTHER_TEXT))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_linked"),
+    [
+        ("It has a balcony of 7 m².", "Балконът е 7 кв.м.", True),
+        ("It has a balcony of 7 m².", "The tram is 7 minutes away.", False),
+        ("The tram is 5 minutes away.", "Nur 5 Gehminuten zur U-Bahn.", False),
+        ("Our commission is 3.6%.", "Die Provision beträgt 3,6 %.", False),
+        ("A balcony of 7 m², built in 1962.", "Baujahr 1962, Balkon mit 7 qm.", True),
+        ("A balcony of 7 m², built in 1962.", "Baujahr 1987, Balkon mit 7 qm.", False),
+    ],
+)
+def test_figures_count_with_what_they_measure(board, one, other, is_linked):
+    first = board.post(description=f"{TEXT} {one}")
+
+    second = board.post("b", description=f"{OTHER_TEXT} {other}")
+
+    assert board.are_one(first, second) is is_linked
 
 
 @pytest.mark.parametrize(
@@ -100,6 +128,17 @@ def test_photos_tell_units_apart_where_each_has_its_own(board):
     board.remove(first)
 
     assert board.are_one(first, board.post(**unit))
+
+
+def test_a_twin_without_a_floor_joins_the_unit_that_has_its_price(board):
+    same = {"description": NEW_BUILD, "address": STREET}
+    low, high = (board.post(floor_number=n, price=300_000 + n * 4000, **same) for n in (1, 2))
+    board.post(sqm_total=50, **same)
+
+    twin = board.post("b", floor_number=None, price=308_000, **same)
+
+    assert board.are_one(high, twin)
+    assert not board.are_one(low, twin)
 
 
 def test_an_advert_that_fits_two_units_equally_joins_neither(board):

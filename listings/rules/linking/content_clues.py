@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 
 from listings.phrases import counted
 from listings.rules.linking.clue import Clue
+from listings.rules.linking.figures import Figure, bits_in_common
 from listings.rules.linking.text import Sentence, Text
 from listings.rules.linking.traits import Traits
+from listings.rules.money import amounts_differ
 
 _WORDS_OF_A_TEXT = 15
 _STEMS_OF_A_TEXT = 12
 # Unrelated adverts in one language share about this much of their vocabulary.
 _USUAL_OVERLAP = 0.25
+_MOST_FROM_FIGURES = 10
 _USUAL_MEANING, _SAME_MEANING = 0.7, 0.85
 
 
@@ -60,7 +62,7 @@ def _text(ours: Traits, theirs: Traits, shared: Shared, meaning: float | None) -
         share = min((meaning - _USUAL_MEANING) / (_SAME_MEANING - _USUAL_MEANING), 1)
         wording.append(Clue(4 * share, "the texts say the same"))
     kept += [max(wording)] if wording else []
-    return [copied] if copied.weight > sum(clue.weight for clue in kept) else kept
+    return [copied] if length and copied.weight > sum(clue.weight for clue in kept) else kept
 
 
 def _vocabulary(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
@@ -80,21 +82,27 @@ def _vocabulary(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
 
 
 def _figures(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
-    """A year, a fee, a terrace's size. Those that are weighed as fields are left out."""
-    fields = {*ours.size, *theirs.size, *ours.prices, *theirs.prices}
-    postcodes = (ours.place.postcode, theirs.place.postcode)
-    telling = [
-        figure
-        for figure in ours.text.figures(shared.boilerplate)
-        if _weight_of_figure(figure) and float(figure) not in fields
-        if f"{figure:.0f}" not in postcodes and figure in theirs.text.figures(shared.boilerplate)
-        if sum(figure in text.figures(frozenset()) for text in shared.samples) < 2
-    ]
-    if weight := min(sum(map(_weight_of_figure, telling)), 8):
+    one, other = (_own_figures(traits, (ours, theirs), shared) for traits in (ours, theirs))
+    common = bits_in_common(one, other)
+    if weight := min(sum(common.values()), _MOST_FROM_FIGURES):
         yield Clue(weight, "the same figures in the text")
+    years = [{f.value for f in side if f.measure == "year"} for side in (one, other)]
+    unshared = min(sum(f.value not in common for f in side) for side in (one, other))
+    if (all(years) and years[0].isdisjoint(years[1])) or unshared >= 2 * (len(common) + 1):
+        yield Clue(-3, "other figures in the text")
 
 
-def _weight_of_figure(figure: Decimal) -> float:
-    """A long one is a telephone number, which all of an agent's adverts have."""
-    digits = len(figure.normalize().as_tuple().digits)
-    return 0 if digits == 1 or figure >= 100_000 else 1.5 if digits == 2 else 3
+def _own_figures(traits: Traits, pair: Sequence[Traits], shared: Shared) -> set[Figure]:
+    """Without those that are weighed as fields, or that any advert has."""
+    counts = {count for t in pair for count in (t.size.rooms, t.size.floor, t.advert.bedrooms)}
+    amounts = [amount for t in pair for amount in (t.size.area, *t.prices) if amount]
+    postcodes = {t.place.postcode for t in pair}
+    samples = [text.figures(frozenset()) for text in shared.samples]
+    return {
+        figure
+        for figure in traits.text.figures(shared.boilerplate)
+        if figure.measure or figure.value not in counts
+        if all(amounts_differ(float(figure.value), amount) for amount in amounts)
+        if f"{figure.value:.0f}" not in postcodes
+        if sum(figure in sample for sample in samples) < 2
+    }

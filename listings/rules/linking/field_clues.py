@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from listings.rules.linking.clue import Clue
 from listings.rules.linking.traits import Size, Traits
-from listings.rules.money import amounts_differ
+from listings.rules.money import LEVA_PER_EURO, amounts_differ
 
 _DEAREST, _CHEAPEST = 1.35, 0.6
 
@@ -59,22 +59,28 @@ def _area(one: float, other: float) -> Clue:
         return Clue(4.5 if one % 5 == 0 else 5.5, "same area")
     if gap < 1:
         return Clue(5, "same area, rounded")
-    return Clue(3.5 if 0 in (one % 5, other % 5) else 2, "nearly the same area")
+    return Clue(2 if 0 in (one % 5, other % 5) else 1.5, "nearly the same area")
 
 
 def price_clue(newer: Sequence[float], older: Sequence[float]) -> Clue:
     if price := shared_price(newer, older):
-        digits = len(str(round(price)).rstrip("0"))
-        return Clue(min(1 + 1.5 * digits, 7), "same price")
+        return Clue(min(1 + 1.5 * _digits(price), 10), "same price")
     ratio = newer[0] / older[-1]
     if 0.97 <= ratio <= 1.03:
         return Clue(2.5, "nearly the same price")
     if 0.88 <= ratio <= 1.06:
-        return Clue(1.5, "a similar price")
+        return Clue(1, "a similar price")
     if 0.8 <= ratio <= 1.1:
         return Clue(0, "another price")
     # Beyond these, one is a rent and the other a sale, or they are in different currencies.
     return Clue(-3 if _CHEAPEST <= ratio <= _DEAREST else -math.inf, "another price")
+
+
+def _digits(price: float) -> int:
+    """The significant ones. 149,990 is a common price, and so is a round one in leva."""
+    digits, leva = f"{price:.0f}".rstrip("0"), price * float(LEVA_PER_EURO)
+    is_common = digits.endswith("9") or abs(leva - round(leva, -2)) < 2
+    return min(len(digits), 4) if is_common else len(digits)
 
 
 def _place(ours: Traits, theirs: Traits) -> Iterator[Clue]:
@@ -84,7 +90,7 @@ def _place(ours: Traits, theirs: Traits) -> Iterator[Clue]:
     if one.is_on_street_of(other):
         is_one_house = one.number and one.number == other.number
         # A house has the same flat on every floor.
-        bits = 9.5 if None in (ours.size.floor, theirs.size.floor) else 11.5
+        bits = 9.5 if None in (ours.size.floor, theirs.size.floor) else 13.5
         yield Clue(bits, "same address") if is_one_house else Clue(8, "same street")
     elif metres is not None and metres < 400:
         # The very same point may be the middle of the district.

@@ -10,8 +10,8 @@ from listings.rules.linking.crowd import Crowd
 from listings.rules.linking.field_clues import field_clues, has_same_unit, shared_price
 from listings.rules.linking.traits import Traits
 
-# Bits. Area, rooms, floor, price and district together fall short of it, as they coincide in any
-# large town.
+# Bits. Area, rooms, floor, a round price and district together fall short of it, as they coincide
+# in any large town.
 ENOUGH = 21
 # One site's live adverts are mostly of different properties.
 _ENOUGH_SIDE_BY_SIDE = 23
@@ -78,7 +78,7 @@ def _needed(
     if is_series and own_words < _WORDS_OF_ITS_OWN:
         if shared.reference or (shared.gallery and not is_beside):
             return ENOUGH
-        may_be_one = is_one_floor and not is_beside and _may_be_one_unit(ours, theirs, shared)
+        may_be_one = not is_beside and _may_be_one_unit(ours, theirs, shared, is_one_floor)
         return ENOUGH if may_be_one else None
     if is_beside:
         is_one_advert = is_one_floor and shared.photos
@@ -91,14 +91,14 @@ def _needed(
     )
 
 
-def _may_be_one_unit(ours: Traits, theirs: Traits, shared: Shared) -> bool:
+def _may_be_one_unit(ours: Traits, theirs: Traits, shared: Shared, is_one_floor: bool) -> bool:
     """A developer who has sold a unit offers the next one like it, but not for less."""
     older, newer = ours.in_order_with(theirs)
     has_followed = older.ended_at and older.ended_at <= newer.first_seen_at
     if has_followed or ours.site == theirs.site:
         is_cut = older.prices and newer.prices and newer.prices[0] <= older.prices[-1] - 1
-        return bool(shared.photos and is_cut)
-    return bool(shared.photos or shared_price(ours.prices, theirs.prices))
+        return bool(is_one_floor and shared.photos and is_cut)
+    return bool((is_one_floor and shared.photos) or shared_price(ours.prices, theirs.prices))
 
 
 def may_be_units(ours: Traits, theirs: Traits) -> bool:

@@ -1,13 +1,13 @@
 """What an advert's words give away: its sentences, its unit's number, the agent's reference."""
 
 import re
-from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
 from listings.items import Advert
 from listings.rules.keywords import caseless
-from listings.rules.sentences import figures, is_short, sentences, words
+from listings.rules.linking.figures import Figure, measured_figures
+from listings.rules.sentences import is_short, sentences, words
 
 _LONGEST = 8000
 _MOST_SENTENCES = 40
@@ -61,7 +61,7 @@ class Text:
         self._advert = advert
         self.description = (advert.description or "")[:_LONGEST]
         self._stems: dict[frozenset[Sentence], set[str]] = {}
-        self._figures: dict[frozenset[Sentence], set[Decimal]] = {}
+        self._figures: dict[frozenset[Sentence], set[Figure]] = {}
 
     @cached_property
     def sentences(self) -> dict[Sentence, str]:
@@ -106,11 +106,11 @@ class Text:
             self._stems[without] = {w[:_STEM] for w in kept if not (w.isdigit() or is_short(w))}
         return self._stems[without]
 
-    def figures(self, without: frozenset[Sentence]) -> set[Decimal]:
+    def figures(self, without: frozenset[Sentence]) -> set[Figure]:
         if without not in self._figures:
             left_out = {self.sentences.get(sentence) for sentence in without}
             kept = (text for text in self._written if text not in left_out)
-            self._figures[without] = figures("\n".join(kept))
+            self._figures[without] = measured_figures("\n".join(kept))
         return self._figures[without]
 
     @cached_property
