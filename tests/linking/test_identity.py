@@ -33,8 +33,9 @@ def test_a_twin_on_another_portal_is_linked_and_keeps_its_reasons(board):
         ({"address": STREET}, {"address": "Arndtstr. 21, 1120 Vienna"}),
         ({"address": "ул. Шипка 34, София"}, {"address": "34 Shipka Street, Sofia"}),
         ({"title": "Flat, ref. 4471-B"}, {"title": "Apartment (Ref 4471/B)"}),
+        ({"title": "Top 14", "floor_number": None}, {"title": "Apartment No. 14"}),
     ],
-    ids=["photos", "address", "address in another script", "agent's reference"],
+    ids=["photos", "address", "address in another script", "agent's reference", "unit number"],
 )
 def test_a_rewritten_advert_is_linked_by(board, first, second):
     assert board.are_one(board.post(**first), board.post("b", description=OTHER_TEXT, **second))

@@ -17,7 +17,7 @@ ENOUGH = 21
 _ENOUGH_SIDE_BY_SIDE = 23
 # A card that has this much may be settled by its page.
 _LIKELY = 10
-# Circumstances count only beside this much from texts or photos.
+# Circumstances count only beside this much from texts or photos, or a unit's number.
 _CORROBORATION = 1.5
 _WORDS_OF_ITS_OWN = 20
 _SMALL_FIGURE = re.compile(r"\b\d{1,2}\b")
@@ -53,7 +53,7 @@ def match(ours: Traits, theirs: Traits, crowd: Crowd, meaning: float | None = No
     shared = crowd.shared_with(theirs)
     content = content_clues(ours, theirs, shared, meaning)
     found = [*field_clues(ours, theirs), *content]
-    if sum(clue.weight for clue in content) >= _CORROBORATION:
+    if has_same_unit(ours, theirs) or sum(clue.weight for clue in content) >= _CORROBORATION:
         found += [*scarcity(crowd.density_around(theirs)), *timing(ours, theirs)]
     is_series = bool(crowd.siblings) or _is_one_form_filled_twice(ours, theirs)
     apart, beside = (_needed(ours, theirs, shared, is_series, b) for b in (False, True))
