@@ -142,6 +142,22 @@ def test_a_twin_without_a_floor_joins_the_unit_that_has_its_price(board):
     assert not board.are_one(low, twin)
 
 
+def test_a_unit_that_a_second_agent_offers_on_the_same_site_is_one(board):
+    first = board.post(description=NEW_BUILD, address=STREET)
+    board.post(description=NEW_BUILD, address=STREET, floor_number=3)
+
+    second = board.post(description=f"A new build. {OTHER_TEXT}", address=STREET)
+
+    assert board.are_one(first, second)
+
+
+def test_a_dearer_advert_in_a_new_building_is_taken_for_the_next_unit(board):
+    sold = board.post(description=NEW_BUILD, address=STREET)
+    board.remove(sold)
+
+    assert not board.are_one(sold, board.post(description=NEW_BUILD, address=STREET, price=304_000))
+
+
 def test_an_advert_that_fits_two_units_equally_joins_neither(board):
     same = {"description": NEW_BUILD, "address": STREET}
     units = [board.post(**same), board.post(**same)]

@@ -74,6 +74,10 @@ def _needed(
         return ENOUGH
     is_one_floor = ours.size.floor is not None and theirs.size.floor is not None
     is_new_build = ours.text.says_new_build or theirs.text.says_new_build
+    is_one_price = shared_price(ours.prices, theirs.prices) is not None
+    if is_beside and is_one_floor and is_one_price and not _look_alike(ours, theirs):
+        # Two agents offer it, each in their own words.
+        return ENOUGH if shared.reference else _ENOUGH_SIDE_BY_SIDE
     own_words = sum(s.length for s in shared.sentences if not s.has_figure)
     if is_series and own_words < _WORDS_OF_ITS_OWN:
         if shared.reference or (shared.gallery and not is_beside):
@@ -82,13 +86,17 @@ def _needed(
         return ENOUGH if may_be_one else None
     if is_beside:
         is_one_advert = is_one_floor and shared.photos
-        is_doubtful = is_new_build or (may_be_units(ours, theirs) and not is_one_advert)
+        is_doubtful = is_new_build or (_look_alike(ours, theirs) and not is_one_advert)
         return None if is_doubtful else _ENOUGH_SIDE_BY_SIDE
-    return (
-        None
-        if is_new_build and not (is_one_floor or shared_price(ours.prices, theirs.prices))
-        else ENOUGH
-    )
+    if is_new_build and not is_one_price:
+        return ENOUGH if is_one_floor and (shared.photos or not _is_dearer(ours, theirs)) else None
+    return ENOUGH
+
+
+def _is_dearer(ours: Traits, theirs: Traits) -> bool:
+    """Whether the newer advert began above all that the older one asked."""
+    older, newer = ours.in_order_with(theirs)
+    return bool(older.prices and newer.prices) and newer.prices[0] > max(older.prices)
 
 
 def _may_be_one_unit(ours: Traits, theirs: Traits, shared: Shared, is_one_floor: bool) -> bool:
@@ -104,7 +112,11 @@ def _may_be_one_unit(ours: Traits, theirs: Traits, shared: Shared, is_one_floor:
 def may_be_units(ours: Traits, theirs: Traits) -> bool:
     """Whether one seller may have made both from one template."""
     is_new_build = ours.text.says_new_build or theirs.text.says_new_build
-    return is_new_build or _has_one_text(ours, theirs) or len(ours.photos & theirs.photos) > 1
+    return is_new_build or _look_alike(ours, theirs)
+
+
+def _look_alike(ours: Traits, theirs: Traits) -> bool:
+    return _has_one_text(ours, theirs) or len(ours.photos & theirs.photos) > 1
 
 
 def _has_one_text(ours: Traits, theirs: Traits) -> bool:
