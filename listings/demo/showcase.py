@@ -1,4 +1,4 @@
-"""The demo's own portal, which also has photos and positions for the dashboard to show."""
+"""The demo's own portal, which also has photos and places for the dashboard to show."""
 
 import random
 from typing import Any
@@ -9,6 +9,7 @@ from listings.demo.portal import Portal
 from listings.demo.server import Call, Reply
 
 _TOWN_CENTRE = (48.208, 16.36)
+_DISTRICT = "Old Town"
 _WALLS = ("#e9c9a3", "#d98c6b", "#f1e3c8", "#b9c7b0", "#c9a79b", "#e6b86a", "#aebccb")
 _SKIES = ("#bfe0f2", "#d6e9f0", "#f6dfc8", "#c9dcf5", "#dfe8e2")
 
@@ -30,6 +31,7 @@ class _PlacedLayout(Layout):
         node, chance = super().node(flat, is_card=is_card), random.Random(flat.address)
         north, east = (round(chance.gauss(centre, 0.015), 5) for centre in _TOWN_CENTRE)
         node["about"]["geo"] = {"@type": "GeoCoordinates", "latitude": north, "longitude": east}
+        node["about"]["address"]["addressLocality"] = _DISTRICT
         return node
 
 

@@ -137,6 +137,7 @@ def test_the_demo_opens_on_news_photos_positions_and_a_deadline(project):
 
         assert "0" not in texts(home, ".tile strong")
         assert home.css("#deadlines .urgent")
+        assert "the median of" in client.get("/listings").text
         assert client.page("/listings/map").css("#map")
         assert client.get(photo).headers["Content-Type"] == "image/svg+xml"
     assert [path.name for path in project.folder.iterdir()] == ["scrapy.cfg"]
