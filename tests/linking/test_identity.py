@@ -48,10 +48,14 @@ def test_size_a_common_price_and_district_alone_link_nothing(board, price):
     assert not board.are_one(first, board.post("b", price=price, description=OTHER_TEXT))
 
 
-def test_a_price_to_the_euro_is_rare_enough(board):
+@pytest.mark.parametrize(("site", "is_linked"), [("b", True), ("a", False)])
+def test_a_price_to_the_euro_is_rare_enough_on_another_site(board, site, is_linked):
     first = board.post(price=297_413)
+    board.remove(first)
 
-    assert board.are_one(first, board.post("b", price=297_413, description=OTHER_TEXT))
+    second = board.post(site, price=297_413, description=OTHER_TEXT)
+
+    assert board.are_one(first, second) is is_linked
 
 
 @pytest.mark.parametrize(

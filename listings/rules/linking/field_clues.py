@@ -8,13 +8,17 @@ from listings.rules.linking.traits import Size, Traits
 from listings.rules.money import LEVA_PER_EURO, amounts_differ
 
 _DEAREST, _CHEAPEST = 1.35, 0.6
+# A price to the euro comes from a developer's list, whose next unit may well have it too.
+_MOST_FROM_A_PRICE_ON_ONE_SITE = 7
 
 
 def field_clues(ours: Traits, theirs: Traits) -> list[Clue]:
     found = [*size_clues(ours.size, theirs.size), *_place(ours, theirs)]
     older, newer = ours.in_order_with(theirs)
     if older.prices and newer.prices:
-        found.append(price_clue(newer.prices, older.prices))
+        clue = price_clue(newer.prices, older.prices)
+        most = _MOST_FROM_A_PRICE_ON_ONE_SITE if ours.site == theirs.site else clue.weight
+        found.append(clue._replace(weight=min(clue.weight, most)))
     if _has_rooms_for_bedrooms(ours, theirs) or _has_rooms_for_bedrooms(theirs, ours):
         found.append(Clue(1, "same number of rooms"))
     if has_same_unit(ours, theirs):
