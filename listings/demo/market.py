@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from listings.items import ChangeKind
@@ -24,6 +24,11 @@ _FEATURES = (
 
 def _now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
+
+
+def _after(modified_at: datetime) -> datetime:
+    """An edit shows on its card, however soon it follows the last."""
+    return max(_now(), modified_at + timedelta(seconds=1))
 
 
 @dataclass(eq=False)
@@ -78,11 +83,11 @@ class Market:
 
     def reprice(self, flat: Flat, price: Decimal | int) -> None:
         kind = ChangeKind.PRICE_DROP if price < (flat.price or 0) else ChangeKind.PRICE_RISE
-        flat.price, flat.modified_at = Decimal(price), _now()
+        flat.price, flat.modified_at = Decimal(price), _after(flat.modified_at)
         self.history.append((kind, flat.id))
 
     def rewrite(self, flat: Flat, description: str | None) -> None:
-        flat.description, flat.modified_at = description, _now()
+        flat.description, flat.modified_at = description, _after(flat.modified_at)
         self.history.append((ChangeKind.EDITED, flat.id))
 
     def remove(self, flat: Flat) -> None:

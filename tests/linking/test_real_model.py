@@ -63,7 +63,6 @@ def test_a_crawl_records_whether_an_edit_says_something_new(project, portal):
     reworded, extended = site.flats
     reworded.description, extended.description = ENGLISH, TEXT
     project.crawl("discovery")
-    project.advance(hours=1)
     site.market.rewrite(reworded, REWORDED)
     site.market.rewrite(extended, f"{TEXT} It is let.")
 
