@@ -17,7 +17,7 @@ from listings.alerts.messages import (
 from listings.items import ChangeKind, Finding
 from listings.rules.alert_filter import Judgement, judge
 from listings.rules.linking.history import Relisting, Spell, cheapest, relisting
-from listings.rules.money import amounts_differ
+from listings.rules.money import is_lower
 from listings.rules.standing import Standing
 from listings.store import listings, lookalikes, sightings, spells
 from listings.store.browse import comparables, marks
@@ -58,7 +58,7 @@ class Subject:
                     return listing_message(Finding(ChangeKind.NEW), advert, self._remarks(judged))
             elif best := cheapest(advert, twins):
                 is_wanted = wants_new or _wants_drop(rule, best[0], advert.price)
-                if is_wanted and _is_lower(advert.price, best[0]):
+                if is_wanted and is_lower(advert.price, best[0]):
                     return twin_message(advert, *best, self._remarks(judged))
         return None
 
@@ -75,7 +75,7 @@ class Subject:
         if finding.kind is not ChangeKind.PRICE_DROP:
             return rule.wants(finding.kind)
         best = cheapest(self._advert, self._known_twins(rule))
-        if best and not _is_lower(finding.new, best[0]):
+        if best and not is_lower(finding.new, best[0]):
             return False
         was_too_dear = not self._judge(rule, finding.old, is_complete=False).passes
         if was_too_dear and (rule.wants(ChangeKind.NEW) or rule.wants(finding.kind)):
@@ -122,12 +122,6 @@ class Subject:
     def _relisting(self) -> Relisting | None:
         earlier = [spell for i, spell in self._spells.items() if i < self._row.id]
         return relisting(self._spells[self._row.id], earlier)
-
-
-def _is_lower(price: Decimal | None, other: Decimal | None) -> bool:
-    if price is None or other is None:
-        return False
-    return price < other and amounts_differ(price, other)
 
 
 def _wants_drop(rule: AlertRule, old: Decimal | None, new: Decimal | None) -> bool:

@@ -50,6 +50,13 @@ def amounts_differ(one: AmountT, other: AmountT) -> bool:
     return abs(one - other) >= 1
 
 
+def is_lower(amount: AmountT | None, other: AmountT | None) -> bool:
+    """By more than such rounding. False if either is unknown."""
+    if amount is None or other is None:
+        return False
+    return amount < other and amounts_differ(amount, other)
+
+
 def comparable_amount(amount: Decimal | None, currency: str | None) -> float | None:
     value = Money(amount, currency).comparable
     return None if value is None else float(value)

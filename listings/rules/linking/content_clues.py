@@ -82,7 +82,7 @@ def _vocabulary(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
 
 
 def _figures(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
-    one, other = (_own_figures(traits, (ours, theirs), shared) for traits in (ours, theirs))
+    one, other = _own_figures((ours, theirs), shared)
     common = bits_in_common(one, other)
     if weight := min(sum(common.values()), _MOST_FROM_FIGURES):
         yield Clue(weight, "the same figures in the text")
@@ -92,17 +92,20 @@ def _figures(ours: Traits, theirs: Traits, shared: Shared) -> Iterator[Clue]:
         yield Clue(-3, "other figures in the text")
 
 
-def _own_figures(traits: Traits, pair: Sequence[Traits], shared: Shared) -> set[Figure]:
-    """Without those that are weighed as fields, or that any advert has."""
+def _own_figures(pair: Sequence[Traits], shared: Shared) -> list[set[Figure]]:
+    """Each advert's, without those that are weighed as fields, or that any advert has."""
     counts = {count for t in pair for count in (t.size.rooms, t.size.floor, t.advert.bedrooms)}
     amounts = [amount for t in pair for amount in (t.size.area, *t.prices) if amount]
     postcodes = {t.place.postcode for t in pair}
     samples = [text.figures(frozenset()) for text in shared.samples]
-    return {
-        figure
-        for figure in traits.text.figures(shared.boilerplate)
-        if figure.measure or figure.value not in counts
-        if all(amounts_differ(float(figure.value), amount) for amount in amounts)
-        if f"{figure.value:.0f}" not in postcodes
-        if sum(figure in sample for sample in samples) < 2
-    }
+    return [
+        {
+            figure
+            for figure in traits.text.figures(shared.boilerplate)
+            if figure.measure or figure.value not in counts
+            if all(amounts_differ(float(figure.value), amount) for amount in amounts)
+            if f"{figure.value:.0f}" not in postcodes
+            if sum(figure in sample for sample in samples) < 2
+        }
+        for traits in pair
+    ]

@@ -9,6 +9,7 @@ from listings.rules.linking.content_clues import Shared, content_clues
 from listings.rules.linking.crowd import Crowd
 from listings.rules.linking.field_clues import field_clues, has_same_unit, shared_price
 from listings.rules.linking.traits import Traits
+from listings.rules.money import is_lower
 
 # Bits. Area, rooms, floor, a round price and district together fall short of it, as they coincide
 # in any large town.
@@ -104,7 +105,7 @@ def _may_be_one_unit(ours: Traits, theirs: Traits, shared: Shared, is_one_floor:
     older, newer = ours.in_order_with(theirs)
     has_followed = older.ended_at and older.ended_at <= newer.first_seen_at
     if has_followed or ours.site == theirs.site:
-        is_cut = older.prices and newer.prices and newer.prices[0] <= older.prices[-1] - 1
+        is_cut = older.prices and newer.prices and is_lower(newer.prices[0], older.prices[-1])
         return bool(is_one_floor and shared.photos and is_cut)
     return bool((is_one_floor and shared.photos) or shared_price(ours.prices, theirs.prices))
 
