@@ -18,6 +18,7 @@ from typing import Self
 import time_machine
 
 CRASHED = 70
+KILLED = -signal.SIGPROF
 _TIMEOUT_SECONDS = 1500
 _NOT_FOR_CRAWLS = ("web", "llm", "browser", "demo", "cli.", "store.postgres", "scheduling.")
 _LIBRARIES = (
@@ -40,10 +41,16 @@ class Launcher:
         self._pool.shutdown()
 
     def run(
-        self, arguments: Sequence[str], folder: Path, proxy: str, now: datetime, log: Path
+        self,
+        arguments: Sequence[str],
+        folder: Path,
+        proxy: str,
+        now: datetime,
+        log: Path,
+        killed_after: float = 0,
     ) -> tuple[int, float]:
-        """The exit code and the seconds of CPU."""
-        return self._pool.submit(_fork, arguments, folder, proxy, now, log).result()
+        """The exit code and the seconds of CPU. `killed_after` is in those too."""
+        return self._pool.submit(_fork, arguments, folder, proxy, now, log, killed_after).result()
 
 
 def _preload() -> None:
@@ -64,12 +71,19 @@ def _preload() -> None:
         # Some need an extra that may not be installed.
         with suppress(ImportError):
             import_module(name)
+    # It loads its plug-ins at the first address.
+    import_module("apprise").Apprise.instantiate("json://localhost")
     # Otherwise a command's first full collection touches, and so copies, all that is loaded.
     gc.freeze()
 
 
 def _fork(
-    arguments: Sequence[str], folder: Path, proxy: str, now: datetime, log: Path
+    arguments: Sequence[str],
+    folder: Path,
+    proxy: str,
+    now: datetime,
+    log: Path,
+    killed_after: float,
 ) -> tuple[int, float]:
     if child := os.fork():
         _, status, usage = os.wait4(child, 0)
@@ -77,6 +91,8 @@ def _fork(
     code = CRASHED
     try:
         signal.alarm(_TIMEOUT_SECONDS)
+        # Nothing handles its signal, so the process ends as it would by SIGKILL.
+        signal.setitimer(signal.ITIMER_PROF, killed_after)
         os.chdir(folder)
         os.environ["http_proxy"] = proxy
         output = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND)

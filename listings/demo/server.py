@@ -1,8 +1,10 @@
 """A small HTTP server on loopback that keeps a list of what it was asked."""
 
+import socket
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
@@ -51,6 +53,20 @@ class Server(ThreadingHTTPServer):
     def __exit__(self, *exception: object) -> None:
         self.shutdown()
         self.server_close()
+
+    @contextmanager
+    def unreachable(self) -> Iterator[None]:
+        """New connections are refused meanwhile."""
+        self.__exit__()
+        # It keeps the port from being given to another.
+        self.socket = socket.socket()
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self.socket.bind(self.server_address)
+        try:
+            yield
+        finally:
+            self.server_activate()
+            self.__enter__()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):
