@@ -3,10 +3,10 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from io import BytesIO
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from itemadapter import ItemAdapter
 from scrapy.exporters import CsvItemExporter
@@ -14,6 +14,10 @@ from scrapy.exporters import CsvItemExporter
 from listings.feeds.records import EVENT_FIELDS, LISTING_FIELDS, Record
 from listings.phrases import UNPRINTABLE, printable
 
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+_FIELDS = {"property": LISTING_FIELDS, "event": EVENT_FIELDS}
 _FORMULA_STARTS = "=+-@＝＋－＠"
 _SEPARATORS = ",;\t"
 _JSON_STRING = re.compile(r'(?:, )?"(?:[^"\\]|\\.)*"')
@@ -82,18 +86,40 @@ def _json_escape(formula: re.Match[str]) -> str:
 class CsvFeedExporter(CsvItemExporter):
     """The same cells for `scrapy crawl -O feed.csv`."""
 
-    def __init__(self, file: BytesIO, encoding: str | None = None, **options: Any) -> None:
+    def __init__(
+        self,
+        file: BytesIO,
+        encoding: str | None = None,
+        kinds: Collection[str] = (),
+        **options: Any,
+    ) -> None:
+        """`kinds` are those of the crawl's sources. Without any, the items tell the columns."""
         # It writes the byte order mark only at the start of a file.
         encoding = "utf-8-sig" if encoding in (None, "utf-8") else encoding
         self._delimiter = options.get("delimiter", ",")
+        fields = [name for kind, names in _FIELDS.items() if kind in kinds for name in names]
+        self._columns = ["type", *fields, "changes"] if kinds else []
         super().__init__(file, encoding=encoding, **options)
 
+    @classmethod
+    def from_crawler(cls, crawler: "Crawler", file: BytesIO, **options: Any) -> Self:
+        kinds = getattr(crawler.spider, "feed_kinds", None)
+        return cls(file, kinds=() if kinds is None else kinds or _FIELDS, **options)
+
     def export_item(self, item: Any) -> None:
-        if not self.fields_to_export:
-            # Scrapy would take the first item's, and listings and events have different ones.
-            names = (*ItemAdapter(item).field_names(), *LISTING_FIELDS, *EVENT_FIELDS)
-            self.fields_to_export = list(dict.fromkeys(names))
+        # Scrapy would take the first item's alone, and listings and events have different ones.
+        self._choose_columns(ItemAdapter(item).field_names())
         super().export_item(item)
+
+    def finish_exporting(self) -> None:
+        self._choose_columns(())
+        if self._headers_not_written and self.fields_to_export:
+            self._write_headers_and_set_fields_to_export(None)
+        super().finish_exporting()
+
+    def _choose_columns(self, of_an_item: Iterable[str]) -> None:
+        if not self.fields_to_export:
+            self.fields_to_export = list(dict.fromkeys((*self._columns, *of_an_item)))
 
     def serialize_field(self, field: Any, name: str, value: Any) -> Any:
         return csv_cell(value, self._delimiter)

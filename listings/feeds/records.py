@@ -1,6 +1,6 @@
 """The JSON forms of listings, events, changes and runs."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Any, TypeAlias
@@ -11,7 +11,7 @@ from listings.items import Advert, ChangeKind, RunCounts, RunStatus
 from listings.masking import masked, without_source_keys
 from listings.property.money import Money
 from listings.store.columns import json_value
-from listings.store.models import Price, Run
+from listings.store.models import Change, Price, Run
 
 Record: TypeAlias = dict[str, Any]
 
@@ -80,6 +80,9 @@ CHANGE_RECORD = {
     "similarity": _field(float | None, "For `edited`: how alike the descriptions are, 0 to 1"),
     "significant": _field(bool | None, "For `edited`: whether more than a few words changed"),
     "reworded": _field(bool | None, "With the `semantic` extra: whether a new text says the same"),
+    "title": _field(str | None, "The listing's or the event's title now"),
+    "old_price": _field(float | None, "`old` where that is an amount"),
+    "new_price": _field(float | None, "`new` where that is an amount"),
 }
 RUN_RECORD = {
     "id": _field(int, "Our id for it"),
@@ -125,7 +128,13 @@ def event_records(only: Collection[int] | None = None) -> Iterator[Record]:
 
 
 def change_records(after: int = 0) -> Iterator[Record]:
-    return (record(change, CHANGE_FIELDS) for change in reports.changes(after))
+    return records_of_changes(reports.changes(after))
+
+
+def records_of_changes(rows: Iterable[Change]) -> Iterator[Record]:
+    for row, title in reports.with_titles(rows):
+        old, new = (None if isinstance(value, Mapping) else value for value in (row.old, row.new))
+        yield record(row, CHANGE_FIELDS, title=title, old_price=old, new_price=new)
 
 
 def run_records() -> Iterator[Record]:

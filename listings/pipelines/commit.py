@@ -9,6 +9,7 @@ from listings.alerts.listing_alerts import queue_listing_news
 from listings.pipelines.compare import compare
 from listings.pipelines.context import Context, Outcome, PageRecord
 from listings.pipelines.end_events import end_events
+from listings.pipelines.feed_rows import queue_feed_rows
 from listings.pipelines.infer import infer
 from listings.pipelines.link import link_touched
 from listings.pipelines.track_prices import track_prices
@@ -43,6 +44,7 @@ def _commit(record: PageRecord, context: Context) -> Outcome:
         link_touched(context)
         context.record_changes()
         _queue_alerts(context)
+        queue_feed_rows(comparison, context)
     return context.outcome
 
 

@@ -10,6 +10,7 @@ from typing import Any, ClassVar
 from listings.alerts.outbox import Outbox
 from listings.config.alert_rules import AlertRule
 from listings.config.settings import Config
+from listings.feeds.queries.backlog import Backlog
 from listings.items import ChangeKind, Entry, Finding, News
 from listings.store import changes
 from listings.store.models import Event, Listing
@@ -75,6 +76,8 @@ class Context:
     now: datetime
     config: Config
     alert_rules: Sequence[AlertRule]
+    # None where no feed or item pipeline waits for what is stored.
+    feed_backlog: Backlog | None = None
     outcome: Outcome = field(default_factory=Outcome)
     to_link: dict[int, LinkStep] = field(default_factory=dict)
     # The listings that the site has changed.

@@ -31,13 +31,21 @@ def refuse_shared_feeds(settings: BaseSettings, *, repeats: bool) -> None:
     """`repeats`: the same job will run again, so its name alone does not tell feeds apart."""
     for name, options in feeds_of(settings).items():
         overwrites = options.get("overwrite", False)
-        is_own = "time)s" in name or ("%(name)s" in name and (overwrites or not repeats))
-        is_stream = name == "stdout:" or (options["format"] in _APPENDABLE and not overwrites)
-        if not is_own and not is_stream:
+        is_own = has_time(name) or ("%(name)s" in name and (overwrites or not repeats))
+        if not is_own and not is_stream(name, options):
             raise UserError(
                 f"Several crawls would write to the feed {name}, and spoil it. Give each its own, "
                 "as in feeds/%(name)s-%(source)s-%(time)s.json, or append to a jsonlines file."
             )
+
+
+def has_time(name: str) -> bool:
+    return "time)s" in name
+
+
+def is_stream(name: str, options: Mapping[str, Any]) -> bool:
+    """Whether any number of crawls may add to it."""
+    return name == "stdout:" or (options["format"] in _APPENDABLE and not options.get("overwrite"))
 
 
 def refuse_spoiling_appends(settings: BaseSettings, spider: str, given: Mapping[str, Any]) -> None:

@@ -15,7 +15,6 @@ from twisted.python.failure import Failure
 
 from listings.alerts.health_alerts import note_health
 from listings.alerts.outbox import Outbox
-from listings.feeds.records import event_records, listing_records
 from listings.html.page import Page
 from listings.items import DISCOVERY, RunCounts, RunStatus, Snapshot
 from listings.masking import masked
@@ -26,6 +25,7 @@ from listings.pipelines.commit import commit_page
 from listings.pipelines.context import Batch, Context, Outcome, PageRecord, PropertyRecord
 from listings.runtime.budget import Purpose
 from listings.runtime.download import download
+from listings.runtime.feed import Feed
 from listings.runtime.host_lock import HostLock
 from listings.runtime.pauses import load_pause, save_pause
 from listings.runtime.plan import Plan, Target
@@ -33,7 +33,6 @@ from listings.runtime.problems import Problem, Problems, save_page
 from listings.runtime.queries import schedules
 from listings.runtime.run_budget import RunBudget
 from listings.runtime.scrapy_engine import Engine
-from listings.runtime.scrapy_settings import are_items_read
 from listings.runtime.wording import describe_counts, describe_finding
 from listings.store import clock, runs
 from listings.store.database import StoreError, transaction
@@ -62,6 +61,7 @@ class Crawl:
     plan: Plan
     crawler: Crawler
     engine: Engine
+    feed: Feed
     claimed_pages: set[str] = field(default_factory=set)
 
 
@@ -158,21 +158,9 @@ class Job:
         return is_free
 
     async def commit(self, record: PageRecord) -> Outcome:
-        """Store a page, and hand what it changed to Scrapy's item pipelines and feeds."""
+        """Store a page. What it changed reaches Scrapy's item pipelines and feeds at the end."""
         self.commit_sightings()
-        outcome = self._commit(record)
-        items = [
-            {"type": kind, **item, "changes": list(map(str, touched[item["id"]]))}
-            for kind, records, touched in (
-                ("listing", listing_records, outcome.touched),
-                ("event", event_records, outcome.touched_events),
-            )
-            if touched and are_items_read(self._crawl.crawler.settings)
-            for item in records(touched)
-        ]
-        if items:
-            await self._crawl.engine.process_items(items)
-        return outcome
+        return self._commit(record)
 
     def commit_soon(self, sighting: PropertyRecord) -> None:
         """For a page that changes nothing. Those that come in quick succession share a commit."""
@@ -222,8 +210,10 @@ class Job:
             now=now,
             config=self.config,
             alert_rules=self._crawl.plan.alert_rules,
+            feed_backlog=self._crawl.feed.backlog,
         )
         outcome = commit_page(record, context)
+        self._crawl.feed.count(outcome)
         self._count(outcome)
         self._log(outcome)
         return outcome

@@ -5,17 +5,18 @@ before they are taken, and closing never ends if one is in an asynchronous pipel
 """
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 
 
 class Engine:
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._in_pipelines: set[asyncio.Future[list[None]]] = set()
+    def __init__(self, crawler: Crawler, items: Callable[[], Iterator[object]]) -> None:
+        """`items` is called once the jobs have ended."""
+        self._crawler, self._items = crawler, items
 
     @property
     def is_closing(self) -> bool:
@@ -36,13 +37,13 @@ class Engine:
         try:
             yield
         finally:
-            rest = asyncio.gather(*self._in_pipelines, return_exceptions=True)
-            rest.add_done_callback(lambda _: slot.remove_request(placeholder))
+            # A task of its own, which goes on even if the caller was cancelled.
+            self._last = asyncio.ensure_future(self._process_items())
+            self._last.add_done_callback(lambda _: slot.remove_request(placeholder))
 
-    async def process_items(self, items: Sequence[object]) -> None:
-        """Through the item pipelines and into the feeds, even if the caller is cancelled."""
-        start = self._crawler.engine.scraper.start_itemproc_async
-        processing = asyncio.gather(*(start(item, response=None) for item in items))
-        self._in_pipelines.add(processing)
-        processing.add_done_callback(self._in_pipelines.remove)
-        await asyncio.shield(processing)
+    async def _process_items(self) -> None:
+        """Through the item pipelines and into the feeds."""
+        start, items = self._crawler.engine.scraper.start_itemproc_async, self._items()
+        at_once = max(self._crawler.settings.getint("CONCURRENT_ITEMS"), 1)
+        while batch := list(islice(items, at_once)):
+            await asyncio.gather(*(start(item, response=None) for item in batch))

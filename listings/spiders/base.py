@@ -2,18 +2,20 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
-from scrapy import Spider
+from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
-from scrapy.extensions.feedexport import FeedExporter
 
 from listings.events.reader.reader import EventReader
-from listings.items import DISCOVERY
+from listings.items import DISCOVERY, RunStatus
 from listings.pipelines.event_pages import PassedEvents
 from listings.pipelines.removals import Departures
 from listings.runtime.browser import enable_rendering
+from listings.runtime.feed import Feed
+from listings.runtime.feed_exports import use_checked_feeds
 from listings.runtime.feed_names import feeds_of, keep_feeds_apart
 from listings.runtime.job import Crawl, Job
 from listings.runtime.plan import Plan, Target, plan_from_arguments
@@ -21,6 +23,8 @@ from listings.runtime.runner import Runner
 from listings.runtime.scrapy_engine import Engine
 from listings.runtime.scrapy_settings import drop_unused_extensions
 from listings.spiders.property.site_reader import SiteReader
+from listings.store import runs
+from listings.store.database import StoreError
 from listings.urls import file_name
 
 if TYPE_CHECKING:
@@ -33,6 +37,7 @@ class JobSpider(Spider):
 
     runner: Runner
     plan: Plan
+    feed: Feed
     # For `%(source)s` in the name of a feed.
     source: str
 
@@ -40,7 +45,14 @@ class JobSpider(Spider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         spider.plan = plan = plan_from_arguments(kwargs, crawler.settings)
-        spider.runner = Runner(Crawl(cls.name, plan, crawler, Engine(crawler)), spider.work)
+        spider.feed = feed = Feed(crawler, plan)
+        crawl = Crawl(cls.name, plan, crawler, Engine(crawler, feed.items), feed)
+        spider.runner = Runner(crawl, spider.work)
+        written = (
+            signals.feed_exporter_closed if feeds_of(crawler.settings) else signals.spider_closed
+        )
+        crawler.signals.connect(spider._close_feed, written)
+        use_checked_feeds(crawler.settings)
         spider.source = file_name(kwargs.get("source") or "all")
         drop_unused_extensions(crawler.settings)
         if plan.is_scheduled:
@@ -52,13 +64,13 @@ class JobSpider(Spider):
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
-        if feeds_of(self.settings) and not self.crawler.get_extension(FeedExporter):
-            # This run's changes would be in no later run's feed.
-            raise CloseSpider("nothing was crawled, since Scrapy cannot write the feeds")
+        if failure := self.feed.failure:
+            raise CloseSpider(f"nothing was crawled, since {failure}")
+        self.feed.open()
         if self.plan.dispatcher:
             self.plan.dispatcher.start()
         await self.runner.run()
-        # Scrapy wants a generator. Jobs hand their items straight to the item pipelines.
+        # Scrapy wants a generator. The items go straight to the item pipelines.
         return
         yield
 
@@ -67,6 +79,23 @@ class JobSpider(Spider):
             self.logger.warning("The %s was closed early: %s", self.name, reason)
         if self.plan.dispatcher:
             await asyncio.to_thread(self.plan.dispatcher.finish)
+
+    @property
+    def feed_kinds(self) -> set[str]:
+        """Of its sources, which decide the columns of a CSV feed."""
+        return {target.source.kind for target in self.plan.targets}
+
+    def _close_feed(self) -> None:
+        results, was_stopped = self.runner.results, self.runner.was_stopped
+        self.feed.close(
+            {job.source.id for job, status in results if was_stopped or status is RunStatus.FAILED}
+        )
+        if results and (failure := self.feed.failure):
+            self.logger.error("The %s failed: %s. The next feed has its rows.", self.name, failure)
+            results[:] = [(job, RunStatus.FAILED) for job, _ in results]
+            # The disk that is full may be the database's too.
+            with suppress(StoreError):
+                runs.mark_failed([job.run_id for job, _ in results], failure)
 
     async def work(self, job: Job, target: Target) -> None:
         if isinstance(target.reader, EventReader):
@@ -101,11 +130,4 @@ def succeeded(crawler: Crawler) -> bool:
     """Whether every source's run was sound and every feed was written."""
     if not isinstance(crawler.spider, JobSpider):
         return False
-    stats = crawler.stats.get_stats()
-    written = sum(n for key, n in stats.items() if key.startswith("feedexport/success_count"))
-    failed = any(key.startswith("feedexport/failed_count") for key in stats)
-    feeds = crawler.settings.getdict("FEEDS").values()
-    expected = sum(
-        f.get("store_empty", crawler.settings.getbool("FEED_STORE_EMPTY")) for f in feeds
-    )
-    return crawler.spider.runner.succeeded and not failed and written >= expected
+    return crawler.spider.runner.succeeded and not crawler.spider.feed.failure

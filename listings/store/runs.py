@@ -1,10 +1,11 @@
 """The record of runs."""
 
+from collections.abc import Collection
 from dataclasses import asdict, fields
 from datetime import datetime
 from typing import Any
 
-from peewee import fn
+from peewee import Value, fn
 
 from listings.config.sources import Source
 from listings.items import JOBS, RunCounts, RunStatus
@@ -50,6 +51,12 @@ def finish(
 ) -> None:
     ending = {"status": status, "message": message, "finished_at": now}
     Run.update(asdict(counts) | ending).where(Run.id == run_id).execute()
+
+
+def mark_failed(run_ids: Collection[int], reason: str) -> None:
+    """For a failure after their end."""
+    message = fn.COALESCE(Value(f"{reason}; ").concat(Run.message), reason)
+    Run.update(status=RunStatus.FAILED, message=message).where(Run.id.in_(run_ids)).execute()
 
 
 def mark_interrupted(run_id: int) -> None:

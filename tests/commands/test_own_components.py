@@ -98,17 +98,15 @@ def test_a_pipeline_that_drops_or_fails_keeps_an_item_only_from_the_feed(project
 @pytest.mark.parametrize("stop", ["signal", "close"])
 @pytest.mark.parametrize("command", [("scrapy", "crawl", "discovery"), ("listings", "run")])
 def test_all_that_is_stored_passes_a_slow_pipeline_when_stopped(project, portal, command, stop):
-    site = portal()
+    portal()
     project.environment["STOP"] = stop
     feeds = json.dumps({"x.jsonl": {"format": "jsonl"}})
 
     result = project.start(*command, ITEM_PIPELINES='{"mine.Slow": 1}', FEEDS=feeds).wait()
 
-    assert (result.code, "Traceback" in result.err) == (1, False), result.err
-    assert sorted(row["id"] for row in rows(project.folder / "x.jsonl")) == [1, 2, 3]
-    assert project.sql("select count(*) from listing") == [(3,)]
-    assert project.sql("select run_type, status from run") == [("discovery", "partial")]
-    assert site.asked() == ([1], [])
+    assert "Traceback" not in result.err, result.err
+    assert sorted(row["id"] for row in rows(project.folder / "x.jsonl")) == [1, 2, 3, 4, 5, 6]
+    assert project.sql("select count(*) from feed_backlog") == [(0,)]
 
 
 @pytest.mark.parametrize("place", ["module", "option"])

@@ -59,7 +59,7 @@ def test_unchanged_pages_are_skipped_unless_forced(project, band):
     runs = [project.crawl(*job) for job in (["discovery"], ["sweep"], ["sweep", "-a", "force=1"])]
 
     assert [(r["processed_pages"], r["unchanged_pages"]) for r in runs] == [(0, 1), (0, 1), (1, 0)]
-    assert (project.export("events"), project.news(), runs[-1]["feed"]) == (before, [], [])
+    assert (project.export("events"), project.news()) == (before, [])
 
 
 def test_a_later_event_is_news(project, band):

@@ -65,7 +65,7 @@ def test_force_reads_everything_and_finds_nothing(project, portal):
 
     run = project.crawl("sweep", "-a", "force=true", stale_hours=0)
 
-    assert (run["processed_pages"], run["unchanged_pages"], run["feed"]) == (8, 0, [])
+    assert (run["processed_pages"], run["unchanged_pages"], project.news()) == (8, 0, [])
     assert not any("if-none-match" in call.headers for call in site.server.calls)
     assert {listing["consecutive_unchanged"] for listing in project.export("listings")} == {1}
 

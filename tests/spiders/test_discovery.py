@@ -44,7 +44,7 @@ def test_a_new_listing_restarts_the_count_and_only_it_is_read(project, long_site
 
     assert long_site.asked() == (pages(1, 9), [flat.id])
     assert [(c["kind"], c["new"]) for c in project.news()] == [("new", flat.price)]
-    assert [item["description"] for item in run["feed"]] == [None, flat.description]
+    assert [item["description"] for item in run["feed"]] == [flat.description]
     assert {(item["type"], item["external_id"]) for item in run["feed"]} == {("listing", flat.id)}
 
 

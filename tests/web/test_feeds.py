@@ -8,7 +8,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from listings.web import schemas
-from tests.web.serving import API, FEEDS, MARKUP
+from tests.web.serving import API, FEEDS, MARKUP, served
 
 
 def test_feedparser_reads_the_news(world, client):
@@ -103,3 +103,16 @@ def test_prometheus_reads_the_metrics(client):
     assert values["listings_source_up", 'the "band"'] == 1
     assert values["listings_changes_last_day", "edited"] == 2
     assert values["listings_requests_last_day", "sweep", "flats"] == last_sweep["requests"]
+
+
+def test_a_change_is_in_the_feed_and_the_api_of_each_source_that_shows_the_advert(project, site):
+    project.watch(site.source(), site.source("twin"))
+    project.crawl("discovery", "-a", "source=twin")
+    site.market.reprice(site.flats[0], 1000)
+    project.crawl("discovery")
+
+    with served(project) as client:
+        for source, drops in (("flats", 1), ("twin", 1), ("other", 0)):
+            found = client.items(f"/api/changes?source={source}&kind=price_drop")
+            assert [change["new_price"] for change in found] == [1000] * drops
+            assert client.get(f"/feeds/changes.atom?source={source}").text.count("<entry>") == drops

@@ -1,7 +1,7 @@
 """Reading everything back, in batches, so that memory does not grow with the database."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -74,6 +74,18 @@ def event_counts(source: str) -> tuple[int, int]:
 def changes(after: int = 0) -> Iterator[Change]:
     # Their ids are committed in order, so a reader that resumes misses none.
     return _in_id_order(Change.select(), after)
+
+
+def with_titles(rows: Iterable[Change]) -> Iterator[tuple[Change, str | None]]:
+    for batch in chunked(rows, _BATCH):
+        of_listings = _titles(Listing, {row.listing_id for row in batch})
+        of_events = _titles(Event, {row.event_id for row in batch})
+        for row in batch:
+            yield row, of_listings.get(row.listing_id, of_events.get(row.event_id))
+
+
+def _titles(table: Any, ids: set[int | None]) -> dict[int | None, str | None]:
+    return dict(table.select(table.id, table.title).where(table.id.in_(ids - {None})).tuples())
 
 
 def runs() -> Iterator[Run]:

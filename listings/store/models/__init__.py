@@ -2,6 +2,7 @@
 
 from listings.store.models.base import Table, database
 from listings.store.models.events import Event, EventPage, Mention, PageLink
+from listings.store.models.feeds import FeedBacklog
 from listings.store.models.item_versions import ItemVersion
 from listings.store.models.links import Link, LinkDue, LinkKey, Member
 from listings.store.models.listings import Listing, Price, Sighting
@@ -15,6 +16,7 @@ __all__ = [
     "Change",
     "Event",
     "EventPage",
+    "FeedBacklog",
     "ItemVersion",
     "Link",
     "LinkDue",

@@ -8,9 +8,10 @@ from typing import Any
 
 from peewee import JOIN, fn
 
+from listings.events.queries.events import of_source
 from listings.items import ChangeKind
 from listings.property.queries import marks
-from listings.store.models import Change, Event, Listing
+from listings.store.models import Change, Event, Listing, Mention, PageLink, Sighting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,8 +73,6 @@ def _candidates(wanted: ChangeFilter, order: Any, limit: int) -> list[int]:
     query: Any = Change.select(Change.id).where(Change.id > wanted.after)
     if wanted.before is not None:
         query = query.where(Change.id < wanted.before)
-    if wanted.source:
-        query = query.where(Change.source == wanted.source)
     for column, subject in ((Change.listing, wanted.listing_id), (Change.event, wanted.event_id)):
         if subject is not None:
             query = query.where(Change.id.in_(Change.select(Change.id).where(column == subject)))
@@ -90,12 +89,26 @@ def _candidates(wanted: ChangeFilter, order: Any, limit: int) -> list[int]:
         hidden = marks.listings_marked("hidden")
         query = query.where(Change.listing.is_null() | Change.listing.not_in(hidden))
     query = query.order_by(order).limit(limit)
+    parts = [query.where(test) for test in _concerning(wanted.source)] if wanted.source else [query]
     return [
         change_id
+        for part in parts
         for kind in set(wanted.kinds or ChangeKind)
         for baseline in ((False, True) if wanted.baseline is None else (wanted.baseline,))
-        for change_id in query.where(Change.kind == kind, Change.baseline == baseline).scalars()
+        for change_id in part.where(Change.kind == kind, Change.baseline == baseline).scalars()
     ]
+
+
+def _concerning(source: str) -> list[Any]:
+    """The changes of what it shows: a test for each source that may have noticed them."""
+    own = Sighting.select(Sighting.listing).where(Sighting.source == source)
+    of_listings = Sighting.select(Sighting.source).where(Sighting.listing.in_(own))
+    pages = Mention.select(Mention.page).where(Mention.event.in_(of_source(source)))
+    of_events = PageLink.select(PageLink.source).where(PageLink.page.in_(pages))
+    others = {*of_listings.distinct().scalars(), *of_events.distinct().scalars()} - {source}
+    is_shown: Any = fn.EXISTS(own.where(Sighting.listing == Change.listing))
+    is_shown |= Change.event.in_(of_source(source))
+    return [Change.source == source, *((Change.source == other) & is_shown for other in others)]
 
 
 def _is_of_kind(table: Any, kind: ChangeKind) -> Any:

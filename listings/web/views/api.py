@@ -143,7 +143,7 @@ def list_changes(query: ChangesQuery, limit: int) -> Iterable[Record]:
     except change_ids.UnknownChange as error:
         raise BadRequest(str(error)) from None
     wanted = changes.ChangeFilter(kinds=query.kind, **query.model_dump(exclude={"kind", "limit"}))
-    return (records.record(row, records.CHANGE_FIELDS) for row in changes.oldest(wanted, limit))
+    return records.records_of_changes(changes.oldest(wanted, limit))
 
 
 @_collection("/runs", RunsQuery, schemas.Run)
