@@ -10,6 +10,8 @@ SCRIPT_HEAP_MEGABYTES = 512
 # What follows is ignored, as RFC 9309 allows.
 ROBOTS_BYTES = 500 * 1024
 REDIRECTS = 8
+# Of one header of a response. It is what Chromium allows for all of them.
+HEADER_BYTES = 256 * 1024
 # Of one run. The LISTINGS_* settings for pages, slices and details end most runs far sooner.
 REQUESTS = 100_000
 

@@ -43,6 +43,8 @@ _middlewares = {
     "listings.middlewares.skip_unchanged.SkipUnchangedMiddleware": 540,
     # Above retries, so it sees a 429 before that is sent again.
     "listings.middlewares.retry_after.RetryAfterMiddleware": 560,
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+    "listings.middlewares.meta_refresh.MetaRefreshMiddleware": 580,
     "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
     "listings.middlewares.compression.CompressionMiddleware": 590,
     "listings.middlewares.proxies.ProxyRotationMiddleware": 740,

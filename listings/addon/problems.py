@@ -6,10 +6,12 @@ from collections import Counter
 from listings.items import RunStatus
 from listings.masking import masked
 from listings.phrases import printable
+from listings.troubles import Cause, Evidence, Failure, Part
 
 logger = logging.getLogger("listings.addon")
 
 _WARNINGS_OF_A_KIND = 5
+_PAGES_OF_A_TROUBLE = 3
 _REFUSALS = (401, 403, 429)
 
 
@@ -19,6 +21,7 @@ class Problems:
         self._warnings: Counter[str] = Counter()
         self._remarks: set[str] = set()
         self._is_refused = False
+        self._failed_pages = 0
 
     @property
     def has_failures(self) -> bool:
@@ -36,7 +39,11 @@ class Problems:
 
     def fail_with_status(self, status: int) -> None:
         self._is_refused |= status in _REFUSALS
-        self.fail(f"a page answered {status}")
+        self.fail_page(f"a page answered {status}")
+
+    def fail_page(self, kind: str) -> None:
+        self._failed_pages += 1
+        self.fail(kind)
 
     def warn(self, kind: str, message: str) -> None:
         self._warnings[kind] += 1
@@ -49,6 +56,17 @@ class Problems:
         if message not in self._remarks:
             self._remarks.add(message)
             logger.info("%s", message)
+
+    def evidence(self, *, found_any: bool) -> Evidence:
+        """A few pages that fail in a crawl that otherwise works are those pages' own trouble."""
+        are_all_pages = self._failed_pages == self._failures.total()
+        if not self._failures or (
+            found_any and are_all_pages and self._failed_pages < _PAGES_OF_A_TROUBLE
+        ):
+            return Evidence(working={Part.SEARCH, Part.JOB})
+        cause = Cause.REFUSED if self._is_refused else Cause.SPIDER
+        failure = Failure(Part.JOB if found_any else Part.SEARCH, cause, self.message or "")
+        return Evidence([failure], {Part.SEARCH} if found_any else set())
 
     def status(self, *, found_any: bool) -> RunStatus:
         if not self._failures:

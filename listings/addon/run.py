@@ -30,6 +30,8 @@ from listings.runtime.wording import describe_counts, describe_finding
 from listings.store import runs
 from listings.store.database import StoreError, reconnect, transaction
 from listings.store.locks import Lock
+from listings.store.troubles import Attempt
+from listings.troubles import Cause
 
 _SECONDS_OF_A_BATCH = 1
 _SECONDS_BETWEEN_TRIES = 0.1
@@ -62,6 +64,7 @@ class Run:
         """Raises CloseSpider if the same crawl goes on running elsewhere."""
         self._lock = Lock(queries.lock_name(self.source, self._definition))
         has_turn, now = await self._wait_for_lock(), datetime.now(UTC)
+        self._started_at = now
         if has_turn:
             queries.fail_abandoned(self.source, self._definition, now)
         self.id = queries.start_run(self.source, self._definition, self._scrapyd_job_id, now)
@@ -235,12 +238,10 @@ class Run:
             if reason != "finished" and status is RunStatus.FINISHED:
                 message = "; ".join(filter(None, (f"it was closed early: {reason}", message)))
             self._note_baseline(status, reason)
-            # A page that fails once is not worth a message.
-            if status is not RunStatus.PARTIAL or runs.previous_failed(self.source, runs.CRAWL):
-                outbox = Outbox(self._project.alert_rules, self._project.config, datetime.now(UTC))
-                problem = message if status.is_failure else None
-                note_health(outbox, self.source, runs.CRAWL, self.id, problem)
-            self._record(status, message)
+            outbox = Outbox(self._project.alert_rules, self._project.config, datetime.now(UTC))
+            attempt = Attempt(self.source, self.source, runs.CRAWL, self._started_at)
+            evidence = self.problems.evidence(found_any=self.found_any)
+            self._record(status, message, note_health(outbox, attempt, evidence))
 
     def _note_baseline(self, status: RunStatus, reason: str) -> None:
         """A spider that always meets a broken page, or always stops early, gets a second try."""
@@ -251,8 +252,8 @@ class Run:
         if state and (is_complete or queries.has_run_to_its_end(self.source)):
             progress.record(state, WholeListRead(datetime.now(UTC)))
 
-    def _record(self, status: RunStatus, message: str | None) -> None:
-        runs.finish(self.id, self.counts, status, message, datetime.now(UTC))
+    def _record(self, status: RunStatus, message: str | None, cause: Cause | None = None) -> None:
+        runs.finish(self.id, self.counts, status, message, datetime.now(UTC), cause)
         summary = "; ".join(filter(None, (describe_counts(self.counts), message)))
         log = logger.info if status is RunStatus.FINISHED else logger.warning
         log("%s %s: %s", self.source, status, printable(summary))

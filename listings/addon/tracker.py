@@ -107,7 +107,7 @@ class Tracker:
     def note_failed_download(self, request: Request, error: Exception) -> None:
         conditional.remove(request)
         if self._pages.pop(request, None) and not isinstance(error, IgnoreRequest):
-            self.run.problems.fail(f"a download ended with {type(error).__name__}")
+            self.run.problems.fail_page(f"a download ended with {type(error).__name__}")
 
     def is_skipped(self, request: Request, response: Response) -> bool:
         """Otherwise its visit begins, unless it is for no callback, as robots.txt is."""

@@ -138,12 +138,6 @@ def summary_message(
     )
 
 
-def health_message(source: str, problem: str | None) -> Message:
-    if problem is None:
-        return Message(f"Recovered: {source}", "It is being read again.")
-    return Message(f"Broken: {source}", f"{problem}\nSee `listings status`.")
-
-
 def when(moment: Moment, zone: ZoneInfo, user_zone: ZoneInfo | None) -> str:
     """In the site's zone and, where that differs, the user's."""
     if not isinstance(moment, datetime):

@@ -1,8 +1,12 @@
 """`listings status`."""
 
-from collections.abc import Callable
+import json
+import sys
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from datetime import UTC, datetime
+from typing import Any
 
 import click
 
@@ -15,53 +19,100 @@ from listings.config.sources import Source, SourcesFile
 from listings.errors import UserError
 from listings.events.llm.model import api_key, configured_model
 from listings.feeds.queries import reports
+from listings.feeds.records import run_record
 from listings.phrases import counted, span
 from listings.property.queries import progress
-from listings.runtime.due_times import Schedule
-from listings.runtime.queries import schedules
 from listings.runtime.wording import describe_counts
+from listings.scheduling import health
 from listings.scheduling.budget_forecast import forecast_of
 from listings.scheduling.coverage import coverage_of
-from listings.store import health, runs
-from listings.store.health import Health
+from listings.scheduling.health import Diagnosis, Health, Report, State
+from listings.store import runs
 
 
 @click.command()
-def status() -> None:
-    """Show each source's health and its latest runs."""
+@click.option("--json", "as_json", is_flag=True, help="For scripts.")
+def status(as_json: bool) -> None:
+    """Show each source's health and its latest runs.
+
+    The exit status is 1 if an enabled source is broken, blocked or overdue.
+    """
     config = current_config()
     # The add-on needs no sources.yaml, and a spider may turn it on for itself alone.
     is_optional = not config.sources.exists() and (has_addon() or _has_spiders(config))
     sources = () if is_optional else SourcesFile(config.sources).sources
     has_database = open_stored(config)
-    spiders = runs.spiders() if has_database else []
-    if not sources and not spiders:
-        nothing = f"There are no sources in {config.sources} yet."
-        click.echo("No spider has run yet. Start with `scrapy crawl`." if has_addon() else nothing)
-    for spider in spiders:
-        found = health.of_source(spider)
-        click.echo(f"{click.style(spider, bold=True)}: {_headline(found, config)}")
-        click.echo(", ".join(_listing_facts(spider)))
-        _print_runs(found, config, lambda job: "when you run it")
-        click.echo()
-    for source in sources:
-        found = health.of_source(source.id) if has_database else Health("never run", [])
-        headline = _headline(found, config) if source.enabled else "disabled"
-        click.echo(f"{click.style(source.id, bold=True)}: {headline}")
-        if found.latest:
-            _print_details(source, found, config)
-            _print_budget(source, config)
-        click.echo()
-    if any(source.kind == "event" and source.enabled for source in sources):
-        _print_model(config)
-    if has_database and (waiting := alerts.count_waiting()):
-        click.echo(f"{counted(waiting, 'alert')} not sent yet. Try `listings alerts send`.")
+    if has_database:
+        report = health.report(sources, config, datetime.now(UTC))
+    else:
+        report = Report(
+            {s.id: Health(State.NEVER_RUN if s.enabled else State.DISABLED) for s in sources}
+        )
+    waiting = alerts.count_waiting() if has_database else 0
+    if as_json:
+        click.echo(
+            json.dumps(_as_data(report, sources, waiting), indent=2, default=datetime.isoformat)
+        )
+    else:
+        _print(report, sources, waiting, config)
+    sys.exit(1 if report.is_failing else 0)
 
 
 def _has_spiders(config: Config) -> bool:
     with suppress(UserError):
         return open_stored(config) and bool(runs.spiders())
     return False
+
+
+def _as_data(report: Report, sources: Sequence[Source], waiting: int) -> dict[str, Any]:
+    kinds = {source.id: source.kind for source in sources}
+    return {
+        "healthy": not report.is_failing,
+        "problems": list(map(asdict, report.problems)),
+        "alerts_waiting": waiting,
+        "sources": [
+            {
+                "id": source,
+                "state": found.state,
+                "since": found.since,
+                "problems": list(map(asdict, found.problems)),
+                "notes": found.notes,
+                "active": _counts(source, kinds.get(source))[0] if found.latest else 0,
+                "next_due_at": found.next_try,
+                "runs": list(map(run_record, found.latest)),
+            }
+            for source, found in report.sources.items()
+        ],
+    }
+
+
+def _print(report: Report, sources: Sequence[Source], waiting: int, config: Config) -> None:
+    if not report.sources:
+        nothing = f"There are no sources in {config.sources} yet."
+        click.echo("No spider has run yet. Start with `scrapy crawl`." if has_addon() else nothing)
+    by_id = {source.id: source for source in sources}
+    for name, found in report.sources.items():
+        click.echo(f"{click.style(name, bold=True)}: {_headline(found, config)}")
+        source = by_id.get(name)
+        if found.latest:
+            _print_facts(name, source)
+            _print_runs(found, config)
+        _print_problems(found.problems)
+        for note in found.notes:
+            click.echo(f"Note: {note}")
+        if found.latest and source:
+            _print_budget(source, config)
+        click.echo()
+    _print_problems(report.problems)
+    if any(source.kind == "event" and source.enabled for source in sources):
+        _print_model(config)
+    if waiting:
+        click.echo(f"{counted(waiting, 'alert')} not sent yet. Try `listings alerts send`.")
+
+
+def _print_problems(problems: Sequence[Diagnosis]) -> None:
+    for problem in problems:
+        click.echo(f"! {problem.message}\n  {problem.advice}")
 
 
 def _print_model(config: Config) -> None:
@@ -80,18 +131,22 @@ def _print_model(config: Config) -> None:
 def _headline(found: Health, config: Config) -> str:
     if found.since:
         return click.style(f"{found.state} since {_when(found.since, config)}", fg="red")
-    return (
-        click.style("ok", fg="green") if found.latest else "never run. Start with `listings run`."
-    )
+    if found.state is State.NEVER_RUN:
+        return "never run. Start with `listings run`."
+    return click.style(found.state, fg="green" if found.state is State.OK else None)
 
 
-def _print_details(source: Source, found: Health, config: Config) -> None:
-    if source.kind == "event":
-        active, ended = reports.event_counts(source.id)
+def _counts(source: str, kind: str | None) -> tuple[int, ...]:
+    return reports.event_counts(source) if kind == "event" else reports.listing_counts(source)
+
+
+def _print_facts(name: str, source: Source | None) -> None:
+    if source and source.kind == "event":
+        active, ended = reports.event_counts(name)
         facts = [counted(active, "active event"), f"{ended:,} ended"]
     else:
-        facts = _listing_facts(source.id)
-    if state := progress.peek(source.id):
+        facts = _listing_facts(name)
+    if source and (state := progress.peek(name)):
         if state.is_split:
             facts += ["baseline unfinished"] * (not state.baseline_done)
         elif not state.baseline_done:
@@ -99,10 +154,8 @@ def _print_details(source: Source, found: Health, config: Config) -> None:
         if state.sweep_checkpoint and state.baseline_done:
             facts.append(f"sweep at page {state.sweep_checkpoint}")
     click.echo(", ".join(facts))
-    if coverage := coverage_of(source):
+    if source and (coverage := coverage_of(source)):
         click.echo(f"Coverage: {coverage}")
-    (schedule,) = schedules.of_sources([source], config, datetime.now(UTC))
-    _print_runs(found, config, lambda job: _due(schedule, job) if source.enabled else "never")
 
 
 def _listing_facts(source: str) -> list[str]:
@@ -111,20 +164,18 @@ def _listing_facts(source: str) -> list[str]:
     return facts + [f"{left:,} left the search"] * bool(left)
 
 
-def _print_runs(found: Health, config: Config, due: Callable[[str], str]) -> None:
+def _print_runs(found: Health, config: Config) -> None:
     print_table(
         ("Job", "Started", "Status", "Result", "Due again"),
         (
             (
-                *(run.run_type, _when(run.started_at, config), run.status),
+                *(run.run_type, _when(run.started_at, config), health.shown_status(run)),
                 describe_counts(runs.counts(run)),
-                due(run.run_type),
+                _due(found, run.run_type),
             )
             for run in found.latest
         ),
     )
-    for message in found.messages:
-        click.echo(f"! {message}")
 
 
 def _print_budget(source: Source, config: Config) -> None:
@@ -143,7 +194,10 @@ def _print_budget(source: Source, config: Config) -> None:
         click.echo(f"! {forecast.warning}")
 
 
-def _due(schedule: Schedule, job: str) -> str:
+def _due(found: Health, job: str) -> str:
+    schedule = found.schedule
+    if schedule is None or job not in schedule.intervals:
+        return "never" if found.state is State.DISABLED else "when you run it"
     if schedule.is_due(job):
         return "now"
     due_at = schedule.due_at(job)

@@ -3,14 +3,16 @@
 import asyncio
 import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadCancelledError
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, ResponseDataLossError
 from scrapy.http import Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 from scrapy.settings import BaseSettings
+from twisted.web._newclient import HTTPClientParser
 
 from listings import limits
 from listings.html.notices import is_challenge
@@ -18,15 +20,25 @@ from listings.middlewares.allowed_addresses import AddressRefused
 from listings.middlewares.count_requests import BudgetSpent, RunTooLong
 from listings.middlewares.decoding import page_of
 from listings.middlewares.retry_after import AskedToWait
-from listings.middlewares.robots import RobotsRefusal, RobotsUnavailable
+from listings.middlewares.robots import (
+    RobotsRefusal,
+    RobotsUnavailable,
+    RobotsUnreachable,
+    has_challenge_header,
+)
 from listings.middlewares.skip_unchanged import Unchanged
 from listings.runtime.browser import BrowserUnavailable
 from listings.runtime.problems import Problem
 from listings.store.database import StoreError
+from listings.troubles import Cause
 
 _GONE = frozenset({404, 410})
 _REFUSED = frozenset({401, 403, 429, 451})
+_BAD_CERTIFICATE = ("certificate verify failed", "VerificationError", "net::ERR_CERT_")
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
+
+# Twisted has no setting for it, and its 16 KB are less than some content security policies.
+HTTPClientParser.MAX_LENGTH = limits.HEADER_BYTES
 
 
 class NotFound(Exception):
@@ -67,7 +79,7 @@ def usable(
     if response.status != 200:
         raise Problem(f"{url} answered HTTP {response.status}")
     if not isinstance(response, TextResponse):
-        raise Problem(f"{url} is not a web page")
+        raise Problem(f"{url} is not a web page", cause=Cause.UNREADABLE)
     if is_cut_off(response) and settings.getbool("DOWNLOAD_FAIL_ON_DATALOSS"):
         advice = "If the site's pages always end like that, set DOWNLOAD_FAIL_ON_DATALOSS=False"
         raise Problem(f"{url} broke off before its end. {advice}")
@@ -104,30 +116,36 @@ def _problem(url: str, error: Exception) -> Problem:
             return Problem(str(error), blocked=True, refused_url=error.url)
         case RobotsUnavailable():
             message = f"{error}, and nothing is fetched while robots.txt cannot be read"
-            return Problem(message, blocked=_is_refusal(error.response, {}), final=True)
+            blocked = _is_refusal(error.response, {})
+            return Problem(message, blocked, final=True, is_the_sites=True)
+        case RobotsUnreachable():
+            return replace(_problem(url, error.error), final=True, is_the_sites=True)
         case AskedToWait():
-            return Problem(str(error), blocked=True, final=True)
+            return Problem(str(error), blocked=True, final=True, is_the_sites=True)
         case BrowserUnavailable() | RunTooLong():
-            return Problem(str(error), final=True)
+            return Problem(str(error), final=True, cause=Cause.SET_UP)
         case AddressRefused() | limits.PastLimit():
             return Problem.refusal(url, error)
-    return Problem(f"{url} could not be fetched: {_cause(error)}")
+    text = " ".join(str(error).partition("Call log:")[0].split())
+    if any(sign in text for sign in _BAD_CERTIFICATE):
+        text, cause = "its TLS certificate is not valid", Cause.CERTIFICATE
+    elif isinstance(error, IgnoreRequest | ResponseDataLossError):
+        cause = Cause.SITE_ERROR
+    else:
+        cause = Cause.OFFLINE
+        if "twisted.python.failure" in text:
+            text = "the connection was closed without a proper answer"
+    reason = text[:200].rstrip(".") or type(error).__name__
+    return Problem(f"{url} could not be fetched: {reason}", cause=cause)
 
 
 def _is_refusal(response: Response, meta: dict[str, Any]) -> bool:
-    if response.status in _REFUSED:
+    if response.status in _REFUSED or has_challenge_header(response):
         return True
     if response.status != 200 and isinstance(response, TextResponse):
         with suppress(limits.PastLimit):
             return is_challenge(page_of(response, meta))
     return False
-
-
-def _cause(error: Exception) -> str:
-    text = " ".join(str(error).partition("Call log:")[0].split())
-    if "certificate verify failed" in text or "VerificationError" in text:
-        return "its TLS certificate is not valid"
-    return text[:200].rstrip(".") or type(error).__name__
 
 
 _START = re.compile(r"<(html|body)[\s>]", re.IGNORECASE)

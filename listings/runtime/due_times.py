@@ -11,6 +11,11 @@ from listings.items import DISCOVERY, LONG_AGO
 RUNS_THAT_MATTER = 20
 # A crontab line starts a little earlier or later each time.
 _EARLY_SHARE, _MOST_EARLY = 0.1, timedelta(minutes=15)
+# While no site answers: how often to try, until it has lasted how long.
+_TRIES_WHILE_OFFLINE = (
+    (timedelta(minutes=1), timedelta(hours=1)),
+    (timedelta(minutes=5), timedelta(days=1)),
+)
 
 
 class Ending(Enum):
@@ -20,6 +25,8 @@ class Ending(Enum):
     IDLE = auto()
     # Failed or blocked.
     TROUBLED = auto()
+    # No site answers, so the fault may be our own network's.
+    OFFLINE = auto()
     STOPPED = auto()
     KILLED = auto()
 
@@ -40,11 +47,14 @@ class Schedule:
     now: datetime
     # What the site asked for with Retry-After.
     quiet_until: datetime | None = None
+    # Since when no site has answered. None under a budget, which quick retries would spend.
+    offline_since: datetime | None = None
 
     def due_at(self, job: str) -> datetime:
         """One moment for each job, so that downtime leaves no slots to catch up on."""
         last = self.last(job)
-        is_unfinished = last is None or last.ending in (Ending.STOPPED, Ending.KILLED)
+        cut_short = (Ending.STOPPED, Ending.KILLED, Ending.OFFLINE)
+        is_unfinished = last is None or last.ending in cut_short
         regular = LONG_AGO if is_unfinished else self._after(last, self.intervals[job])
         return max(regular, self.backs_off_until)
 
@@ -72,10 +82,20 @@ class Schedule:
         until = LONG_AGO
         if self.quiet_until and self.quiet_until - self.now <= self.max_back_off:
             until = self.quiet_until
+        telling = (run for run in self.runs if run.ending not in (Ending.IDLE, Ending.NOT_YET))
+        if (last := next(telling, None)) and last.ending is Ending.OFFLINE:
+            return max(until, self._after(last, self._wait_while_offline()))
         if failures := self._failures():
             doubled = min(self.intervals[DISCOVERY], self.max_back_off) * 2 ** len(failures)
             until = max(until, self._after(failures[0], min(doubled, self.max_back_off)))
         return until
+
+    def _wait_while_offline(self) -> timedelta:
+        usual = min(self.intervals[DISCOVERY], self.max_back_off)
+        for wait, within in _TRIES_WHILE_OFFLINE:
+            if self.offline_since and self.now - self.offline_since < within:
+                return min(wait, usual)
+        return usual
 
     def _failures(self) -> list[PastRun]:
         failures = []

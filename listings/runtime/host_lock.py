@@ -8,6 +8,8 @@ import asyncio
 import logging
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from listings.config.sources import Source
@@ -27,6 +29,7 @@ _STEPS_OF_A_SHORT_DISCOVERY = 10
 _SECONDS_OF_PATIENCE = 120
 # For the same reason it then keeps the site for half as long as it waited, up to this.
 _LONGEST_KEEP_SECONDS = 60
+_SECONDS_OF_A_STALL = 3
 
 
 class HostLock:
@@ -40,6 +43,7 @@ class HostLock:
         self._job, self._priority = Lock(self._job_name), Lock(self._priority_name)
         self._site = Lock(f"site {self.site}")
         self._long_job = Lock(runs.long_job_lock_name(self.site))
+        self._stall = Lock(runs.stall_lock_name(source.id, job))
         self._steps = 0
         self._keep_until = 0.0
 
@@ -78,6 +82,17 @@ class HostLock:
         self._site.release()
         await self._take(math.inf, priority_after=_SECONDS_OF_PATIENCE)
         self._steps = 0
+
+    @contextmanager
+    def awaiting_answer(self) -> Iterator[None]:
+        """Around a download, with the polite delays before it and before robots.txt."""
+        patience = _SECONDS_OF_A_STALL + 2 * self._delay_seconds
+        timer = asyncio.get_running_loop().call_later(patience, self._stall.try_acquire)
+        try:
+            yield
+        finally:
+            timer.cancel()
+            self._stall.release()
 
     def leave(self) -> None:
         for lock in (self._site, self._long_job, self._job):

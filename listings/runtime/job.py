@@ -4,14 +4,14 @@ import asyncio
 import logging
 import time
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.http import TextResponse
-from twisted.python.failure import Failure
+from twisted.python import failure
 
 from listings.alerts.health_alerts import note_health
 from listings.alerts.outbox import Outbox
@@ -36,6 +36,8 @@ from listings.runtime.scrapy_engine import Engine
 from listings.runtime.wording import describe_counts, describe_finding
 from listings.store import clock, runs
 from listings.store.database import StoreError, transaction
+from listings.store.troubles import Attempt
+from listings.troubles import Cause, Evidence, Failure, Part
 from listings.urls import site_of, url_key
 
 logger = logging.getLogger(__name__)
@@ -87,9 +89,20 @@ class Job:
         # Asked before this run becomes the latest.
         self._may_follow_the_future = clock.may_be_stored(self.source.id, self.started_at)
         self._latest_time = self.started_at
-        self.run_id = runs.start(self.name, self.source, self.started_at, crawl.plan.scrapyd_job_id)
+        plan = crawl.plan
+        self._attempt = Attempt(
+            self.source.id, self.site, self.name, self.started_at, plan.is_scheduled
+        )
+        self._note_earlier_kill()
+        self.run_id = runs.start(
+            self.name,
+            self.source,
+            self.started_at,
+            plan.scrapyd_job_id,
+            is_scheduled=plan.is_scheduled,
+        )
         save = partial(save_page, self.config.data_dir, self.source.id, self.name)
-        self.problems = Problems(str(self), save, self._signal_error)
+        self.problems = Problems(self.source.id, self.name, save, self._signal_error)
         if self.is_planned and self.name != DISCOVERY:
             # Its only request may be for one broken page. Discovery speaks for the site.
             self.problems.note_answer()
@@ -178,26 +191,45 @@ class Job:
         self.counts.last_page_scraped = number
         runs.save_counts(self.run_id, self.counts)
 
-    def finish(self, status: RunStatus | None = None, reason: str | None = None) -> RunStatus:
+    def finish(
+        self, status: RunStatus | None = None, reason: str | None = None, cause: Cause | None = None
+    ) -> RunStatus:
         """Record the end. Without a status, it follows from the problems that were met."""
         try:
             self.commit_sightings()
         except StoreError as error:
-            status, reason = RunStatus.FAILED, f"the database could not be written: {error}"
-        is_cut_short = status in (RunStatus.SKIPPED, RunStatus.PARTIAL)
+            status, cause = RunStatus.FAILED, Cause.STORAGE
+            reason = f"the database could not be written: {error}"
+        # One that was skipped or stopped says nothing about the source.
+        evidence = Evidence() if status else self.problems.evidence
+        if cause:
+            part = Part.SEARCH if cause is Cause.STORAGE else Part.JOB
+            evidence = Evidence([Failure(part, cause, masked(reason or cause))])
         status = status or self.problems.status(checked_any=self.counts.listings_checked > 0)
         message = masked("; ".join(filter(None, (reason, *self.problems.messages)))) or None
         level = logging.WARNING if status.is_failure else logging.INFO
         logger.log(level, "%s %s: %s", self, status, reason or describe_counts(self.counts))
         self._add_to_stats()
-        outbox = Outbox(self._crawl.plan.alert_rules, self.config, datetime.now(UTC))
+        outbox = self._outbox()
         with transaction():
-            if not is_cut_short and (not status.is_failure or self._is_broken(status)):
-                problem = message if status.is_failure else None
-                note_health(outbox, self.source.id, self.name, self.run_id, problem)
+            cause = note_health(outbox, self._attempt, evidence)
+            if cause is None and not self.problems.are_none:
+                cause = Cause.PAGE
             save_pause(self.site, self.config)
-            runs.finish(self.run_id, self.counts, status, message, outbox.now)
+            runs.finish(self.run_id, self.counts, status, message, outbox.now, cause)
         return status
+
+    def _outbox(self) -> Outbox:
+        return Outbox(self._crawl.plan.alert_rules, self.config, datetime.now(UTC))
+
+    def _note_earlier_kill(self) -> None:
+        """A run that is killed cannot say so itself. One kill is bad luck."""
+        last = runs.newest(self.source.id, self.name, 2)
+        if len(last) == 2 and all(r.was_interrupted and r.status == RunStatus.FAILED for r in last):
+            killed = Failure(Part.JOB, Cause.KILLED, f"its {self.name} keeps being killed")
+            attempt = replace(self._attempt, started_at=last[0].started_at)
+            with transaction():
+                note_health(self._outbox(), attempt, Evidence([killed]))
 
     def _commit(self, record: PageRecord) -> Outcome:
         now = datetime.now(UTC)
@@ -218,11 +250,6 @@ class Job:
         self._log(outcome)
         return outcome
 
-    def _is_broken(self, status: RunStatus) -> bool:
-        """A page that fails once is not worth a message."""
-        is_grave = status is RunStatus.FAILED or self.problems.are_grave
-        return is_grave or runs.previous_failed(self.source.id, self.name)
-
     async def _download(self, url: str, target: Target, **meta: object) -> TextResponse:
         # A limit that the last page reached closes the spider in the loop's next turn.
         await asyncio.sleep(0)
@@ -231,13 +258,14 @@ class Job:
             await asyncio.Future()
         # A cached page says nothing about now, and an add-on may have switched the cache on.
         meta |= {**target.meta, "counts": self.counts, "budget": self.budget, "dont_cache": True}
-        return await download(self._crawl.crawler, url, meta)
+        with self._lock.awaiting_answer():
+            return await download(self._crawl.crawler, url, meta)
 
     def _signal_error(self, problem: Problem) -> None:
         """As Scrapy does for a callback that fails. CLOSESPIDER_ERRORCOUNT counts these."""
-        crawler, failure = self._crawl.crawler, Failure(problem)  # type: ignore[no-untyped-call]
+        crawler, failed = self._crawl.crawler, failure.Failure(problem)  # type: ignore[no-untyped-call]
         crawler.signals.send_catch_log(
-            signals.spider_error, failure=failure, response=None, spider=crawler.spider
+            signals.spider_error, failure=failed, response=None, spider=crawler.spider
         )
 
     def _add_to_stats(self) -> None:

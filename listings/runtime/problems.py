@@ -8,10 +8,11 @@ from pathlib import Path
 
 from listings import private_files
 from listings.html.page import Page
-from listings.items import RunStatus
+from listings.items import DISCOVERY, VERIFICATION, RunStatus
 from listings.limits import PastLimit
 from listings.masking import masked, without_source_keys
 from listings.phrases import printable, shortened
+from listings.troubles import Cause, Evidence, Failure, Part
 from listings.urls import file_name
 
 logger = logging.getLogger(__name__)
@@ -19,6 +20,8 @@ logger = logging.getLogger(__name__)
 # So many failures in a row are the site's state, not one page's.
 _BLOCKS_TO_STOP = 3
 _FAILURES_TO_STOP = 6
+# With so many pages failing for the first time, it is no longer each advert's own fault.
+_PAGES_OF_A_TROUBLE = 3
 _LONGEST_URL_SHOWN = 300
 
 
@@ -38,10 +41,18 @@ class Problem(Exception):
     is_ours: bool = False
     # The page, if it came and made no sense.
     page: Page | None = None
+    # Unless it is given, it follows from the above.
+    cause: Cause = Cause.SITE_ERROR
+    # It holds for every page of the site.
+    is_the_sites: bool = False
 
     def __post_init__(self) -> None:
         # It quotes the site, and goes to the terminal, the run's record and alerts.
         self.message = masked(printable(self.message))
+        if self.cause is Cause.SITE_ERROR and self.blocked:
+            self.cause = Cause.ROBOTS if self.refused_url else Cause.REFUSED
+        elif self.cause is Cause.SITE_ERROR and (self.page or self.is_collapse or self.is_ours):
+            self.cause = Cause.UNREADABLE
 
     def __str__(self) -> str:
         return self.message
@@ -66,33 +77,44 @@ class Problem(Exception):
 
 class Problems:
     def __init__(
-        self, job_name: str, save_page: Callable[[Page], Path], tell: Callable[[Problem], None]
+        self,
+        source: str,
+        job: str,
+        save_page: Callable[[Page], Path],
+        tell: Callable[[Problem], None],
     ) -> None:
-        self._job_name, self._save_page, self._tell = job_name, save_page, tell
+        self._job, self._job_name = job, f"{source} {job}"
+        self._save_page, self._tell = save_page, tell
         # No more requests are to be made.
         self.must_stop = False
         self._problems: list[Problem] = []
         self._warnings: list[str] = []
-        self._failures_in_a_row = 0
-        self._was_answered = False
+        self._failures: dict[Part, Failure] = {}
+        self._answered: set[Part] = set()
+        self._failures_in_a_row = self._new_failures_in_a_row = 0
         self._has_saved_page = False
 
-    def note_answer(self) -> None:
+    def note_answer(self, part: Part = Part.JOB) -> None:
         """The site gave an answer that made sense."""
-        self._was_answered = True
-        self._failures_in_a_row = 0
+        self._answered.add(part)
+        self._failures_in_a_row = self._new_failures_in_a_row = 0
 
-    def note(self, problem: Problem, *, stop: bool = False) -> None:
-        self._record(problem)
+    def note(self, problem: Problem, part: Part = Part.JOB, *, stop: bool = False) -> None:
         if not problem.is_ours:
             self._failures_in_a_row += 1
         limit = _BLOCKS_TO_STOP if problem.blocked else _FAILURES_TO_STOP
         self.must_stop |= stop or problem.final or self._failures_in_a_row >= limit
+        self._record(problem, Part.SEARCH if problem.is_the_sites else part)
 
-    def note_bad_reading(self, problem: Problem) -> None:
+    def note_failed_page(self, problem: Problem, *, has_failed_before: bool = False) -> None:
+        """Of one advert or event. Those that are known to fail say nothing about the others."""
+        self._new_failures_in_a_row += not (has_failed_before or problem.is_ours)
+        self.note(problem, Part.ADVERTS)
+
+    def note_bad_reading(self, problem: Problem, part: Part = Part.JOB) -> None:
         """The site answered and we fell short, so the crawl goes on."""
-        self._record(problem)
-        self._was_answered = True
+        self._record(problem, Part.VALUES if problem.cause is Cause.REDESIGN else part)
+        self._answered.add(Part.JOB)
 
     def warn(self, message: str) -> None:
         """Something that the user should know, though the run is sound."""
@@ -106,17 +128,31 @@ class Problems:
             return RunStatus.BLOCKED
         if not self._problems:
             return RunStatus.FINISHED
-        return RunStatus.PARTIAL if self._was_answered or checked_any else RunStatus.FAILED
+        return RunStatus.PARTIAL if self._answered or checked_any else RunStatus.FAILED
 
     @property
     def are_none(self) -> bool:
         return not self._problems
 
     @property
-    def are_grave(self) -> bool:
-        """More than single pages failing, in a run that otherwise works."""
-        has_collapsed = any(problem.is_collapse for problem in self._problems)
-        return self.must_stop or has_collapsed or not self._was_answered
+    def evidence(self) -> Evidence:
+        """For a run that has come to its end."""
+        failures = dict(self._failures)
+        if adverts := failures.get(Part.ADVERTS):
+            is_partly_working = Part.ADVERTS in self._answered and not self.must_stop
+            if adverts.is_slight and is_partly_working:
+                del failures[Part.ADVERTS]
+            elif self._new_failures_in_a_row >= _PAGES_OF_A_TROUBLE:
+                failures[Part.ADVERTS] = replace(adverts, is_slight=False)
+        is_sound = all(failure.is_slight for failure in failures.values())
+        working = self._answered - {Part.JOB}
+        if is_sound and self._answered:
+            working.add(Part.JOB)
+            if self._job == DISCOVERY:
+                working.add(Part.SEARCH)
+            if self._job != VERIFICATION:
+                working.add(Part.VALUES)
+        return Evidence(list(failures.values()), working)
 
     @property
     def messages(self) -> list[str]:
@@ -126,7 +162,7 @@ class Problems:
             shown[0] += f" (and {others} more)"
         return shown + self._warnings
 
-    def _record(self, problem: Problem) -> None:
+    def _record(self, problem: Problem, part: Part) -> None:
         message = problem.message
         if problem.page and not self._has_saved_page:
             self._has_saved_page = True
@@ -136,6 +172,10 @@ class Problems:
                 message += f" (the page could not be saved: {error.strerror})"
         logger.warning("%s: %s", self._job_name, message)
         self._problems.append(replace(problem, message=message, page=None))
+        # Of adverts' pages, the last says most: it may be the one that stopped the run.
+        if part not in self._failures or part is Part.ADVERTS:
+            is_slight = part is Part.ADVERTS and not problem.final
+            self._failures[part] = Failure(part, problem.cause, message, is_slight)
         self._tell(self._problems[-1])
 
 

@@ -14,6 +14,7 @@ from listings.runtime.plan import Target
 from listings.runtime.queries import schedules
 from listings.store import runs
 from listings.store.database import StoreError
+from listings.troubles import Cause
 from listings.urls import site_of
 
 logger = logging.getLogger(__name__)
@@ -121,12 +122,20 @@ class Runner:
             job.problems.warn(str(spent))
             self._finish(job)
         except StoreError as error:
-            self._finish(job, RunStatus.FAILED, f"the database could not be written: {error}")
+            self._finish(
+                job, RunStatus.FAILED, f"the database could not be written: {error}", Cause.STORAGE
+            )
         except Exception as error:
             logger.exception("%s met a fault in listings itself", job)
-            self._finish(job, RunStatus.FAILED, f"{type(error).__name__}: {error}")
+            self._finish(job, RunStatus.FAILED, f"{type(error).__name__}: {error}", Cause.FAULT)
         else:
             self._finish(job)
 
-    def _finish(self, job: Job, status: RunStatus | None = None, reason: str | None = None) -> None:
-        self.results.append((job, job.finish(status, reason)))
+    def _finish(
+        self,
+        job: Job,
+        status: RunStatus | None = None,
+        reason: str | None = None,
+        cause: Cause | None = None,
+    ) -> None:
+        self.results.append((job, job.finish(status, reason, cause)))

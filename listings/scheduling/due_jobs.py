@@ -16,9 +16,12 @@ from listings.property.queries import progress
 from listings.runtime.queries import schedules
 from listings.store import runs
 from listings.store.locks import is_held
+from listings.troubles import Cause
 from listings.urls import site_of
 
 _REQUESTS_OF_A_QUICK_RUN = 100
+# A crawl that waits for a hanging site gives up its place, but still takes memory.
+_STALLED_FOR_EACH_PLACE = 3
 
 
 class Lane(StrEnum):
@@ -66,6 +69,9 @@ def with_room(
     names = {task.name for task in active}
     on_site = Counter((task.lane, task.site) for task in active)
     in_lane = Counter(task.lane for task in active)
+    if any(in_lane[task.lane] >= at_once * machines for task in due):
+        stalled = [t for t in active if is_held(runs.stall_lock_name(t.source, t.job))]
+        in_lane.subtract(task.lane for task in stalled[: at_once * _STALLED_FOR_EACH_PLACE])
     for task in due:
         most = max(1, at_once - 1) if task.lane == Lane.BASELINE else 1
         is_free = task.name not in names and on_site[task.lane, task.site] < most
@@ -81,7 +87,8 @@ def _lane(source: Source, job: str) -> Lane:
     state, last = progress.peek(source.id), runs.latest(source.id, job)
     if not (state and state.baseline_done and last) or last.definition != source.definition:
         return Lane.BASELINE
-    return Lane.BASELINE if last.requests > _REQUESTS_OF_A_QUICK_RUN else Lane.DISCOVERY
+    is_slow = last.requests > _REQUESTS_OF_A_QUICK_RUN or last.cause == Cause.UNREACHABLE
+    return Lane.BASELINE if is_slow else Lane.DISCOVERY
 
 
 logger = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from listings.config.settings import Config
 from listings.config.sources import Source, SourcesFile
 from listings.events.queries import events
 from listings.items import DISCOVERY, SWEEP
-from listings.store import runs
+from listings.store import runs, troubles
 from listings.store.locks import is_held
 from listings.urls import site_of
 
@@ -24,6 +24,7 @@ def run_timed_tasks(
     for source in sources:
         if source.id in overdue and source.id not in about_to_run and not _is_crawled(source):
             _end_events(file, source, config, now)
+    troubles.keep_only([source.id for source in file.sources if source.enabled])
     outbox = Outbox(file.alerts, config, now)
     release_held(outbox)
     queue_reminders(outbox, {source.id for source in sources})

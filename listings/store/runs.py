@@ -12,6 +12,7 @@ from listings.items import JOBS, RunCounts, RunStatus
 from listings.store import statements
 from listings.store.locks import is_held
 from listings.store.models import Run
+from listings.troubles import Cause
 from listings.urls import site_of
 
 # The type of the runs of another project's spider.
@@ -24,18 +25,31 @@ def lock_name(source: str, run_type: str) -> str:
     return f"{run_type} of {source}"
 
 
+def stall_lock_name(source: str, run_type: str) -> str:
+    """Tells schedulers that a job only waits for its site, and leaves the machine to others."""
+    return f"stalled {run_type} of {source}"
+
+
 def long_job_lock_name(site: str) -> str:
     """Tells schedulers that another sweep or verification would only have to wait."""
     return f"long job on {site}"
 
 
-def start(run_type: str, source: Source, now: datetime, scrapyd_job_id: str | None) -> int:
+def start(
+    run_type: str,
+    source: Source,
+    now: datetime,
+    scrapyd_job_id: str | None,
+    *,
+    is_scheduled: bool = False,
+) -> int:
     run = Run.create(
         run_type=run_type,
         source=source.id,
         site=site_of(source.url),
         definition=source.definition,
         scrapyd_job_id=scrapyd_job_id,
+        was_scheduled=is_scheduled,
         status=RunStatus.RUNNING,
         started_at=now,
     )
@@ -47,9 +61,14 @@ def save_counts(run_id: int, counts: RunCounts) -> None:
 
 
 def finish(
-    run_id: int, counts: RunCounts, status: RunStatus, message: str | None, now: datetime
+    run_id: int,
+    counts: RunCounts,
+    status: RunStatus,
+    message: str | None,
+    now: datetime,
+    cause: Cause | None = None,
 ) -> None:
-    ending = {"status": status, "message": message, "finished_at": now}
+    ending = {"status": status, "message": message, "finished_at": now, "cause": cause}
     Run.update(asdict(counts) | ending).where(Run.id == run_id).execute()
 
 
@@ -111,12 +130,8 @@ def any_failed_since(source: str, moment: datetime) -> bool:
     return bool(Run.select().where(since, Run.status.in_(failures)).exists())
 
 
-def failing_since(run: Run) -> datetime:
-    """When the first of the failures that lead up to this run started."""
-    same_job = _of_job(run.source, run.run_type)
-    good = _newest(same_job.where(Run.status == RunStatus.FINISHED))
-    first: Run = same_job.where(Run.id > (good.id if good else 0)).order_by(Run.id).get()
-    return first.started_at
+def newest(source: str, run_type: str, limit: int) -> list[Run]:
+    return list(_of_job(source, run_type).order_by(Run.id.desc()).limit(limit))
 
 
 def counts(run: Run) -> RunCounts:

@@ -1,6 +1,7 @@
 """The project being served: its settings, and its sources as sources.yaml lists them now."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from listings.config.settings import Config
 from listings.config.sources import Source, SourcesFile
 from listings.errors import UserError
 from listings.masking import note_source_keys
+from listings.scheduling import health
 from listings.store import runs
 from listings.web.queries import coverage
 
@@ -26,6 +28,10 @@ class Watched:
             return coverage.known_sources()
         listed = [source.id for source in self.sources if kind in (None, source.kind)]
         return listed if kind == "event" else list(dict.fromkeys([*listed, *runs.spiders()]))
+
+    def health(self) -> health.Report:
+        others = coverage.known_sources() if self.problem else None
+        return health.report(self.sources, config(), datetime.now(UTC), others)
 
     @property
     def disabled(self) -> list[str]:

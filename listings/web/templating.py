@@ -10,6 +10,7 @@ from listings.middlewares.allowed_addresses import looks_public
 from listings.property.comparison_group import similar_sizes
 from listings.property.money import Money, vat_differs
 from listings.property.queries.summaries import offer_of
+from listings.scheduling.health import shown_status
 from listings.store.models import Listing
 from listings.urls import absolute_url, site_of
 from listings.web import charts, wording
@@ -24,7 +25,7 @@ def install(app: Flask) -> None:
         *(wording.brief_span, wording.ago, wording.when, wording.day, wording.at_site),
         *(wording.asking, wording.with_charges, wording.stated, phrases.per_period),
         *(web_url, photos, offer_of, similar_sizes),
-        *(charts.property_chart, charts.series_chart, masked),
+        *(charts.property_chart, charts.series_chart, masked, shown_status),
     ):
         app.add_template_filter(function)
     app.add_template_global(link)

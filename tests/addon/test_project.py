@@ -24,6 +24,8 @@ def test_alerts_begin_after_the_first_complete_run(own, shop, new_hook):
     assert sorted(hook.headings()) == ["New", "Price drop"]
     shop.pages["/"] = Reply(status=403)
     own.run()
+    assert hook.take() == []
+    own.run()
     assert "a page answered 403" in "".join(hook.take())
     assert "flats: blocked since" in own.listings("status").out
     assert other.take() == []

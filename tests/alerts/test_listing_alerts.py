@@ -1,9 +1,7 @@
 from datetime import timedelta
 
 from listings.demo.layout import Layout
-from listings.demo.server import Reply
 from tests.support.layouts import WillhabenLayout
-from tests.support.portal import CHALLENGE
 
 
 def test_the_baseline_is_silent_and_then_new_listings_and_drops_are_told_once(project, hook, site):
@@ -140,31 +138,6 @@ def test_dates_can_show_a_bump_too(project, hook, site):
     project.crawl("discovery")
 
     assert [fresh.id in message for message in hook.take()] == [True]
-
-
-def test_breaking_and_recovering_are_each_told_once(project, hook, site):
-    site.pages[1] = CHALLENGE
-    for _ in range(2):
-        project.listings("run")
-    (message,) = hook.take()
-    assert message.startswith(f"Broken: flats\n{site.url} answered with a bot check")
-    site.pages.clear()
-
-    for _ in range(2):
-        project.listings("run")
-
-    assert hook.headings() == ["Recovered"]
-
-
-def test_one_page_that_fails_once_is_not_a_broken_source(project, hook, site):
-    for failing, status in ((True, "partial"), (False, "finished"), (True, "partial")):
-        site.pages = {2: Reply(status=500)} if failing else {}
-        project.crawl("discovery", status=status)
-    assert hook.take() == []
-
-    project.crawl("discovery", status="partial")
-
-    assert hook.headings() == ["Broken"]
 
 
 def test_a_collapse_is_told_at_once(project, hook, site):

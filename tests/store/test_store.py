@@ -18,7 +18,7 @@ from listings.events.queries import event_pages
 from listings.feeds.queries import reports
 from listings.items import Advert
 from listings.property.queries import listings, pages_due
-from listings.store import health, models, pages
+from listings.store import models, pages
 from listings.store.database import open_database
 from listings.store.locks import Lock, channel_lock, is_held
 from listings.web.queries import runs
@@ -195,16 +195,3 @@ def test_new_cards_keep_the_pages_order_around_known_and_repeated_ones(opened):
     stored = [(change.id, change.listing_id, change.url) for change in reports.changes(1)]
     assert stored == [(news.change_id, news.listing, news.url) for news in outcome.news]
     assert len(stored) == 1199
-
-
-def test_a_source_stays_broken_until_a_run_has_ended_well(opened):
-    models.Run.update(status="blocked", message="HTTP 403").where(
-        models.Run.id == start_run("other").id
-    ).execute()
-    retry = start_run("other")
-
-    found = health.of_source("other")
-
-    assert (found.state, found.messages, found.latest) == ("blocked", ("HTTP 403",), [retry])
-    models.Run.update(status="finished").where(models.Run.id == retry.id).execute()
-    assert health.of_source("other").state == "ok"

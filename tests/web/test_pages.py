@@ -92,7 +92,7 @@ def test_opening_one_listing_does_not_use_up_the_news(world, copy):
     assert texts(page, "#new .cover") == [world.arrival.title]
     # No crawl has noticed that the lottery closed, and none has run for days.
     assert texts(page, "#deadlines .cover") == ["一般発売"]
-    assert texts(page, "#sources .badge") == ["Idle", "Idle"]
+    assert texts(page, "#sources .badge") == ["Overdue", "Overdue"]
 
 
 def test_a_hidden_listing_is_no_news(world, copy):

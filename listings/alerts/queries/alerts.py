@@ -43,6 +43,11 @@ def delete(alert_id: int) -> None:
     Alert.delete().where(Alert.id == alert_id, _IS_UNSENT).execute()
 
 
+def withdraw(key: str) -> None:
+    """From the channels that have not had it."""
+    Alert.delete().where(_IS_UNSENT, Alert.key == key, Alert.reached == "").execute()
+
+
 def queued_under_other(rules: str, set_aside_since: datetime | None) -> list[Alert]:
     """The waiting alerts, and those set aside since then, that know other rules than these."""
     chosen = _IS_WAITING

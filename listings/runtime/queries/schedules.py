@@ -17,19 +17,21 @@ from listings.runtime.budget import budgeted_intervals
 from listings.runtime.due_times import RUNS_THAT_MATTER, Ending, PastRun, Schedule
 from listings.store import pages
 from listings.store.locks import is_held
-from listings.store.models import Pause, Run
+from listings.store.models import Pause, Run, Trouble
 from listings.store.runs import lock_name
+from listings.troubles import Cause
 from listings.urls import site_of
 
 _COLUMNS = (
     *(Run.id, Run.source, Run.run_type, Run.status, Run.started_at),
-    *(Run.requests, Run.definition, Run.was_interrupted),
+    *(Run.requests, Run.definition, Run.was_interrupted, Run.cause),
 )
 
 
 def of_sources(sources: Sequence[Source], config: Config, now: datetime) -> list[Schedule]:
     pauses = {pause.site: pause.until for pause in Pause.select().where(Pause.until > now)}
     latest = _latest_runs(sources)
+    offline = {t.source: t.since for t in Trouble.select().where(Trouble.cause == Cause.OFFLINE)}
     states = progress.of_sources([source.id for source in sources if source.requests_per_day])
     return [
         Schedule(
@@ -38,6 +40,7 @@ def of_sources(sources: Sequence[Source], config: Config, now: datetime) -> list
             runs=_history(source, latest[source.id]),
             now=now,
             quiet_until=pauses.get(site_of(source.url)) if pauses else None,
+            offline_since=None if source.requests_per_day else offline.get(source.id),
         )
         for source in sources
     ]
@@ -109,6 +112,8 @@ def _ending(run: Any) -> Ending:
         return Ending.NOT_YET if is_held(lock_name(run.source, run.run_type)) else Ending.KILLED
     if run.was_interrupted:
         return Ending.KILLED if run.status == RunStatus.FAILED else Ending.STOPPED
-    if run.status in (RunStatus.FAILED, RunStatus.BLOCKED):
+    if run.cause == Cause.OFFLINE:
+        return Ending.OFFLINE
+    if run.status in (RunStatus.FAILED, RunStatus.BLOCKED) and run.cause != Cause.PAGE:
         return Ending.TROUBLED
     return Ending.SOUND if run.requests else Ending.IDLE

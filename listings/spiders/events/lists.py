@@ -22,6 +22,7 @@ from listings.runtime.event_screening import page_verdict, read_list, screened
 from listings.runtime.job import Job
 from listings.runtime.problems import Problem
 from listings.store import pages
+from listings.troubles import Cause, Part
 from listings.urls import is_sent_home, url_key
 
 
@@ -85,7 +86,7 @@ class EventList:
             try:
                 new_links, url = await self._read(number, url, baseline=not state.baseline_done)
             except Problem as problem:
-                job.problems.note(problem, stop=problem.blocked)
+                job.problems.note(problem, Part.of_page(number), stop=problem.blocked)
                 return _Ending.CUT_SHORT
             familiar = 0 if new_links else familiar + 1
             if job.budget:
@@ -114,7 +115,7 @@ class EventList:
             except Problem as problem:
                 title = "" if problem.refused_url else None
                 if title is None:
-                    self._job.problems.note(problem)
+                    self._job.problems.note_failed_page(problem)
             await self._job.commit(PageTitle(page_id=page_id, title=title))
         await self._job.commit(Keywords(keywords=self._keywords, only_add=True))
 
@@ -155,9 +156,11 @@ class EventList:
             reading = self._links_on(fetched.page, url, number) if fetched.page else None
         except NotFound:
             if number == 1 and not event_pages.find(url):
-                raise Problem(f"the site says that the list {url} is gone") from None
+                raise Problem(
+                    f"the site says that the list {url} is gone", cause=Cause.GONE
+                ) from None
             return 0, None
-        job.problems.note_answer()
+        job.problems.note_answer(Part.of_page(number))
         job.note_page(number)
         before = pages.find(key)
         if reading is None:

@@ -23,6 +23,7 @@ from listings.runtime.event_screening import needs_zone, page_verdict
 from listings.runtime.job import Job
 from listings.runtime.problems import Problem, faults_as_problems
 from listings.store import pages
+from listings.troubles import Cause, Part
 
 
 class EventPages:
@@ -50,13 +51,13 @@ class EventPages:
         job, url = self._job, event_pages.get(page_id).url
         try:
             verdict = await self._fetch(page_id, url)
-            job.problems.note_answer()
+            job.problems.note_answer(Part.ADVERTS)
         except NotFound:
             verdict = Verdict.GONE
-            job.problems.note_answer()
+            job.problems.note_answer(Part.ADVERTS)
         except Problem as problem:
             verdict = Verdict.UNKNOWN
-            job.problems.note(problem)
+            job.problems.note_failed_page(problem)
         if verdict is not Verdict.ALIVE:
             await job.commit(MissedPage(page_id=page_id, gone=verdict is Verdict.GONE))
         return verdict
@@ -88,7 +89,9 @@ class EventPages:
                 f"not read. Give the source {self._job.source.id!r} its zone in sources.yaml, "
                 "as in `timezone: Europe/London`"
             )
-            self._job.problems.note_bad_reading(Problem(message, is_collapse=True))
+            self._job.problems.note_bad_reading(
+                Problem(message, is_collapse=True, cause=Cause.SET_UP)
+            )
             return
         if self._model is None or self._reader.screen(page) is not PageKind.DETAIL:
             with faults_as_problems(page):
@@ -116,7 +119,9 @@ class EventPages:
             found = await model.extract(page, text, zone, self._today(page), job.counts, transcript)
         except ExtractionFailed as failure:
             job.problems.note_bad_reading(
-                Problem(f"the model gave no usable answer for {page.url}: {failure}")
+                Problem(
+                    f"the model gave no usable answer for {page.url}: {failure}", cause=Cause.MODEL
+                )
             )
             await job.commit(MissedPage(page_id=page_id, gone=False))
         else:

@@ -19,6 +19,7 @@ from listings.spiders.property.relistings import Relistings
 from listings.spiders.property.site_reader import Read, SiteReader
 from listings.store import pages
 from listings.store.models import Listing
+from listings.troubles import Part
 from listings.urls import has_own_page, is_sent_home
 
 
@@ -78,11 +79,13 @@ class Details:
         try:
             answer = await self._fetch(site, listing_id, known.advert)
         except Problem as problem:
-            self._job.problems.note(problem)
+            self._job.problems.note_failed_page(
+                problem, has_failed_before=bool(row.detail_failed_at)
+            )
             self.are_working = False
             await self._job.commit(MissedDetail(listing_id=listing_id, gone=False))
             return Verdict.UNKNOWN
-        self._job.problems.note_answer()
+        self._job.problems.note_answer(Part.ADVERTS)
         self.are_working = answer is not None
         if answer is None:
             await self._job.commit(MissedDetail(listing_id=listing_id, gone=True))

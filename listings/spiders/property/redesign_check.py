@@ -17,6 +17,7 @@ from listings.runtime.job import Job
 from listings.runtime.problems import Problem
 from listings.store import pages
 from listings.store.database import transaction
+from listings.troubles import Cause
 
 _PAGES = {PageKind.SEARCH: "the cards", PageKind.DETAIL: "the adverts' pages"}
 _LONGEST_TITLE = 60
@@ -114,7 +115,9 @@ class RedesignCheck:
                 f"are right, accept them with `listings run --source {source} --force`"
             )
             page = examples[0] if examples else None
-            job.problems.note_bad_reading(Problem(message, is_collapse=True, page=page))
+            job.problems.note_bad_reading(
+                Problem(message, is_collapse=True, page=page, cause=Cause.REDESIGN)
+            )
 
     def _take_users_answer(self) -> None:
         """The new values are accepted, or the reader was mended and is put to the test."""

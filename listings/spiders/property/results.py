@@ -20,6 +20,7 @@ from listings.runtime.problems import Problem
 from listings.spiders.property.site_reader import Read, SiteReader
 from listings.store import pages, runs
 from listings.store.database import transaction
+from listings.troubles import Cause, Part
 from listings.urls import is_sent_home, url_key
 
 # New adverts may fill so many pages between two first-page checks.
@@ -108,13 +109,16 @@ class Results:
         is_allowed = fetch.number <= job.config.max_pages
         try:
             if not is_allowed:
-                raise Problem(f"the results go on past LISTINGS_MAX_PAGES, at {fetch.url}")
+                message = f"the results go on past LISTINGS_MAX_PAGES, at {fetch.url}"
+                raise Problem(message, cause=Cause.SET_UP)
             page, collapse = await self._read(fetch.number, fetch.url)
             if self._entered_at > 1 and repeats(page.entries, fetch.first_entries):
                 # Since page 1 was stored, new adverts may have pushed its own down to here.
                 first = await self.read_first()
         except NotFound:
-            gone = Problem(f"the site says that the search page {fetch.url} is gone")
+            gone = Problem(
+                f"the site says that the search page {fetch.url} is gone", cause=Cause.GONE
+            )
             self._stop(PageMissing(fetch), gone)
             return None
         except Problem as problem:
@@ -134,7 +138,7 @@ class Results:
             return None
         if collapse and not self.has_collapsed:
             self.has_collapsed = True
-            job.problems.note_bad_reading(collapse)
+            job.problems.note_bad_reading(collapse, Part.of_page(fetch.number))
         job.note_page(page.number)
         return page
 
@@ -143,7 +147,7 @@ class Results:
         self.record(happened)
         if not self.met_last_page:
             is_final = problem.blocked or self.step is Stop.SEARCH_FAILED
-            self._job.problems.note(problem, stop=is_final)
+            self._job.problems.note(problem, Part.of_page(happened.fetch.number), stop=is_final)
 
     async def _read(self, number: int, url: str) -> tuple[PageSummary, Problem | None]:
         """Fetch and commit one page, and say if it collapsed. Raises NotFound or Problem."""
@@ -167,7 +171,7 @@ class Results:
             paging = answer.reading.next_url, answer.reading.total, answer.reading.capped
             self.first_page = answer if number == 1 else self.first_page
             collapse = Problem.collapse(outcome.collapse, answer.page) if outcome.collapse else None
-        job.problems.note_answer()
+        job.problems.note_answer(Part.of_page(number))
         return PageSummary(number, outcome.entries, *paging, bool(collapse)), collapse
 
     def _to_commit(self, number: int, url: str, read: Read) -> ResultPage:

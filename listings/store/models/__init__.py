@@ -8,7 +8,7 @@ from listings.store.models.links import Link, LinkDue, LinkKey, Member
 from listings.store.models.listings import Listing, Price, Sighting
 from listings.store.models.news import Alert, Change
 from listings.store.models.pages import PageEntry, PageState
-from listings.store.models.runs import Pause, RobotsFile, Run, SiteState, SourceHealth, Spending
+from listings.store.models.runs import Pause, RobotsFile, Run, SiteState, Spending, Trouble
 from listings.store.models.searches import ListOrder, SourceState
 
 __all__ = [
@@ -34,9 +34,9 @@ __all__ = [
     "Run",
     "Sighting",
     "SiteState",
-    "SourceHealth",
     "SourceState",
     "Spending",
     "Table",
+    "Trouble",
     "database",
 ]

@@ -26,6 +26,9 @@ class Run(Table, CountColumns):
     definition = TextField(null=True)
     # A signal or a kill ended it.
     was_interrupted = BooleanField(default=False)
+    # A `Cause`, if anything failed.
+    cause = TextField(null=True)
+    was_scheduled = BooleanField(null=True)
 
     class Meta:
         indexes = (
@@ -47,11 +50,30 @@ class SiteState(Table):
         indexes = ((("site", "reader"), True),)
 
 
-class SourceHealth(Table):
-    """Which jobs count as broken, so that breaking and recovering are each told once."""
+class Trouble(Table):
+    """What is wrong with one part of a source."""
 
-    source = TextField(primary_key=True)
-    broken_jobs = JsonField[list[str]]()
+    id = AutoField()
+    source = TextField()
+    part = TextField()
+    site = TextField()
+    cause = TextField()
+    message = TextField()
+    # The run that met it first: its job, its start and its end.
+    first_job = TextField()
+    since = TimeField[datetime]()
+    first_ended_at = TimeField[datetime]()
+    last_at = TimeField[datetime]()
+    # It is more than a blip.
+    is_confirmed = BooleanField()
+    # The key of the alert that told of it.
+    outage = TextField(null=True)
+    told_at = TimeField[datetime | None](null=True)
+    # It is kept until that is told too.
+    ended_at = TimeField[datetime | None](null=True)
+
+    class Meta:
+        indexes = ((("source", "part"), True),)
 
 
 class Pause(Table):

@@ -1,26 +1,27 @@
 """What happened since the last visit, what is due soon, and whether the watching works."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Literal
 
 from flask import Blueprint, redirect, render_template, url_for
 from pydantic import BaseModel
 from werkzeug.wrappers import Response
 
+from listings.config.sources import Source
+from listings.feeds.queries import reports
+from listings.phrases import counted
+from listings.property.queries import progress
 from listings.scheduling.budget_forecast import forecast_of
-from listings.store import health
 from listings.web import agenda, last_visit
 from listings.web.news import GROUPS, NewsItem, latest
 from listings.web.parameters import Id, parsed
-from listings.web.project import config, watched
+from listings.web.project import Watched, config, watched
 from listings.web.queries import changes, events
 
 routes = Blueprint("home", __name__)
 
 _NEWS_IN_A_GROUP = 6
 _DEADLINES = 5
-# A source that nothing has crawled for this long is not being watched, however its last run went.
-_IDLE_AFTER = timedelta(days=2)
 _CHANGES_ON_A_PAGE = 50
 
 
@@ -39,6 +40,7 @@ def today() -> str:
     counts = changes.count_news(this_visit.since_id)
     totals = {name: sum(counts[kind] for kind in group.kinds) for name, group in GROUPS.items()}
     deadlines = agenda.deadlines(events.coming(now), now)[:_DEADLINES]
+    report = sources.health()
     return render_template(
         "today.html",
         visit=this_visit,
@@ -51,8 +53,10 @@ def today() -> str:
         shows=events.performance_titles([entry.event for entry in deadlines]),
         watched=sources,
         budgets={source.id: forecast_of(source, config(), now) for source in sources.sources},
-        idle_before=now - _IDLE_AFTER,
-        health={source: health.of_source(source) for source in sources.ids()},
+        health=report.sources,
+        problems=report.problems,
+        sizes={name: _size(name, sources) for name in report.sources},
+        unread=[source.id for source in sources.sources if _is_unread(source)],
     )
 
 
@@ -74,6 +78,18 @@ def all_changes() -> str:
 def mark_seen() -> Response:
     last_visit.mark_seen(parsed(_SeenQuery).through)
     return redirect(url_for(".today"), 303)
+
+
+def _size(source: str, sources: Watched) -> str:
+    if source in sources.ids("event") and not sources.problem:
+        return counted(reports.event_counts(source)[0], "event")
+    return counted(reports.listing_counts(source)[0], "listing")
+
+
+def _is_unread(source: Source) -> bool:
+    """Until its first reading has reached the end, news may be missing."""
+    state = progress.peek(source.id)
+    return source.enabled and not (state and state.baseline_done)
 
 
 def _news(

@@ -12,7 +12,7 @@ from prometheus_client.registry import Collector
 from listings.alerts.queries import alerts
 from listings.feeds.queries import reports
 from listings.items import JOBS
-from listings.store import health
+from listings.scheduling.health import Report, State
 from listings.store.runs import CRAWL, RUN_TYPES, spiders
 from listings.web.project import watched
 from listings.web.queries import changes, runs
@@ -42,7 +42,7 @@ class _Stored(Collector):
         sources = watched()
         enabled = [source for source in sources.ids() if source not in sources.disabled]
         yield from _sizes(sources.ids("property"), sources.ids("event"))
-        yield from _health(enabled)
+        yield from _health(sources.health())
         yield from _work(enabled)
         yield _news()
         yield GaugeMetricFamily(
@@ -62,12 +62,17 @@ def _sizes(property_sources: list[str], event_sources: list[str]) -> Iterator[Me
         yield stored
 
 
-def _health(sources: list[str]) -> Iterator[Metric]:
-    up = _gauge("source_up", "1 unless the last run of one of its jobs failed")
+def _health(report: Report) -> Iterator[Metric]:
+    yield GaugeMetricFamily(
+        "listings_healthy", "0 if `listings status` fails", not report.is_failing
+    )
+    up = _gauge("source_up", "1 unless it is broken, blocked or overdue")
     success = _gauge("last_success_timestamp_seconds", "When a run last finished", "run_type")
-    for source in sources:
-        if (found := health.of_source(source)).latest:
-            up.add_metric([source], found.state == "ok")
+    for source, found in report.sources.items():
+        if found.state is State.DISABLED:
+            continue
+        if found.state is not State.NEVER_RUN:
+            up.add_metric([source], not found.state.is_failing)
         for job in RUN_TYPES:
             if moment := runs.last_success(job, source):
                 success.add_metric([source, job], moment.timestamp())

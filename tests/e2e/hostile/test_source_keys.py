@@ -11,6 +11,8 @@ def test_a_failing_source_shows_its_key_nowhere(project, serve, hook):
     url = f"{site.origin}/flats?api_key={KEY}"
     project.watch({"id": "flats", "url": url})
 
+    project.scrapy("crawl", "discovery", RETRY_TIMES=0)
+
     results = [
         project.listings(*command, LOG_LEVEL="DEBUG", RETRY_TIMES=0)
         for command in (["run"], ["status"], ["export", "runs"], ["read", url], ["add", f"{url}&a"])

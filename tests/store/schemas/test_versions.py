@@ -51,7 +51,9 @@ def test_a_database_of_each_version_opens_whole(version, path):
         assert [{name: now[r["id"]][name] for name in r} for r in records] == records
 
     after = fixtures.contents(path)
-    assert [table for table, (_, rows) in before.items() if len(after[table][1]) < len(rows)] == []
+    # Its broken sources have become troubles.
+    kept = before.keys() - {"source_health"}
+    assert [table for table in kept if len(after[table][1]) < len(before[table][1])] == []
     database = models.database.obj
     assert not diff_models(database, models.Table.__subclasses__())
     assert database.execute_sql("pragma foreign_key_check").fetchall() == []
