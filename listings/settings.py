@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from listings import __version__, limits
-from listings.config.settings import setting_defaults
+from listings.config.env_file import export_variables
+from listings.config.settings import project_folder, setting_defaults
+from listings.errors import UserError
 from listings.runtime.logs import keep_logs_safe
 
 
@@ -27,6 +29,12 @@ class _AddedToScrapys:
         yield from (getattr(default_settings, self.name) | self.ours).items()
 
 
+try:
+    export_variables(project_folder())
+except UserError as error:
+    # Scrapy imports this module before any command of ours could catch it.
+    print(f"Error: {error}", file=sys.stderr)
+    sys.exit(2)
 globals().update(setting_defaults())
 
 BOT_NAME = "listings"

@@ -3,10 +3,13 @@
 import shlex
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import StrEnum
 
-# In place of a source's id, for what concerns all of them.
-PROJECT = ""
+# Just under the time between two ticks of a half-hourly crontab.
+LONGEST_BLIP = timedelta(minutes=25)
+# A daily crontab line ends a little earlier or later each time.
+BETWEEN_REMINDERS = timedelta(days=7, hours=-1)
 
 
 class Cause(StrEnum):
@@ -126,7 +129,7 @@ _ADVICE = {
     Cause.MODEL: "Check LISTINGS_LLM_MODEL, the key and the account's credit.",
     Cause.SPIDER: "Run `scrapy crawl {source}`, whose log names the pages and the errors.",
     Cause.SET_UP: "Once that is done, check it with `listings run --source {source}`.",
-    Cause.MISTAKE: "Correct the file. It is read again by itself.",
+    Cause.MISTAKE: "Correct the file: it is read again by itself.",
     Cause.NOT_STARTED: "The log of `listings watch`, or scrapyd's, has the reason.",
     Cause.STORAGE: (
         "Check that its disk is mounted, can be written to and has room, or that its server "

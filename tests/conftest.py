@@ -8,6 +8,7 @@ import pytest
 from tests.support import compiled_templates
 from tests.support.band import Band
 from tests.support.baselines import Baselines
+from tests.support.daemons import Daemons
 from tests.support.forks import WITHOUT_A_MODEL
 from tests.support.memory import folder_in_memory
 from tests.support.portal import Site
@@ -109,6 +110,11 @@ def is_full_size(request):
 def running():
     with ExitStack() as stack:
         yield stack.enter_context
+
+
+@pytest.fixture
+def daemons(project, running):
+    return running(Daemons(project))
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from scrapy.spiderloader import get_spider_loader
 
 from listings.addon.problems import logger
 from listings.alerts.dispatcher import Dispatcher, channels_of
+from listings.alerts.stoppage_alerts import telling_storage_failure
 from listings.config.alert_rules import AlertRule
 from listings.config.settings import Config, setting_defaults
 from listings.config.sources import SourcesFile
@@ -46,7 +47,8 @@ class Project:
             # Not by their level, since the project may use them too.
             for library in _TALKATIVE_LIBRARIES:
                 logging.getLogger(library).addFilter(_is_not_ours)
-            open_project_database(self.config)
+            with telling_storage_failure(self.alert_rules, self.config):
+                open_project_database(self.config)
         Project._database = self.config.database
         Project._users += 1
 

@@ -1,13 +1,13 @@
 """One Apprise address."""
 
 import logging
-import os
 import re
 from collections.abc import Iterable
 
 from listings.alerts.messages import Message
 from listings.alerts.outbox import Recipient
 from listings.config.alert_rules import channel_key
+from listings.config.settings import environment
 from listings.errors import UserError
 from listings.masking import masked, without_source_keys
 from listings.phrases import UNPRINTABLE
@@ -26,7 +26,7 @@ _SEND_SECONDS = 45
 def channels_for(recipient: Recipient) -> list["Channel"]:
     """Several where a variable holds several. Raises UserError, which never repeats an address."""
     values = {
-        name: os.environ.get(name, "").strip() for name in _VARIABLE.findall(recipient.address)
+        name: environment().get(name, "").strip() for name in _VARIABLE.findall(recipient.address)
     }
     if missing := [name for name, value in values.items() if not value]:
         raise UserError(f"uses ${{{missing[0]}}}, which is not set in the environment.")

@@ -11,21 +11,24 @@ from datetime import datetime, timedelta
 from listings.alerts.messages import Message
 from listings.alerts.outbox import Outbox
 from listings.alerts.queries import alerts
+from listings.alerts.stoppage_alerts import end_stoppages
 from listings.config.alert_rules import HEALTH
 from listings.phrases import shortened, span
 from listings.store import troubles
 from listings.store.models import Trouble
-from listings.troubles import PROJECT, Cause, Evidence
+from listings.troubles import BETWEEN_REMINDERS, Cause, Evidence, Part
 
-_WEEK = timedelta(days=7)
-# A daily crontab line ends a little earlier or later each time.
-_EARLY = timedelta(hours=1)
+# Lest a week that is a few minutes short be called six days.
+_ROUNDING = timedelta(hours=1)
 _LONGEST_NAMES = 120
 
 
 def note_health(outbox: Outbox, attempt: troubles.Attempt, evidence: Evidence) -> Cause | None:
     """Inside a transaction. Returns the cause to record with the run."""
     cause = troubles.note(attempt, evidence, outbox.now)
+    tried = evidence.working | {failure.part for failure in evidence.failures}
+    if Part.SEARCH in tried and cause is not Cause.STORAGE:
+        end_stoppages(outbox)
     outages: dict[str, list[Trouble]] = defaultdict(list)
     for trouble in troubles.everything():
         if trouble.outage:
@@ -33,7 +36,7 @@ def note_health(outbox: Outbox, attempt: troubles.Attempt, evidence: Evidence) -
     for outage in outages.values():
         _tell_end(outbox, outage)
     lasting = [trouble for trouble in troubles.everything() if not trouble.ended_at]
-    # A database that cannot be written cannot deliver from its outbox: see `storage_alerts`.
+    # A database that cannot be written cannot deliver from its outbox: see `stoppage_alerts`.
     lasting = [trouble for trouble in lasting if trouble.cause != Cause.STORAGE]
     for trouble in lasting:
         if trouble.source != attempt.source or trouble.last_at != outbox.now:
@@ -65,10 +68,10 @@ def _tell_start(outbox: Outbox, outage: Sequence[Trouble]) -> None:
 
 def _remind(outbox: Outbox, outage: Sequence[Trouble]) -> None:
     told_at = max(trouble.told_at or trouble.since for trouble in outage)
-    if outbox.now - told_at >= _WEEK - _EARLY:
+    if outbox.now - told_at >= BETWEEN_REMINDERS:
         troubles.update(outage, told_at=outbox.now)
         message = _broken(outage, outbox)
-        title = f"{message.title} (for {span(outbox.now - _start_of(outage) + _EARLY)} now)"
+        title = f"{message.title} (for {span(outbox.now - _start_of(outage) + _ROUNDING)} now)"
         key = f"{outage[0].outage} {outbox.now:%Y-%m-%d}"
         _post(outbox, key, outage, Message(title, message.body))
 
@@ -135,9 +138,7 @@ def _is_our_network(outage: Sequence[Trouble]) -> bool:
 
 def _post(outbox: Outbox, key: str, outage: Sequence[Trouble], message: Message) -> None:
     sources = [trouble.source for trouble in outage]
-    outbox.post(
-        key, message, lambda r: r.wants(HEALTH) and (PROJECT in sources or r.covers(*sources))
-    )
+    outbox.post(key, message, lambda r: r.wants(HEALTH) and r.covers(*sources))
 
 
 def _delete(ended: Sequence[Trouble]) -> None:
@@ -146,8 +147,7 @@ def _delete(ended: Sequence[Trouble]) -> None:
 
 
 def _names(outage: Sequence[Trouble]) -> str:
-    # The project's troubles are named after what fails, such as a file.
-    names = {trouble.source or trouble.part for trouble in outage}
+    names = {trouble.source for trouble in outage}
     return shortened(", ".join(sorted(names)), _LONGEST_NAMES)
 
 

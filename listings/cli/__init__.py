@@ -9,6 +9,8 @@ import click
 
 from listings import __version__
 from listings.cli.settings import settings_option
+from listings.config.env_file import export_variables
+from listings.config.settings import project_folder
 from listings.errors import UserError
 from listings.masking import masked
 from listings.runtime.start_up import loading
@@ -70,6 +72,7 @@ class _Commands(click.Group):
     @_masking_errors()
     def invoke(self, ctx: click.Context) -> Any:
         try:
+            export_variables(project_folder())
             return super().invoke(ctx)
         except UserError as error:
             raise _WrongCall(str(error)) from None

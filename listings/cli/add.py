@@ -17,7 +17,7 @@ from listings.cli.source_options import source_from, source_options
 from listings.cli.tables import note, print_table, warn
 from listings.config.settings import Config
 from listings.config.source_editing import append_source
-from listings.config.sources import Source, SourcesFile
+from listings.config.sources import Source, SourcesFile, is_profile_path
 from listings.config.zones import machines_zone
 from listings.errors import UserError
 from listings.events.keywords import is_wanted
@@ -34,7 +34,6 @@ from listings.runtime.download import NotFound
 from listings.runtime.plan import Target
 from listings.runtime.preview import explanations
 from listings.runtime.problems import Problem, faults_as_problems
-from listings.runtime.readers import is_profile_path
 from listings.runtime.single_page import fetch_page
 from listings.urls import first_page, url_key
 

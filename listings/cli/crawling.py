@@ -1,14 +1,17 @@
 """The crawls of `listings run`, and their summary."""
 
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import click
 from scrapy.crawler import Crawler
 
+from listings.alerts.stoppage_alerts import telling_mistakes
 from listings.cli.settings import current_settings
 from listings.cli.tables import print_table
+from listings.config import last_good
 from listings.config.settings import Config
 from listings.config.sources import SourcesFile
 from listings.items import JOBS
@@ -25,6 +28,8 @@ from listings.scheduling.due_jobs import Task
 from listings.scheduling.run_due import DueRun
 from listings.scheduling.timed_tasks import run_timed_tasks
 from listings.spiders.base import JobSpider, succeeded
+from listings.store.stoppages import Stoppage
+from listings.troubles import Cause
 
 
 def crawl_now(file: SourcesFile, source: str | None, force: bool) -> bool:
@@ -44,18 +49,25 @@ def crawl_due(file: SourcesFile, source: str | None, tasks: Sequence[Task]) -> b
     settings, sources = current_settings(), file.select(source)
     refuse_replays(settings)
     refuse_shared_feeds(settings, repeats=True)
-    with _delivering(plan_for(file, Config.from_settings(settings), source)) as plan:
+    config = Config.from_settings(settings)
+    with telling_mistakes(config):
+        plan = plan_for(file, config, source)
+    with suppress(OSError):
+        last_good.save(file, config)
+    with _delivering(plan) as plan:
         due_run = DueRun(settings, plan)
         run_timed_tasks(file, sources, plan.config, {task.source for task in tasks})
-        crawlers = due_run.run(tasks)
+        crawlers = due_run.run(tasks) if tasks else []
         run_timed_tasks(file, sources, plan.config)
-    return _summarise(crawlers)
+    # In a log file, each run has its line already.
+    return _summarise(crawlers) if sys.stderr.isatty() else all(map(succeeded, crawlers))
 
 
 @contextmanager
 def _delivering(plan: Plan) -> Iterator[Plan]:
     """One dispatcher serves all the crawls, whose plan then has none."""
     assert plan.dispatcher
+    Stoppage(Cause.MISTAKE, plan.config).end()
     plan.dispatcher.start()
     try:
         yield replace(plan, dispatcher=None)

@@ -1,28 +1,23 @@
 """The database of a command that only reads, which must not create one or take none for empty."""
 
-from contextlib import closing
 from pathlib import Path
 
 from listings.cli.settings import has_addon
 from listings.config.settings import Config, from_project
 from listings.errors import UserError
-from listings.store import schema
-from listings.store.database import open_project_database, postgres_at
+from listings.store.database import is_stored, open_for_reading, postgres_at, refuse_vanished
 
 
 def open_stored(config: Config) -> bool:
     """False for a project that has not crawled yet."""
     location = config.database
-    if isinstance(location, Path):
-        has_tables, name = location.is_file() and location.stat().st_size > 0, str(location)
-    else:
-        with closing(postgres_at(location)) as server:
-            has_tables, name = bool(schema.applied_to(server)), server.description
-    if has_tables:
-        open_project_database(config)
+    if is_stored(location):
+        open_for_reading(config)
         return True
+    refuse_vanished(config)
     # Only the usual place cannot have been mistyped.
     if location != from_project(Config().data_dir) / "listings.db":
+        name = location if isinstance(location, Path) else postgres_at(location).description
         setting = "LISTINGS_DATABASE_URL" if config.database_url else "LISTINGS_DATA_DIR"
         crawl = "scrapy crawl" if has_addon() else "listings run"
         raise UserError(

@@ -2,19 +2,24 @@
 
 import logging
 import sys
+from contextlib import nullcontext
 
 import click
 
 from listings.alerts.dispatcher import Dispatcher, channels_of
 from listings.alerts.queries import alerts
+from listings.alerts.stoppage_alerts import telling_mistakes, telling_storage_failure
 from listings.cli.settings import current_config
 from listings.config.settings import Config
 from listings.config.sources import SourcesFile
 from listings.errors import UserError
 from listings.runtime.start_up import load_crawl
 from listings.scheduling.due_jobs import due_tasks
+from listings.scheduling.heartbeat import beat_before_exit
 from listings.scheduling.timed_tasks import run_timed_tasks
 from listings.store.database import open_project_database
+from listings.store.stoppages import Stoppage
+from listings.troubles import Cause
 
 
 @click.command()
@@ -26,30 +31,37 @@ def run(source: str | None, force: bool, due: bool) -> None:
     if due and force:
         raise UserError("--force is for runs by hand. Leave it out, or leave out --due.")
     config = current_config()
-    file = SourcesFile(config.sources)
+    with telling_mistakes(config) if due else nullcontext():
+        file = SourcesFile(config.sources)
     sources = file.select(source)
     if not sources:
         hint = "Add one with `listings add URL`."
         click.echo(f"Nothing to do: no source is enabled in {config.sources}. {hint}", err=True)
-    elif due:
-        sys.exit(0 if _run_due(file, source, config) else 1)
+        return
+    if due:
+        is_sound = _run_due(file, source, config)
     else:
         load_crawl()
         from listings.cli.crawling import crawl_now
 
-        sys.exit(0 if crawl_now(file, source, force) else 1)
+        is_sound = crawl_now(file, source, force)
+    beat_before_exit(sources, config)
+    sys.exit(0 if is_sound else 1)
 
 
 def _run_due(file: SourcesFile, source: str | None, config: Config) -> bool:
     """Most ticks have nothing to do, and are over before Scrapy or Apprise could be imported."""
-    open_project_database(config)
     sources = file.select(source)
-    if tasks := due_tasks(sources, config):
+    with telling_storage_failure(file.alerts, config):
+        open_project_database(config)
+        if not (tasks := due_tasks(sources, config)):
+            run_timed_tasks(file, sources, config)
+    # Only a crawl's checks show whether a mistake has been mended.
+    if tasks or Stoppage(Cause.MISTAKE, config).since:
         load_crawl()
         from listings.cli.crawling import crawl_due
 
         return crawl_due(file, source, tasks)
-    run_timed_tasks(file, sources, config)
     if file.alerts and alerts.any_waiting():
         logging.basicConfig(format="%(message)s")
         Dispatcher(file, channels_of(file), config).send_waiting()

@@ -48,6 +48,7 @@ def status(as_json: bool) -> None:
         report = Report(
             {s.id: Health(State.NEVER_RUN if s.enabled else State.DISABLED) for s in sources}
         )
+    report = health.with_wrong_profiles(report, sources, config)
     waiting = alerts.count_waiting() if has_database else 0
     if as_json:
         click.echo(

@@ -15,7 +15,7 @@ from listings.cli.tables import note, print_table
 from listings.config.profiles import Changes, Profile, load_profile
 from listings.config.settings import Config
 from listings.config.source_editing import setting_rules, setting_site
-from listings.config.sources import Source, SourcesFile
+from listings.config.sources import Source, SourcesFile, is_profile_path
 from listings.errors import UserError
 from listings.html.page import Page
 from listings.items import Advert
@@ -26,7 +26,7 @@ from listings.runtime import checks
 from listings.runtime.download import NotFound
 from listings.runtime.plan import Target
 from listings.runtime.problems import Problem
-from listings.runtime.readers import is_profile_path, reader_for
+from listings.runtime.readers import reader_for
 from listings.runtime.single_page import Fetch, fetching
 from listings.runtime.teacher import Teacher
 from listings.teaching.lesson import Lesson

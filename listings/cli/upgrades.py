@@ -12,7 +12,7 @@ from pathlib import Path
 
 import listings
 from listings.store import schema
-from listings.store.database import StoreError, reconnect
+from listings.store.database import StoreError, is_postgres, reconnect
 from listings.store.models import database
 
 logger = logging.getLogger(__name__)
@@ -30,12 +30,18 @@ def restarting_on_upgrade() -> Iterator[None]:
     If only the database is newer, the new process refuses it, and exits with that reason.
     """
     installed, migrations = _written_at(_VERSION_FILE), set(schema.names())
+    file = _database_file()
     has_ended, is_outdated = threading.Event(), threading.Event()
 
     def keep_checking() -> None:
         while not has_ended.wait(_SECONDS_BETWEEN_CHECKS):
-            if _written_at(_VERSION_FILE) != installed or _applied_migrations() - migrations:
-                logger.warning("listings or its database was upgraded. Starting again")
+            is_replaced = _database_file() not in (file, None)
+            if (
+                is_replaced
+                or _written_at(_VERSION_FILE) != installed
+                or _applied_migrations() - migrations
+            ):
+                logger.warning("listings or its database was upgraded or replaced. Starting again")
                 is_outdated.set()
                 os.kill(os.getpid(), signal.SIGTERM)
                 return
@@ -49,6 +55,14 @@ def restarting_on_upgrade() -> Iterator[None]:
         if is_outdated.is_set():
             _wait_for_installation()
             os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+
+
+def _database_file() -> int | None:
+    """After one has vanished, this process would go on reading it while crawls use the next."""
+    with suppress(OSError):
+        if not is_postgres() and (found := Path(database.obj.database).stat()).st_size:
+            return found.st_ino
+    return None
 
 
 def _applied_migrations() -> set[str]:

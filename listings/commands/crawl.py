@@ -3,7 +3,8 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from scrapy.commands import crawl
 from scrapy.exceptions import UsageError
@@ -16,11 +17,15 @@ from listings.runtime.scrapy_settings import check_scrapy_settings, refuse_repla
 
 
 @contextmanager
-def exit_on_mistake() -> Iterator[None]:
+def exit_on_mistake(settings: Settings | None = None) -> Iterator[None]:
     try:
         yield
     except UserError as error:
         print(f"Error: {error}", file=sys.stderr)
+        # Under scrapyd that is the job's log, and nobody sees standard error.
+        if log := settings and settings["LOG_FILE"]:
+            with suppress(OSError), Path(log).open("a", encoding="utf-8") as file:
+                file.write(f"Error: {error}\n")
         sys.exit(2)
 
 
@@ -32,15 +37,18 @@ def prepare(settings: Settings) -> None:
 class Command(crawl.Command):
     settings: Settings
 
-    @exit_on_mistake()
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        super().process_options(args, opts)
-        prepare(self.settings)
-        for spider in args:
-            refuse_spoiling_appends(self.settings, spider, opts.spargs)
+        with exit_on_mistake(self.settings):
+            super().process_options(args, opts)
+            prepare(self.settings)
+            for spider in args:
+                refuse_spoiling_appends(self.settings, spider, opts.spargs)
 
-    @exit_on_mistake()
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        with exit_on_mistake(self.settings):
+            self._crawl(args, opts)
+
+    def _crawl(self, args: list[str], opts: argparse.Namespace) -> None:
         from listings.runtime.plan import plan_from_arguments
         from listings.spiders.base import JobSpider, succeeded
 

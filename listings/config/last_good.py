@@ -1,16 +1,19 @@
-"""A checked copy of sources.yaml, for the crawls that a watcher starts while it is being edited.
+"""A checked copy of sources.yaml and its profiles, for the crawls that start during an edit.
 
 It is JSON, so that a crawl finds its one source among thousands without parsing them all.
 """
 
 import json
 import os
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 from listings import __version__, private_files
+from listings.config.alert_rules import AlertRule
 from listings.config.settings import Config
 from listings.config.sources import Contents, SourcesFile
+from listings.config.yaml_file import YamlFile
 from listings.errors import UserError
 from listings.urls import site_of
 
@@ -22,9 +25,9 @@ def save(file: SourcesFile, config: Config) -> str:
     entries = written if isinstance(written, list) else [written]
     by_id = {source.id: entry for source, entry in zip(file.sources, entries, strict=True)}
     sites = {source.id: site_of(source.url) for source in file.sources}
-    text = json.dumps(
-        {"version": __version__, "sources": by_id, "sites": sites, "alerts": data.get("alerts")}
-    )
+    profiles = {name: YamlFile(path).data or {} for name, path in profiles_of(file).items()}
+    copy = {"sources": by_id, "sites": sites, "profiles": profiles, "alerts": data.get("alerts")}
+    text = json.dumps({"version": __version__, **copy})
     origin = _digest(str(config.sources))
     path = _path(config, f"{origin}-{_digest(text)}")
     # Only for this user, since an alert's address may hold a token.
@@ -39,8 +42,23 @@ def save(file: SourcesFile, config: Config) -> str:
     return path.stem
 
 
-def load(name: str, source_id: str, config: Config) -> Contents | None:
-    """The sources on its site, and the alerts. None if the copy was replaced, or is elsewhere."""
+def profiles_of(file: SourcesFile) -> dict[str, Path]:
+    names = {source.profile for source in file.sources if source.profile}
+    return {name: file.yaml.path.parent / Path(name).expanduser() for name in sorted(names)}
+
+
+def alert_rules(config: Config) -> tuple[AlertRule, ...]:
+    """Whom to tell that sources.yaml has become unusable."""
+    for path in config.data_dir.glob(f"last-good/{_digest(str(config.sources))}-*"):
+        with suppress(OSError, ValueError):
+            return Contents.model_validate(
+                {"alerts": json.loads(path.read_bytes())["alerts"]}
+            ).alerts
+    return ()
+
+
+def load(name: str, source_id: str, config: Config) -> tuple[Contents, dict[str, object]] | None:
+    """The sources on its site with the alerts, and the profiles. None if the copy is not here."""
     try:
         copy = json.loads(_path(config, name).read_bytes())
     except FileNotFoundError:
@@ -49,7 +67,7 @@ def load(name: str, source_id: str, config: Config) -> Contents | None:
         raise UserError("listings was upgraded since this crawl's watcher started. Restart it.")
     sites = copy["sites"]
     on_site = [entry for i, entry in copy["sources"].items() if sites[i] == sites.get(source_id)]
-    return Contents.model_validate({"sources": on_site, "alerts": copy["alerts"]})
+    return Contents.model_validate({"sources": on_site, "alerts": copy["alerts"]}), copy["profiles"]
 
 
 def _path(config: Config, name: str) -> Path:

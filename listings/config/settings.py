@@ -23,6 +23,7 @@ from pydantic import (
     ValidationError,
 )
 
+from listings.config.env_file import variables_in
 from listings.config.spans import Span
 from listings.config.zones import known_zone
 from listings.errors import MissingExtra, UserError
@@ -46,6 +47,12 @@ def _proxy_list(value: Any) -> list[str]:
                 "percent-encoded. SOCKS is not supported."
             )
     return proxies
+
+
+def _heartbeat_url(value: Any) -> str:
+    if absolute_url("", url := str(value).strip()) is None:
+        raise UserError("LISTINGS_HEARTBEAT_URL must be a full address that starts with https://.")
+    return url
 
 
 def _span(default: str) -> Any:
@@ -96,6 +103,7 @@ class Config(BaseModel):
     digest_from: PositiveInt = 5
     password: SecretStr | None = None
     photos: bool = True
+    heartbeat_url: Annotated[SecretStr, BeforeValidator(_heartbeat_url)] | None = None
 
     @classmethod
     def from_settings(cls, settings: Mapping[Any, Any]) -> Self:
@@ -162,10 +170,17 @@ class Config(BaseModel):
 
 def setting_defaults() -> dict[str, Any]:
     """Each setting, from the environment variable of its name or else its default."""
+    variables = environment()
     return {
-        str(field.alias): os.environ.get(str(field.alias)) or _plain(field.default)
+        str(field.alias): variables.get(str(field.alias)) or _plain(field.default)
         for field in Config.model_fields.values()
     }
+
+
+def environment() -> dict[str, str]:
+    """With the project's .env, also in a process that is not ours to change."""
+    given = {name: value for name, value in os.environ.items() if value}
+    return variables_in(project_folder(), is_strict=False) | given
 
 
 def project_folder() -> Path:

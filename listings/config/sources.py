@@ -48,6 +48,10 @@ def web_address(url: str) -> str:
     return url
 
 
+def is_profile_path(site: str) -> bool:
+    return site.lower().endswith((".yaml", ".yml"))
+
+
 def _source_id(name: str) -> str:
     if not name or len(name) > 60 or not name.isprintable():
         raise ValueError("must be a name of 1 to 60 characters, such as `sofia-flats`.")
@@ -80,6 +84,11 @@ class Source(Section):
     artist: str | None = None
     filter_keywords: Words = ()
     timezone: Annotated[str, AfterValidator(known_zone)] | None = None
+
+    @property
+    def profile(self) -> str | None:
+        """The path of its profile, as written."""
+        return self.site if self.site and is_profile_path(self.site) else None
 
     @property
     def definition(self) -> str:

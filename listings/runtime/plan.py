@@ -13,6 +13,7 @@ from scrapy.settings import BaseSettings
 from w3lib.url import safe_url_string
 
 from listings.alerts.dispatcher import Dispatcher, channels_of
+from listings.alerts.stoppage_alerts import telling_storage_failure
 from listings.config import last_good
 from listings.config.alert_rules import AlertRule
 from listings.config.settings import Config
@@ -43,9 +44,9 @@ class Target:
     peers: tuple["Target", ...] = ()
 
     @classmethod
-    def of(cls, source: Source, config: Config, folder: Path) -> "Target":
+    def of(cls, source: Source, config: Config, folder: Path, profile: object = None) -> "Target":
         if source.kind == "property":
-            return cls(source, reader_for(source.url, source.site, folder))
+            return cls(source, reader_for(source.url, source.site, folder, profile))
         from listings.events.llm.model import configured_model
 
         reader = reader_for_events(source.timezone, source.site)
@@ -175,24 +176,33 @@ def plan_for(file: SourcesFile, config: Config, source_id: str | None = None) ->
         for source in file.select(source_id)
     ]
     dispatcher = Dispatcher(file, channels_of(file), config)
-    open_project_database(config)
+    with telling_storage_failure(file.alerts, config):
+        open_project_database(config)
     return Plan(config, chosen, file.alerts, dispatcher)
 
 
 def _watchers_plan(config: Config, source_id: str, copy: str) -> Plan:
-    contents = last_good.load(copy, source_id, config) or SourcesFile(config.sources)
+    contents, profiles = last_good.load(copy, source_id, config) or (
+        SourcesFile(config.sources),
+        {},
+    )
+
+    def target_of(source: Source) -> Target:
+        return Target.of(source, config, config.sources.parent, profiles.get(source.site or ""))
+
     chosen = [source for source in contents.sources if source.id == source_id and source.enabled]
     if not chosen:
         raise UserError(f"{config.sources} has no enabled source {source_id!r} on this machine.")
-    target = Target.of(chosen[0], config, config.sources.parent)
+    target = target_of(chosen[0])
     others = []
     for source in {
         (s.site, s.render, s.deal, s.language): s for s in contents.sources if s.kind == "property"
     }.values():
         # Its own crawls report a profile that is broken.
         with suppress(UserError):
-            others.append(Target.of(source, config, config.sources.parent))
-    open_project_database(config)
+            others.append(target_of(source))
+    with telling_storage_failure(contents.alerts, config):
+        open_project_database(config)
     return Plan(config, [target.among(others)], contents.alerts, None, is_scheduled=True)
 
 

@@ -146,7 +146,8 @@ class Problems:
                 failures[Part.ADVERTS] = replace(adverts, is_slight=False)
         is_sound = all(failure.is_slight for failure in failures.values())
         working = self._answered - {Part.JOB}
-        if is_sound and self._answered:
+        # A verification that had nothing to ask has nothing left that could fail.
+        if is_sound and (self._answered or self._job == VERIFICATION):
             working.add(Part.JOB)
             if self._job == DISCOVERY:
                 working.add(Part.SEARCH)

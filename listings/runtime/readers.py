@@ -8,7 +8,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from zoneinfo import ZoneInfo
 
-from listings.config.profiles import load_profile
+from listings.config.profiles import Profile, load_profile
+from listings.config.sources import is_profile_path
 from listings.errors import UserError
 from listings.events.reader.reader import EventReader
 from listings.phrases import right_name
@@ -36,10 +37,14 @@ BUILT_IN = {
 }
 
 
-def reader_for(url: str, site: str | None, folder: Path = Path()) -> Reader:
-    """What `site` names, else the reader for the host. A profile's path starts at `folder`."""
+def reader_for(url: str, site: str | None, folder: Path = Path(), copy: object = None) -> Reader:
+    """What `site` names, else the reader for the host. A profile's path starts at `folder`.
+
+    `copy` is what the profile held when it was last found right, and stands in for its file.
+    """
     if site is not None and is_profile_path(site):
-        profile = load_profile(folder / Path(site).expanduser())
+        path = folder / Path(site).expanduser()
+        profile = load_profile(path) if copy is None else Profile.model_validate(copy)
         return ProfileReader(profile, _named_or_for_host(url, profile.reader))
     return _named_or_for_host(url, site)
 
@@ -48,10 +53,6 @@ def reader_for_events(timezone: str | None, site: str | None) -> EventReader:
     if site is not None:
         raise UserError("one reader serves all event sites, so they take no `site`. Remove it.")
     return EventReader(ZoneInfo(timezone) if timezone else None)
-
-
-def is_profile_path(site: str) -> bool:
-    return site.lower().endswith((".yaml", ".yml"))
 
 
 def _named_or_for_host(url: str, name: str | None) -> Reader:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 
+from listings.alerts.stoppage_alerts import tell_stoppage
 from listings.items import RunStatus
 from listings.middlewares.count_requests import BudgetSpent
 from listings.runtime.host_lock import HostLock
@@ -71,6 +72,8 @@ class Runner:
                     logger.error(
                         "%s %s was not recorded: %s", target.source.id, self._crawl.name, error
                     )
+                    if isinstance(error, StoreError | OSError):
+                        await self._tell_of_storage(error)
                 else:
                     self._settled += 1
 
@@ -122,6 +125,7 @@ class Runner:
             job.problems.warn(str(spent))
             self._finish(job)
         except StoreError as error:
+            await self._tell_of_storage(error)
             self._finish(
                 job, RunStatus.FAILED, f"the database could not be written: {error}", Cause.STORAGE
             )
@@ -130,6 +134,12 @@ class Runner:
             self._finish(job, RunStatus.FAILED, f"{type(error).__name__}: {error}", Cause.FAULT)
         else:
             self._finish(job)
+
+    async def _tell_of_storage(self, error: Exception) -> None:
+        plan, message = self._crawl.plan, f"The database could not be written: {error}."
+        await asyncio.to_thread(
+            tell_stoppage, Cause.STORAGE, message, plan.alert_rules, plan.config
+        )
 
     def _finish(
         self,

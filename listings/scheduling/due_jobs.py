@@ -3,7 +3,7 @@
 import logging
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -97,7 +97,8 @@ _SECONDS_BEFORE_ANOTHER_TRY = 60
 
 
 class FailedLaunches:
-    def __init__(self) -> None:
+    def __init__(self, note: Callable[[Task], None]) -> None:
+        self._note = note
         self._last_run_at_start: dict[str, int | None] = {}
         self._not_before: dict[str, float] = {}
 
@@ -118,6 +119,7 @@ class FailedLaunches:
                     "it uses the same database.",
                     task.name,
                 )
+                self._note(task)
         return [task for task in waiting if self._not_before.get(task.name, now) <= now]
 
 

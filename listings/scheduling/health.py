@@ -1,13 +1,14 @@
 """The one judgement of a source's health, for the status, the dashboard and the heartbeat."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from itertools import pairwise
 
 from listings.config.settings import Config
 from listings.config.sources import Source
+from listings.errors import UserError
 from listings.items import DISCOVERY, JOBS, RunStatus
 from listings.masking import masked
 from listings.phrases import span
@@ -16,7 +17,8 @@ from listings.runtime.queries import schedules
 from listings.store import runs, troubles
 from listings.store.locks import is_held
 from listings.store.models import Run, Trouble
-from listings.troubles import PROJECT, Cause, Part
+from listings.store.stoppages import CAUSES, Stoppage
+from listings.troubles import Cause, Part
 
 _DAY, _WEEK = timedelta(days=1), timedelta(days=7)
 _LEAST_GRACE = timedelta(hours=1)
@@ -61,6 +63,10 @@ class Health:
         return min((problem.since for problem in self.problems), default=None)
 
     @property
+    def has_ended_a_run(self) -> bool:
+        return any(run.finished_at for run in self.latest)
+
+    @property
     def next_try(self) -> datetime | None:
         """When a scheduler would crawl it again."""
         if (schedule := self.schedule) is None:
@@ -87,7 +93,35 @@ def report(
     found = {name: _judge(name, None, now, is_enabled=True) for name in names}
     for source, schedule in zip(sources, schedules.of_sources(sources, config, now), strict=True):
         found[source.id] = _judge(source.id, schedule, now, is_enabled=source.enabled)
-    return Report(found, list(map(_diagnosis, troubles.of_source(PROJECT))))
+    stoppages = (Stoppage(cause, config) for cause in CAUSES)
+    problems = [
+        Diagnosis(s.cause, s.message, s.cause.advice(""), since)
+        for s in stoppages
+        if (since := s.since)
+    ]
+    return Report(found, problems)
+
+
+def with_wrong_profiles(report: Report, sources: Sequence[Source], config: Config) -> Report:
+    """Apart from the rest, since a scheduler's idle tick must not wait for the readers to load."""
+    from listings.runtime.readers import reader_for
+
+    found, mistakes = dict(report.sources), []
+    for source in sources:
+        try:
+            if source.enabled and source.profile:
+                reader_for(source.url, source.site, config.sources.parent)
+        except UserError as error:
+            known = found[source.id]
+            since = next(
+                (p.since for p in report.problems if p.cause == Cause.MISTAKE), datetime.now(UTC)
+            )
+            mistake = Diagnosis(Cause.MISTAKE, str(error), Cause.MISTAKE.advice(source.id), since)
+            found[source.id] = replace(
+                known, state=State.BROKEN, problems=[mistake, *known.problems]
+            )
+            mistakes.append(mistake.message)
+    return Report(found, [p for p in report.problems if not any(m in p.message for m in mistakes)])
 
 
 def shown_status(run: Run) -> str:

@@ -14,6 +14,7 @@ from listings.scheduling.due_jobs import FailedLaunches, Task, with_room
 from listings.scheduling.scrapyd import Unreachable
 from listings.scheduling.watcher import Watcher
 from listings.store.database import StoreError, reconnect
+from listings.troubles import Cause
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ def stop_signal() -> asyncio.Event:
 
 async def watch(watcher: Watcher, launcher: Launcher) -> None:
     """Raises UserError only at the start. Later faults are logged, and waited out."""
-    stopping, failed_launches = stop_signal(), FailedLaunches()
+    stopping, failed_launches = stop_signal(), FailedLaunches(watcher.note_failed_launch)
     with suppress(Unreachable):
         await launcher.active(watcher.sources)
     trouble = None
@@ -53,6 +54,9 @@ async def watch(watcher: Watcher, launcher: Launcher) -> None:
                 if str(error) != trouble:
                     logger.error("Crawls are held up, and will be tried again: %s", error)
                 trouble = str(error)
+                is_storage = isinstance(error, StoreError | OSError)
+                cause = Cause.STORAGE if is_storage else Cause.NOT_STARTED
+                watcher.tell(cause, f"Crawls are held up: {error}")
                 reconnect()
             else:
                 if trouble:

@@ -27,6 +27,7 @@ from listings.scheduling.due_jobs import FailedLaunches, Lane, Task, with_room
 from listings.scheduling.watch_loop import stop_signal
 from listings.scheduling.watcher import Watcher
 from listings.store.database import StoreError, reconnect
+from listings.troubles import Cause
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class Worker:
         # Peewee blocks, and keeps a connection for each thread.
         self._store = ThreadPoolExecutor(max_workers=1)
         self._watcher = self._store.submit(Watcher, config).result()
-        self._failed_launches = FailedLaunches()
+        self._failed_launches = FailedLaunches(self._watcher.note_failed_launch)
         _create_queue(self._url)
 
     async def work(self) -> None:
@@ -81,6 +82,7 @@ class Worker:
             logger.debug("The queue cannot be opened: %s", error)
         if not stopping.is_set():
             logger.error("The queue in PostgreSQL was lost, and will be tried again")
+            self._watcher.tell(Cause.STORAGE, "PostgreSQL cannot be reached.")
 
     async def _serve(self, name: str, at_once: int) -> None:
         await self._app.run_worker_async(

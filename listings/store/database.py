@@ -1,21 +1,27 @@
 """The database of this process, SQLite or PostgreSQL: opening it, and transactions."""
 
+import logging
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from peewee import PeeweeException, PostgresqlDatabase
 
 from listings.config.settings import Config
-from listings.errors import MissingExtra
+from listings.errors import MissingExtra, UserError
+from listings.store import known_databases, schema
 from listings.store.backup_files import BACKUPS
 from listings.store.models import database
 from listings.store.privacy import protect
 from listings.store.sqlite.database import Sqlite
+from listings.store.sqlite.inspection import Unwritable
 
 if TYPE_CHECKING:
     from listings.store.postgres.database import Postgres
+
+logger = logging.getLogger(__name__)
 
 # What the database raises when it cannot be used, such as on a full disk or a lost connection.
 StoreError = PeeweeException
@@ -23,7 +29,53 @@ StoreError = PeeweeException
 
 def open_project_database(config: Config) -> None:
     protect(config)
+    if is_known := known_databases.is_known(config):
+        refuse_vanished(config)
     open_database(config.database, config.data_dir)
+    if not is_known:
+        known_databases.remember(config)
+
+
+def open_for_reading(config: Config) -> None:
+    """Also on a disk that is full or read-only, so that what is stored can be rescued."""
+    try:
+        open_project_database(config)
+    except Unwritable as error:
+        from listings.store.sqlite.rescue import ReadOnlySqlite
+
+        assert isinstance(config.database, Path)
+        database.obj.release()
+        database.initialize(ReadOnlySqlite(config.database))
+        try:
+            database.obj.open()
+        except (OSError, sqlite3.Error):
+            raise error from None
+        logger.warning("%s It is only read.", error)
+
+
+def is_stored(location: Path | str) -> bool:
+    if isinstance(location, Path):
+        try:
+            # SQLite's own checks speak for a file that has been emptied, but has kept its log.
+            return any(path.stat().st_size for path in (location, Path(f"{location}-wal")))
+        except FileNotFoundError:
+            return False
+        except OSError as error:
+            raise UserError(f"Cannot use the folder {location.parent}: {error.strerror}.") from None
+    with closing(postgres_at(location)) as server:
+        return bool(schema.applied_to(server))
+
+
+def refuse_vanished(config: Config) -> None:
+    """A new one would take everything on offer for a baseline, and its backups replace the real."""
+    location = config.database
+    if not is_stored(location) and known_databases.is_known(config):
+        name = location if isinstance(location, Path) else "at LISTINGS_DATABASE_URL"
+        raise UserError(
+            f"This project's database {name} is missing or empty. Is its disk mounted? "
+            "`listings restore FILE` puts a backup in its place, and `listings init --afresh` "
+            "starts again without its history."
+        )
 
 
 def open_database(location: Path | str, data_dir: Path | None = None) -> None:

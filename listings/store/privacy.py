@@ -22,6 +22,8 @@ def protect(config: Config) -> None:
 def _note_secrets(config: Config) -> None:
     if config.password:
         masking.note_secret(config.password.get_secret_value())
+    if config.heartbeat_url:
+        masking.note_secret(config.heartbeat_url.get_secret_value())
     masking.note_secret(os.environ.get("OPENAI_API_KEY", ""))
     # As text, since an export needs no valid file, and a key that is commented out may be in use.
     with suppress(OSError):

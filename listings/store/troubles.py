@@ -2,15 +2,12 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from listings.items import DISCOVERY, SWEEP, RunStatus
 from listings.store.models import Run, Trouble
 from listings.store.runs import CRAWL
-from listings.troubles import PROJECT, Cause, Evidence, Failure, Part
-
-# Just under the time between two ticks of a half-hourly crontab.
-_LONGEST_BLIP = timedelta(minutes=25)
+from listings.troubles import LONGEST_BLIP, Cause, Evidence, Failure, Part
 
 
 @dataclass(frozen=True)
@@ -74,7 +71,7 @@ def update(troubles: Iterable[Trouble], **values: object) -> None:
 def keep_only(sources: Collection[str]) -> None:
     """A source that is no longer watched neither stays broken nor recovers."""
     for trouble in everything():
-        if trouble.source not in (PROJECT, *sources) and trouble.first_job != CRAWL:
+        if trouble.source not in sources and trouble.first_job != CRAWL:
             trouble.delete_instance()
 
 
@@ -100,7 +97,7 @@ def _note_failure(
 
 def _confirms(attempt: Attempt, cause: Cause, trouble: Trouble) -> bool:
     """The jobs of one `listings run` are one observation, as are a scheduler's quick retries."""
-    if cause.is_certain or attempt.started_at - trouble.first_ended_at >= _LONGEST_BLIP:
+    if cause.is_certain or attempt.started_at - trouble.first_ended_at >= LONGEST_BLIP:
         return True
     return attempt.job == trouble.first_job and not (attempt.is_scheduled and cause.often_passes)
 

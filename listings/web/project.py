@@ -31,7 +31,8 @@ class Watched:
 
     def health(self) -> health.Report:
         others = coverage.known_sources() if self.problem else None
-        return health.report(self.sources, config(), datetime.now(UTC), others)
+        report = health.report(self.sources, config(), datetime.now(UTC), others)
+        return health.with_wrong_profiles(report, self.sources, config())
 
     @property
     def disabled(self) -> list[str]:

@@ -77,6 +77,12 @@ def pending(channel: str, target: str, limit: int) -> list[Alert]:
     return list(query.order_by(Alert.attempts, Alert.id).limit(limit))
 
 
+def any_failing_since(moment: datetime) -> bool:
+    return bool(
+        Alert.select().where(_IS_PENDING, Alert.attempts > 0, Alert.created_at < moment).exists()
+    )
+
+
 def any_waiting() -> bool:
     """Held ones count, since they may be waiting for a dispatcher to follow an edit."""
     return bool(Alert.select().where(_IS_WAITING).exists())

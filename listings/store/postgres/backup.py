@@ -17,7 +17,8 @@ logger = logging.getLogger(__name__)
 _PROGRAMS = ("pg_dump", "pg_restore")
 
 
-def dump(options: Mapping[str, str], target: Path) -> None:
+def dump(options: Mapping[str, str], target: Path, *, is_dated: bool = False) -> Path:
+    """Returns the name that it got."""
     if not all(map(shutil.which, _PROGRAMS)):
         raise UserError(
             "PostgreSQL is backed up with pg_dump and pg_restore, which are not installed here. "
@@ -28,12 +29,15 @@ def dump(options: Mapping[str, str], target: Path) -> None:
     secret = {"PGPASSWORD": public.pop("password")} if "password" in public else {}
     database = f"--dbname={make_conninfo('', **public)}"
     try:
-        with backup_files.new_file(target) as draft:
+        if not is_dated:
+            backup_files.refuse_taken(target)
+        with backup_files.draft_in(target.parent) as draft:
             _run(
                 "pg_dump", "--format=custom", "--no-password", f"--file={draft}", database, **secret
             )
             # It reads and unpacks every row.
             _run("pg_restore", f"--file={os.devnull}", str(draft.absolute()))
+            return backup_files.publish(draft, target, is_dated=is_dated)
     except OSError as error:
         raise UserError(f"No backup was written to {target}: {error.strerror}.") from None
 

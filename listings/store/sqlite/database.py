@@ -46,6 +46,7 @@ class Sqlite(SqliteDatabase):
     def inspected(self) -> Iterator[set[str]]:
         """The migrations that it has had. From now until `release`, it cannot be replaced."""
         try:
+            inspection.check_writable(self._path)
             with self._opening() as self._use:
                 if self._use.try_to_own():
                     inspection.check_at_rest(self._path)
@@ -53,10 +54,14 @@ class Sqlite(SqliteDatabase):
                 yield inspection.applied_migrations(self._path)
         except OSError as error:
             folder = self._path.parent
-            raise UserError(f"Cannot use the folder {folder}: {error.strerror}.") from None
+            raise inspection.Unwritable(
+                f"Cannot use the folder {folder}: {error.strerror}."
+            ) from None
         except (PeeweeException, sqlite3.Error) as error:
             cause = inspection.reason(error)
-            raise UserError(f"Cannot open the database {self._path}: {cause}.") from None
+            raise inspection.Unwritable(
+                f"Cannot open the database {self._path}: {cause}."
+            ) from None
 
     @contextmanager
     def alone(self) -> Iterator[None]:
@@ -87,16 +92,19 @@ class Sqlite(SqliteDatabase):
         # SQLite gives its logs the mode of the database.
         private_files.create(self._path.resolve())
         backup = None if is_new else back_up_before(first_pending, self._path)
-        # Rebuilding a table would cascade. This cannot be set inside a transaction.
-        self.pragma("foreign_keys", 0)
         try:
-            with schema.upgrading(str(self._path)), self.writing():
-                schema.migrate(self)
-                self._complete_early_tables()
+            self._migrate()
         finally:
             self.close()
         if backup:
             logger.warning("The database was upgraded. Its earlier state is kept as %s", backup)
+
+    def _migrate(self) -> None:
+        # Rebuilding a table would cascade. This cannot be set inside a transaction.
+        self.pragma("foreign_keys", 0)
+        with schema.upgrading(str(self._path)), self.writing():
+            schema.migrate(self)
+            self._complete_early_tables()
 
     def _complete_early_tables(self) -> None:
         """The first editions of two migrations lacked these."""
@@ -177,7 +185,11 @@ class LockFile:
 
     def is_held(self) -> bool:
         probe = LockFile(self._path)
-        is_free = probe.try_acquire()
+        try:
+            is_free = probe.try_acquire()
+        except OSError:
+            # No crawl runs on a disk that is read-only.
+            return False
         probe.release()
         return not is_free
 

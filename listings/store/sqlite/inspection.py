@@ -1,6 +1,8 @@
 """Looking at a SQLite file without altering it: whether it is whole, ours, and not too new."""
 
+import os
 import sqlite3
+import stat
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -22,6 +24,10 @@ class Damaged(UserError):
             f"{path} is damaged ({' '.join(str(cause).split())}), and was left as it is. "
             "`listings restore FILE` puts a sound backup in the database's place."
         )
+
+
+class Unwritable(UserError):
+    """The database may yet be read."""
 
 
 def beside(path: Path, ending: str) -> Path:
@@ -50,11 +56,45 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
     return sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
 
 
+def connect_without_writing(path: Path) -> sqlite3.Connection:
+    """Readers of a write-ahead log share an index, which is a file that needs room too."""
+    if not _size(beside(path, "wal")):
+        connection = connect(path, "ro&immutable=1")
+    else:
+        connection = connect(path, "ro")
+        try:
+            connection.execute("PRAGMA schema_version")
+        except sqlite3.OperationalError:
+            connection.close()
+            # Without the index there is no writer either. This keeps one in memory.
+            connection = connect(path, f"ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none")
+            connection.execute("PRAGMA locking_mode = exclusive")
+    connection.execute("PRAGMA temp_store = memory")
+    return connection
+
+
+def check_writable(path: Path) -> None:
+    """SQLite's own files copy the database's mode, and keep it once the database is mended."""
+    if not path.exists():
+        return
+    for file in (path, path.resolve().parent, beside(path, "wal"), beside(path, "shm")):
+        if file.name.endswith(("-wal", "-shm")) and not os.access(file, os.W_OK):
+            with suppress(OSError):
+                file.chmod(stat.S_IMODE(path.stat().st_mode))
+        if not os.access(file, os.W_OK) and file.exists():
+            raise Unwritable(
+                f"Cannot write to {file}: it or its disk is read-only for this user. "
+                "Check its owner, or try `chmod u+w`."
+            )
+
+
 @contextmanager
-def reading(path: Path) -> Iterator[sqlite3.Connection]:
+def reading(path: Path, *, without_writing: bool = False) -> Iterator[sqlite3.Connection]:
     """A writer that closes moves the log into the file. A reader would leave a new log behind."""
+    mode = "ro" if _size(beside(path, "wal")) else "rw"
     try:
-        with closing(connect(path, "ro" if _size(beside(path, "wal")) else "rw")) as connection:
+        connection = connect_without_writing(path) if without_writing else connect(path, mode)
+        with closing(connection):
             yield connection
     except sqlite3.DatabaseError as error:
         if is_damage(error):

@@ -8,7 +8,7 @@ from pathlib import Path
 from listings.errors import UserError
 from listings.store import backup_files
 from listings.store.sqlite import inspection
-from listings.store.sqlite.backup import copy_verified
+from listings.store.sqlite.backup import copy_verified, unpacked
 from listings.store.sqlite.database import Sqlite
 
 # They hold part of the database.
@@ -21,8 +21,9 @@ def restore(backup: Path, path: Path) -> Path | None:
         raise UserError(f"{backup} is the database itself. Name a backup.")
     try:
         with Sqlite(path).alone(), backup_files.draft_in(path.resolve().parent) as draft:
-            inspection.check_at_rest(backup)
-            copy_verified(backup, draft)
+            with unpacked(backup, draft.parent) as plain:
+                inspection.check_at_rest(plain)
+                copy_verified(plain, draft)
             kept = None
             if path.exists():
                 kept = _keep(path)

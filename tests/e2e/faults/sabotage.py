@@ -3,6 +3,7 @@
 A command loads them as its Scrapy settings module, so the product needs no hook.
 """
 
+import ctypes
 import json
 import os
 import resource
@@ -30,7 +31,15 @@ def sabotaged(project, **orders):
         project.environment = usual
 
 
-def carry_out(*, kill_at=None, jump_at=None, jump_hours=0, disk_bytes=None, dies_when_full=False):
+def carry_out(
+    *,
+    kill_at=None,
+    jump_at=None,
+    jump_hours=0,
+    disk_bytes=None,
+    dies_when_full=False,
+    obeys_modes=False,
+):
     """A moment is the start of some SQL statements, and the number of the one that is meant."""
     triggers = []
     if kill_at:
@@ -44,6 +53,10 @@ def carry_out(*, kill_at=None, jump_at=None, jump_hours=0, disk_bytes=None, dies
         sys.dont_write_bytecode = True
         # The kernel cuts the write that crosses the limit short, and refuses the next.
         resource.setrlimit(resource.RLIMIT_FSIZE, (disk_bytes, disk_bytes))
+    if obeys_modes and os.geteuid() == 0:
+        # Root may write to anything, until it gives its capabilities up.
+        header = (ctypes.c_uint32 * 2)(0x20080522, 0)
+        assert ctypes.CDLL(None).capset(header, (ctypes.c_uint32 * 6)()) == 0
     if dies_when_full:
         # That ends the process in the middle of a write, as no signal from outside surely does.
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

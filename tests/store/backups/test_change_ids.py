@@ -1,5 +1,6 @@
 """A script that follows `export changes --after` misses nothing after a restore, or is told."""
 
+import gzip
 import shutil
 import sqlite3
 import subprocess
@@ -51,7 +52,8 @@ def on_a_new_machine(project, backup, path):
 def by_hand_into_the_same_file(project, backup, path):
     for log in path.parent.glob("listings.db-*"):
         log.unlink()
-    shutil.copyfile(backup, path)
+    saved = backup.read_bytes()
+    path.write_bytes(gzip.decompress(saved) if backup.suffix == ".gz" else saved)
 
 
 @pytest.mark.parametrize("put_back", [over_damage, on_a_new_machine, by_hand_into_the_same_file])

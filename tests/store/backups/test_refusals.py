@@ -109,7 +109,7 @@ def test_every_command_refuses_it(project, path):
         result = project.start(*command.split()).wait()
 
         assert (result.code, state(path)) == (2, before), command
-        assert result.err.startswith(f"Error: {path} is damaged"), result.err
+        assert result.err.splitlines()[-1].startswith(f"Error: {path} is damaged"), result.err
 
 
 def test_damage_that_a_crawl_meets_in_a_large_database_ends_all_writing(project, site):

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.support.daemons import Daemons
-
-
-@pytest.fixture
-def daemons(project, running):
-    return running(Daemons(project))
