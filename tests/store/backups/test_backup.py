@@ -1,17 +1,16 @@
 """`listings backup` and `listings restore`."""
 
+import os
 import shutil
 import signal
 import sqlite3
 import subprocess
 import threading
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
 
 import pytest
-import time_machine
 
 from listings.errors import UserError
 from listings.store import schema
@@ -100,10 +99,11 @@ def test_a_backup_that_is_cut_short_gets_no_name_and_a_later_one_clears_up(proje
     for dies, code in ((False, 2), (True, -signal.SIGXFSZ)):
         with sabotaged(project, disk_bytes=path.stat().st_size // 2, dies_when_full=dies):
             assert project.listings("backup", "away/").code == code
-        assert list(tmp_path.glob("away/*.db")) == []
+        assert list(tmp_path.glob("away/*.gz")) == []
 
-    with time_machine.travel(datetime.now(UTC) + timedelta(days=1)):
-        back_up(path, tmp_path / "away" / "whole.db")
+    for draft in tmp_path.glob("away/*"):
+        os.utime(draft, (0, 0))
+    back_up(path, tmp_path / "away" / "whole.db")
 
     assert [file.name for file in tmp_path.glob("away/*")] == ["whole.db"]
 
