@@ -1,10 +1,12 @@
 """`listings check`."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from listings.cli.existing_database import open_stored
 from listings.cli.explanations import shown
 from listings.cli.export import utf8_output
 from listings.cli.settings import current_config
@@ -12,6 +14,7 @@ from listings.cli.source_options import source_named
 from listings.cli.tables import note, warn
 from listings.config.settings import Config
 from listings.config.sources import SourcesFile
+from listings.errors import UserError
 from listings.limits import PastLimit
 from listings.masking import masked
 from listings.phrases import counted, printable
@@ -19,6 +22,7 @@ from listings.runtime import checks
 from listings.runtime.plan import Target
 from listings.runtime.preview import preview
 from listings.runtime.problems import Problem, faults_as_problems
+from listings.store import known_sources
 
 _MOST_DIFFERENCES = 5
 
@@ -31,12 +35,14 @@ def check(source_id: str | None) -> None:
     file = SourcesFile(config.sources)
     if source_id:
         source_named(file, source_id)
+    removed = _removed(file, config)
     results: list[bool] = []
     warnings: dict[str, None] = {}
     for path in checks.files_in(config):
         try:
             kept = checks.load(path)
-            if source_id not in (None, kept.source):
+            # A removed source's pages are kept with its history.
+            if source_id not in (None, kept.source) or kept.source in removed:
                 continue
             faults, own_warnings = _faults(kept, path, file, config)
             subject = f"{kept.source}, {kept.field} on a {kept.kind} page"
@@ -57,6 +63,14 @@ def check(source_id: str | None) -> None:
         raise click.ClickException(f"{failed}.")
     else:
         note(f"{counted(len(results), 'check')} passed.")
+
+
+def _removed(file: SourcesFile, config: Config) -> set[str]:
+    """Opening the database also brings the pages of a source that was renamed by hand."""
+    with suppress(UserError):
+        if open_stored(config):
+            return known_sources.by_id().keys() - {source.id for source in file.sources}
+    return set()
 
 
 def _faults(

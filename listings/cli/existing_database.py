@@ -5,6 +5,7 @@ from pathlib import Path
 from listings.cli.settings import has_addon
 from listings.config.settings import Config, from_project
 from listings.errors import UserError
+from listings.runtime.source_changes import follow_sources_if_possible
 from listings.store.database import is_stored, open_for_reading, postgres_at, refuse_vanished
 
 
@@ -13,6 +14,7 @@ def open_stored(config: Config) -> bool:
     location = config.database
     if is_stored(location):
         open_for_reading(config)
+        follow_sources_if_possible(config)
         return True
     refuse_vanished(config)
     # Only the usual place cannot have been mistyped.

@@ -65,7 +65,7 @@ def utf8_output() -> io.TextIOWrapper:
 
 def _records(what: str, form: str, after: int) -> Iterator[Any]:
     if form == "ics":
-        return (event.row for event in reports.events(datetime.now(UTC)))
+        return (event.row for event in reports.events(datetime.now(UTC)) if event.is_watched)
     if what == "events":
         return records.event_records()
     if what == "changes":

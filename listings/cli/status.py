@@ -160,9 +160,10 @@ def _print_facts(name: str, source: Source | None) -> None:
 
 
 def _listing_facts(source: str) -> list[str]:
-    active, inactive, left = reports.listing_counts(source)
+    active, inactive, left, unwatched = reports.listing_counts(source)
     facts = [counted(active, "active listing"), f"{inactive:,} gone"]
-    return facts + [f"{left:,} left the search"] * bool(left)
+    facts += [f"{left:,} left the search"] * bool(left)
+    return facts + [f"{unwatched:,} not watched"] * bool(unwatched)
 
 
 def _print_runs(found: Health, config: Config) -> None:

@@ -14,7 +14,7 @@ from listings.cli.source_options import at_address, source_named
 from listings.cli.tables import note, print_table
 from listings.config.profiles import Changes, Profile, load_profile
 from listings.config.settings import Config
-from listings.config.source_editing import setting_rules, setting_site
+from listings.config.source_editing import setting_rules, setting_site, usual_profile
 from listings.config.sources import Source, SourcesFile, is_profile_path
 from listings.errors import UserError
 from listings.html.page import Page
@@ -116,7 +116,7 @@ def _profile_of(source: Source, folder: Path) -> tuple[str, Profile]:
     """With its path as `site` gives it. A new one starts from the reader that the source names."""
     if source.site and is_profile_path(source.site):
         return source.site, load_profile(folder / Path(source.site).expanduser())
-    stem = f"profiles/{file_name(source.id)}"
+    stem = usual_profile(source.id).removesuffix(".yaml")
     names = (f"{stem}.yaml" if number == 1 else f"{stem}-{number}.yaml" for number in count(1))
     return next(n for n in names if not (folder / n).exists()), Profile(reader=source.site)
 

@@ -26,7 +26,7 @@ from listings.errors import UserError
 from listings.fields import Deal
 from listings.masking import note_source_keys
 from listings.phrases import right_name
-from listings.urls import absolute_url, search_in_fragment
+from listings.urls import absolute_url, first_page, search_in_fragment, without_tracking
 
 # From a page's source, or a mail.
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp;|amp%3B|#0*38;|#x26;)+", re.IGNORECASE)
@@ -89,6 +89,13 @@ class Source(Section):
     def profile(self) -> str | None:
         """The path of its profile, as written."""
         return self.site if self.site and is_profile_path(self.site) else None
+
+    @property
+    def identity(self) -> str:
+        """Equal for one search under two ids."""
+        url = first_page(self.url)
+        search = (without_tracking(url).partition("//")[2], urlsplit(url).fragment)
+        return sha256(repr((self.kind, search, self.filter_keywords)).encode()).hexdigest()[:16]
 
     @property
     def definition(self) -> str:

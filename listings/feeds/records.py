@@ -39,7 +39,7 @@ LISTING_RECORD = {
     "site": _field(str, "The site's host"),
     "sources": _field(list[str], "The ids of the sources that showed it"),
     **_ADVERT_RECORD,
-    "is_active": _field(bool, "False once it is removed or has left the search"),
+    "is_active": _field(bool, "False once it is removed, has left the search or is not watched"),
     "first_seen_at": _field(datetime, "When it was first seen"),
     "last_seen_at": _field(datetime, "When it was last seen"),
     "content_hash": _field(str, "SHA-256 of the price, the currency and what counts as an edit"),
@@ -54,6 +54,7 @@ LISTING_RECORD = {
     "left_search_at": _field(
         datetime | None, "When a search last showed it, if it has left the search and kept its page"
     ),
+    "is_watched": _field(bool, "False while all its sources are paused or removed"),
 }
 EVENT_RECORD = {
     "id": _field(int, "Our id for it"),
@@ -63,6 +64,7 @@ EVENT_RECORD = {
     "source_url": _field(str, "The page that announces it"),
     "extracted_at": _field(datetime, "When it was first found"),
     "performance_ids": _field(list[int], "For a round: the ids of the events that it is for"),
+    "is_watched": _field(bool, "False while all its sources are paused or removed"),
 }
 CHANGE_RECORD = {
     "id": _field(int, "Rises in the order in which changes are committed"),
@@ -112,6 +114,7 @@ def listing_records(only: Collection[int] | None = None) -> Iterator[Record]:
             LISTING_FIELDS,
             sources=listing.sources,
             is_active=listing.row.is_on_offer,
+            is_watched=listing.row.unwatched_since is None,
             property_id=listing.property_id,
             price_eur=Money(listing.row.price, listing.row.currency).in_euros,
             price_history=list(map(_price_record, listing.prices)),
@@ -124,7 +127,7 @@ def _price_record(price: Price) -> Record:
 
 def event_records(only: Collection[int] | None = None) -> Iterator[Record]:
     for event in reports.events(datetime.now(UTC), only):
-        yield record(event.row, EVENT_FIELDS, sources=event.sources)
+        yield record(event.row, EVENT_FIELDS, sources=event.sources, is_watched=event.is_watched)
 
 
 def change_records(after: int = 0) -> Iterator[Record]:

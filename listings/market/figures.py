@@ -52,13 +52,14 @@ class Figures:
     """Arrivals and removals are those during the interval. The rest is as at its end."""
 
     interval: Interval
-    stock: int
-    arrivals: int
-    removals: int
-    per_sqm: float | None
+    # All are None for an interval in which the source was not read.
+    stock: int | None = None
+    arrivals: int | None = None
+    removals: int | None = None
+    per_sqm: float | None = None
     # Of the properties with a price, those that ask less than they did at first.
-    cut_share: float | None
-    days_on_market: float | None
+    cut_share: float | None = None
+    days_on_market: float | None = None
 
 
 def intervals(

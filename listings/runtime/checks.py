@@ -1,7 +1,9 @@
 """The pages that were taught, kept with their expected values so that they can be read again."""
 
 import re
-from collections.abc import Sequence
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -11,6 +13,7 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints, Valida
 
 from listings import private_files
 from listings.config.settings import Config
+from listings.errors import UserError
 from listings.feeds.formats import as_json
 from listings.fields import ADVERT
 from listings.html.page import Page
@@ -55,11 +58,7 @@ def folder_of(config: Config) -> Path:
 def keep(target: Target, page: Page, fields: Sequence[str], config: Config) -> None:
     """Replaces what was kept for these fields on that kind of page. Raises OSError."""
     source = target.source.id
-    # Ids that differ only in their marks, or in case, must not share a folder.
-    is_plain = file_name(source) == source.lower() == source
-    folder = folder_of(config) / (
-        source if is_plain else f"{file_name(source)}-{_hash(source)[:6]}"
-    )
+    folder = _folder_for(source, config)
     text = re.sub("\r\n?", "\n", without_secrets(page.text)).encode(errors="replace").decode()
     kept = replace(page, url=without_secrets(page.url), text=text)
     found, name = preview(target, kept, config), f"{_hash(text)}.html"
@@ -75,6 +74,32 @@ def keep(target: Target, page: Page, fields: Sequence[str], config: Config) -> N
     for path in folder.iterdir():
         if re.fullmatch(_PAGE_NAME, path.name) and path.name.encode() not in named:
             path.unlink()
+
+
+def rename(new_ids: Mapping[str, str], config: Config) -> None:
+    """By the old ids. Raises UserError."""
+    try:
+        # All step aside first, since two may have been swapped.
+        aside = {
+            new: folder.rename(folder.with_name(f".{folder.name}.renamed"))
+            for old, new in new_ids.items()
+            if (folder := _folder_for(old, config)).is_dir()
+        }
+        for new, folder in aside.items():
+            for path in folder.glob("[!.]*.json"):
+                with suppress(Damaged):
+                    check = load(path).model_copy(update={"source": new})
+                    _write(path, f"{as_json(check.model_dump(mode='json'), indent=2)}\n")
+            shutil.copytree(folder, _folder_for(new, config), dirs_exist_ok=True)
+            shutil.rmtree(folder)
+    except OSError as error:
+        raise UserError(
+            f"The source was renamed, but not its pages in {folder_of(config)}: {error.strerror}."
+        ) from None
+
+
+def forget(source: str, config: Config) -> None:
+    shutil.rmtree(_folder_for(source, config), ignore_errors=True)
 
 
 def files_in(config: Config) -> list[Path]:
@@ -98,6 +123,12 @@ def page_of(check: Check, path: Path, target: Target) -> Page:
     if _hash(text) != file.stem:
         raise Damaged(f"{file} is damaged: it is not the page that was kept")
     return Page(check.url, text, target.source.language)
+
+
+def _folder_for(source: str, config: Config) -> Path:
+    # Ids that differ only in their marks, or in case, must not share a folder.
+    is_plain = file_name(source) == source.lower() == source
+    return folder_of(config) / (source if is_plain else f"{file_name(source)}-{_hash(source)[:6]}")
 
 
 def _text_of(path: Path) -> str:

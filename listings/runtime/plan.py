@@ -28,6 +28,7 @@ from listings.property import statements
 from listings.property.readers.base import Reader
 from listings.runtime.problems import Problem
 from listings.runtime.readers import reader_for, reader_for_events
+from listings.runtime.source_changes import follow_sources
 from listings.store.database import open_project_database
 from listings.urls import first_page, site_of
 
@@ -178,6 +179,7 @@ def plan_for(file: SourcesFile, config: Config, source_id: str | None = None) ->
     dispatcher = Dispatcher(file, channels_of(file), config)
     with telling_storage_failure(file.alerts, config):
         open_project_database(config)
+        follow_sources(file, config, config.lock_wait_seconds)
     return Plan(config, chosen, file.alerts, dispatcher)
 
 

@@ -13,7 +13,7 @@ from listings.runtime.host_lock import HostLock
 from listings.runtime.job import Crawl, Job
 from listings.runtime.plan import Target
 from listings.runtime.queries import schedules
-from listings.store import runs
+from listings.store import known_sources, runs
 from listings.store.database import StoreError
 from listings.troubles import Cause
 from listings.urls import site_of
@@ -87,8 +87,9 @@ class Runner:
             if crawl.plan.is_scheduled:
                 await self._run_if_due(lock, target)
             elif await lock.claim_job(wait) and await lock.take_host(wait):
-                await self._run(Job(crawl, target, lock), target)
-            else:
+                if self._is_still_watched(target):
+                    await self._run(Job(crawl, target, lock), target)
+            elif self._is_still_watched(target):
                 reason = f"another job is crawling {lock.site}"
                 self._finish(Job(crawl, target, lock), RunStatus.SKIPPED, reason)
                 return False
@@ -104,8 +105,16 @@ class Runner:
             (schedule,) = schedules.of_sources(
                 [target.source], crawl.plan.config, datetime.now(UTC)
             )
-            if schedule.is_due(crawl.name):
+            if schedule.is_due(crawl.name) and self._is_still_watched(target):
                 await self._run(Job(crawl, target, lock), target)
+
+    def _is_still_watched(self, target: Target) -> bool:
+        """Asked under the job's lock, which whoever renames, pauses or forgets a source takes."""
+        if known_sources.is_watched(target.source):
+            return True
+        name = f"{target.source.id} {self._crawl.name}"
+        logger.warning("%s is left to the next crawl, since the source is being changed", name)
+        return False
 
     async def _run(self, job: Job, target: Target) -> None:
         try:

@@ -10,6 +10,7 @@ from listings.config.settings import Config
 from listings.config.sources import Source, SourcesFile
 from listings.events.queries import events
 from listings.items import DISCOVERY, SWEEP
+from listings.runtime.source_changes import follow_sources
 from listings.store import runs, troubles
 from listings.store.locks import is_held
 from listings.urls import site_of
@@ -19,6 +20,7 @@ def run_timed_tasks(
     file: SourcesFile, sources: Sequence[Source], config: Config, about_to_run: Collection[str] = ()
 ) -> None:
     """A source that is being crawled is left to its crawl, which may find a deadline extended."""
+    follow_sources(file, config)
     now = datetime.now(UTC)
     overdue = events.sources_with_overdue(now)
     for source in sources:

@@ -12,7 +12,7 @@ from pathlib import Path
 from listings.errors import UserError
 from listings.store.database import is_postgres
 from listings.store.models import database
-from listings.store.statements import run
+from listings.store.statements import highest_deleted, run
 
 TABLE = "change_numbering"
 
@@ -64,7 +64,8 @@ def _place() -> str:
 
 
 def _last_stored() -> int:
-    return int(run("SELECT coalesce(max(id), 0) FROM change").fetchone()[0])
+    stored = int(run("SELECT coalesce(max(id), 0) FROM change").fetchone()[0])
+    return max(stored, highest_deleted("change"))
 
 
 def _last_possible(now: datetime) -> int:

@@ -44,6 +44,7 @@ def start(
     is_scheduled: bool = False,
 ) -> int:
     run = Run.create(
+        **statements.unused_id_of(Run),
         run_type=run_type,
         source=source.id,
         site=site_of(source.url),
@@ -97,6 +98,11 @@ def mark_abandoned(run_id: int, now: datetime) -> None:
         was_interrupted=True,
         finished_at=now,
     ).where(Run.status == RunStatus.RUNNING, Run.id == run_id).execute()
+
+
+def is_spider_running(source: str) -> bool:
+    running = Run.select().where(Run.source == source, Run.status == RunStatus.RUNNING)
+    return any(is_held(lock_name(f"{source} {run.definition}", CRAWL)) for run in running)
 
 
 def spiders() -> list[str]:

@@ -12,7 +12,7 @@ from peewee import chunked
 from pydantic_core import from_json
 
 from listings.store.database import is_postgres
-from listings.store.models import Table, database
+from listings.store.models import ForgottenId, Table, database
 
 RowT = TypeVar("RowT", bound=Table)
 Values = Mapping[str, Any]
@@ -83,8 +83,34 @@ def insert(table: type[Table], rows: Sequence[Values], *, unique: tuple[str, ...
 
 def insert_numbered(table: type[Table], rows: Sequence[Values]) -> list[int]:
     """As `insert`, and gives the ids of the rows in their order."""
+    if rows and (first := unused_id_of(table)):
+        # The database numbers the others on from it.
+        insert(table, [{**rows[0], **first}])
+        return [first["id"], *insert_numbered(table, rows[1:])]
     inserted = (_insert(table, batch, " RETURNING id").fetchall() for batch in batches(rows))
     return sorted(row_id for batch in inserted for (row_id,) in batch)
+
+
+def keep_ids_used(table: type[Table]) -> None:
+    """Before rows are deleted. Alerts' keys and users' scripts would take new rows for those."""
+    highest = run(f'SELECT coalesce(max(id), 0) FROM "{_name(table)}"').fetchone()[0]
+    row = {"name": _name(table), "highest": max(highest, highest_deleted(_name(table)))}
+    insert(ForgottenId, [row], unique=("name",))
+
+
+def highest_deleted(table_name: str) -> int:
+    found = run("SELECT highest FROM forgotten_id WHERE name = ?", table_name).fetchall()
+    return int(found[0][0]) if found else 0
+
+
+def unused_id_of(table: type[Table]) -> dict[str, int]:
+    """The next row's `id`, only where SQLite would give that of a deleted one."""
+    if is_postgres():
+        return {}
+    stored = f'SELECT coalesce(max(id), 0) FROM "{_name(table)}"'
+    query = f"SELECT highest + 1 FROM forgotten_id WHERE name = ? AND highest > ({stored})"
+    found = run(query, _name(table)).fetchall()
+    return {"id": found[0][0]} if found else {}
 
 
 def _insert(table: type[Table], rows: Collection[Values], ending: str = "") -> Any:

@@ -23,7 +23,7 @@ from listings.store.database import (
     reconnect,
 )
 from listings.store.privacy import signing_key
-from listings.web import access, templating
+from listings.web import access, project, templating
 from listings.web.views import api, events, feeds, home, jobs, listing, listings, market, metrics
 
 logger = logging.getLogger(__name__)
@@ -38,6 +38,7 @@ class _Application(Flask):
     def dispatch_request(self) -> ResponseReturnValue:
         """A page shows one state of the database, whatever a crawl commits meanwhile."""
         reconnect()
+        project.follow_edits()
         if request.method == "POST":
             return super().dispatch_request()
         with consistent_view():

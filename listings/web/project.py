@@ -8,9 +8,10 @@ from pathlib import Path
 from flask import current_app
 
 from listings.config.settings import Config
-from listings.config.sources import Source, SourcesFile
+from listings.config.sources import Source, SourcesFile, contents_of
 from listings.errors import UserError
 from listings.masking import note_source_keys
+from listings.runtime.source_changes import follow_sources_if_possible
 from listings.scheduling import health
 from listings.store import runs
 from listings.web.queries import coverage
@@ -42,6 +43,14 @@ class Watched:
 def config() -> Config:
     found: Config = current_app.config["LISTINGS"]
     return found
+
+
+def follow_edits() -> None:
+    """A source that was renamed, paused or removed by hand shows so before the next crawl."""
+    written = contents_of(config().sources)
+    is_known = written == current_app.config.get("FOLLOWED_SOURCES")
+    if not is_known and follow_sources_if_possible(config()):
+        current_app.config["FOLLOWED_SOURCES"] = written
 
 
 def watched() -> Watched:

@@ -116,4 +116,6 @@ def _written(moment: Moment) -> str:
 
 
 def why_not_offered(listing: Listing) -> str:
-    return "Left the search" if listing.is_active else "Gone"
+    if not listing.is_active:
+        return "Gone"
+    return "Left the search" if listing.left_search_at else "Not watched"

@@ -11,6 +11,7 @@ from peewee import chunked
 from listings.events.dates import MOMENT_FIELDS
 from listings.fields import EVENT
 from listings.items import Announcement, EventType
+from listings.store import known_sources, statements
 from listings.store.columns import parse_moment
 from listings.store.models import Event, EventPage, Mention, PageLink
 
@@ -26,6 +27,7 @@ def columns(event: Announcement) -> dict[str, Any]:
 
 
 def create(event: Announcement, now: datetime, **values: Any) -> Event:
+    values |= statements.unused_id_of(Event)
     return Event.create(
         uid=str(uuid4()), extracted_at=now, updated_at=now, **columns(event), **values
     )
@@ -81,6 +83,14 @@ def of_source(source: str) -> Any:
     """A query for the ids of the source's events."""
     query = Mention.select(Mention.event).join(PageLink, on=PageLink.page == Mention.page)
     return query.where(PageLink.source == source, PageLink.is_wanted)
+
+
+def unwatched() -> Any:
+    """A query for the ids of the events that only paused or removed sources show."""
+    query = Mention.select(Mention.event).join(PageLink, on=PageLink.page == Mention.page)
+    is_off = PageLink.source.in_(known_sources.unwatched())
+    watched = query.where(PageLink.is_wanted, ~is_off)
+    return query.where(PageLink.is_wanted, is_off, Mention.event.not_in(watched))
 
 
 def sources_of(event_ids: Collection[int]) -> list[tuple[int, str]]:

@@ -10,9 +10,10 @@ from zoneinfo import ZoneInfo
 from peewee import chunked, fn
 
 from listings.events.dates import next_moment
-from listings.events.queries.events import announcement_of, of_source, sources_of
+from listings.events.queries.events import announcement_of, of_source, sources_of, unwatched
 from listings.items import LONG_AGO
 from listings.linking.queries.properties import property_ids
+from listings.property.queries import watching
 from listings.store.models import Change, Event, Listing, Price, Run, Sighting
 from listings.store.models.derived import Summary
 
@@ -48,6 +49,7 @@ def listings(only: Collection[int] | None = None) -> Iterator[FullListing]:
 class FullEvent:
     row: Event
     sources: list[str]
+    is_watched: bool
 
 
 def events(now: datetime, only: Collection[int] | None = None) -> Iterator[FullEvent]:
@@ -57,18 +59,20 @@ def events(now: datetime, only: Collection[int] | None = None) -> Iterator[FullE
         for ids in chunked(_ids(Event) if only is None else only, _BATCH)
         for row in Event.select().where(Event.id.in_(ids))
     )
+    off = set(unwatched().scalars())
     for ids in chunked((event_id for _, _, event_id in order), _BATCH):
         rows = {row.id: row for row in Event.select().where(Event.id.in_(ids))}
         sources: dict[int, list[str]] = defaultdict(list)
         for event_id, source in sources_of(ids):
             sources[event_id].append(source)
-        yield from (FullEvent(rows[event_id], sources[event_id]) for event_id in ids)
+        yield from (FullEvent(rows[i], sources[i], i not in off) for i in ids)
 
 
 def event_counts(source: str) -> tuple[int, int]:
     """How many of the source's events are still to end, and how many have."""
     own = Event.select().where(Event.id.in_(of_source(source)))
-    return own.where(~Event.ended).count(), own.where(Event.ended).count()
+    coming = own.where(~Event.ended, Event.id.not_in(unwatched()))
+    return coming.count(), own.where(Event.ended).count()
 
 
 def changes(after: int = 0) -> Iterator[Change]:
@@ -92,8 +96,8 @@ def runs() -> Iterator[Run]:
     return _in_id_order(Run.select())
 
 
-def listing_counts(source: str) -> tuple[int, int, int]:
-    """How many of the source's listings are on offer, are gone, and have left the search."""
+def listing_counts(source: str) -> tuple[int, int, int, int]:
+    """How many of its listings are on offer, gone, out of the search, and not watched."""
     everything = fn.COUNT(Sighting.id)
     own: Any = Sighting.select(everything).where(Sighting.source == source)
     query = own.select_extend(everything.filter(Summary.is_active))
@@ -103,7 +107,8 @@ def listing_counts(source: str) -> tuple[int, int, int]:
         Listing.left_search_at > LONG_AGO, Listing.is_active
     )
     left = own.where(Sighting.listing.in_(unremoved)).scalar()
-    return active, total - active - left, left
+    off = own.where(Sighting.listing.in_(watching.unwatched())).scalar()
+    return active, total - active - left - off, left, off
 
 
 def _ids(table: type[Listing | Event]) -> Iterator[int]:

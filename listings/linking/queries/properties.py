@@ -11,6 +11,7 @@ from listings.store.models import Link, Listing, Member
 
 _JOINED = "you joined them"
 _KEPT = "you kept them together when you split off another advert"
+_THROUGH_FORGOTTEN = "both were linked to an advert of a source that you had deleted"
 
 
 def lock_links() -> None:
@@ -80,6 +81,20 @@ def split(listing_id: int, now: datetime) -> None:
     for group in _groups(rest)[1:]:
         _add(rest[0], group[0], now, [_KEPT], is_same=True, by_user=True)
     _regroup({listing_id, *rest})
+
+
+def unlink(listing_ids: Collection[int], now: datetime) -> None:
+    """Before they are deleted. The other adverts of each property stay one."""
+    lock_links()
+    leaving = set(listing_ids)
+    whole = {tuple(ids) for ids in siblings.advert_ids(leaving).values() if len(ids) > 1}
+    for end in ("one_id", "other_id"):
+        statements.run_for(leaving, f"DELETE FROM link WHERE {end} IN ({{}})")
+    statements.run_for(leaving, "DELETE FROM member WHERE listing_id IN ({})")
+    for rest in ([i for i in ids if i not in leaving] for ids in whole):
+        for group in _groups(rest)[1:]:
+            _add(rest[0], group[0], now, [_THROUGH_FORGOTTEN], is_same=True, by_user=True)
+        _regroup(rest)
 
 
 def _links(listing_ids: Collection[int]) -> list[Link]:

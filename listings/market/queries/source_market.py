@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 from listings.items import LONG_AGO
 from listings.market.figures import Figures, Interval, PropertyHistory, Turnover, figures
+from listings.market.queries.observations import are_observed
 from listings.market.time_on_market import AdvertPeriod, Period, Step, lowest_prices, periods
 from listings.property.money import unit_of
-from listings.property.queries import price_history
+from listings.property.queries import price_history, watching
 from listings.store import statements
-from listings.store.models import Listing, Sighting
+from listings.store.models import Listing, Member, Sighting
 from listings.store.statements import id_list
 
 # Reading the prices of more properties than this would hold up the page.
@@ -57,6 +58,12 @@ class Report:
     properties: int
     sampled: int
 
+    @property
+    def latest(self) -> Figures:
+        """Those of the last interval in which the source was read, if there is one."""
+        observed = (row for row in reversed(self.figures) if row.stock is not None)
+        return next(observed, self.figures[-1])
+
 
 class _Property(NamedTuple):
     # The first of its adverts that this source showed.
@@ -70,6 +77,13 @@ class SourceMarket:
     """Most adverts have no links. Those are kept as they were fetched, which is far quicker."""
 
     def __init__(self, source: str) -> None:
+        self._source = source
+        # Such an advert keeps no property on this source's market.
+        others = Listing.id.in_(watching.unwatched()) & Listing.id.not_in(watching.shown_by(source))
+        linked: Any = Listing.select(Listing.id, Listing.last_seen_at).where(others)
+        self._unwatched: dict[int, datetime] = dict(
+            linked.where(Listing.id.in_(Member.select(Member.listing_id))).tuples()
+        )
         self._single: dict[Segment, list[_Row]] = defaultdict(list)
         self._linked: dict[Segment, list[_Property]] = defaultdict(list)
         for segment, rows in groupby(statements.run(_SINGLE, source).fetchall(), itemgetter(0, 1)):
@@ -92,7 +106,10 @@ class SourceMarket:
         share = LARGEST_SAMPLE / max(total, LARGEST_SAMPLE)
         sample = [_alone(row) for row in single if row[2] * _GOLDEN_RATIO % 1 < share]
         sample += (p for p in linked if p.first[2] * _GOLDEN_RATIO % 1 < share)
-        return Report(figures(turnover, _histories(sample, segment), over), total, len(sample))
+        found = figures(turnover, _histories(sample, segment), over)
+        observed = zip(found, are_observed(self._source, over), strict=True)
+        found = [row if is_observed else Figures(row.interval) for row, is_observed in observed]
+        return Report(found, total, len(sample))
 
     def _turnover(self, single: list[_Row], linked: list[_Property]) -> Turnover:
         # Another source may have seen one arrive before this source was added.
@@ -122,7 +139,8 @@ class SourceMarket:
         for row in rows:
             _, is_own, _, _, listing_id, seen_at, gone_at, _ = row
             if listing_id not in adverts:
-                adverts[listing_id] = AdvertPeriod(_time(seen_at), gone_at and _time(gone_at))
+                end = _time(gone_at) if gone_at else self._unwatched.get(listing_id)
+                adverts[listing_id] = AdvertPeriod(_time(seen_at), end)
             if is_own:
                 own.append(row[2:])
         deal, unit, *_ = ([row for row in own if row[1]] or own)[-1]

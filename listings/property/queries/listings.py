@@ -95,15 +95,18 @@ def update(row: Listing, state: Known | None = None, **values: Any) -> None:
 
 def mark_seen(listing_ids: Collection[int], now: datetime) -> list[Listing]:
     """Clears their strikes, and returns those that were inactive until now."""
-    returned = _select(listing_ids, "NOT is_active AND id IN ({})")
+    # The `||` keeps the database off that column's index.
+    query = "(NOT is_active OR unwatched_since || '' IS NOT NULL) AND id IN ({})"
+    off_offer = _select(listing_ids, query)
+    returned = [row for row in off_offer if not row.is_active]
     statements.run_for(
         listing_ids,
         f"UPDATE listing SET {_SEEN}, is_active = TRUE, strikes = 0, last_strike_at = NULL"
         " WHERE id IN ({})",
         Listing.last_seen_at.db_value(now),
     )
-    for row in returned:
-        update(row, is_active=True)
+    for row in off_offer:
+        update(row, is_active=True, unwatched_since=None)
     return returned
 
 

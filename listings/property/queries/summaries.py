@@ -18,7 +18,7 @@ from listings.words import caseless
 _EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 _SUMMARY_COLUMNS = frozenset(
     {"is_active", "deal", "price", "currency", "sqm_total", "rooms_count", "published_at"}
-    | {"latitude", "longitude", "vat_included", "left_search_at"}
+    | {"latitude", "longitude", "vat_included", "left_search_at", "unwatched_since"}
     | {"price_period", "total_rent", "city", "available_from", "features", "caveats"}
 )
 # Stored summaries hold these places, so a new feature or caveat goes last.
@@ -26,7 +26,7 @@ _STATED = (
     *("balcony", "terrace", "garden", "lift", "parking", "cellar", "furnished", "pets_allowed"),
     *("step_free", "swap", "sublet", "wanted", "shared", "auction", "restricted"),
 )
-_ENTRY_COLUMNS = frozenset({*Offer._fields, "is_active", "left_search_at"})
+_ENTRY_COLUMNS = frozenset({*Offer._fields, "is_active", "left_search_at", "unwatched_since"})
 _OFFER = attrgetter(*Offer._fields)
 
 
@@ -136,7 +136,8 @@ def _market_entry(row: Listing) -> dict[str, Any]:
     offer, priced = offer_of(row), _priced(row)
     removed_at = None if row.is_active else row.last_strike_at or row.last_seen_at
     return {
-        "cell": offer.cell,
+        # Nothing is compared with a price that is no longer followed.
+        "cell": None if row.unwatched_since else offer.cell,
         "per_sqm": offer.per_sqm,
         "deal": priced.likely_deal,
         "unit": priced.unit,

@@ -10,6 +10,7 @@ from listings.store.models.news import Alert, Change
 from listings.store.models.pages import PageEntry, PageState
 from listings.store.models.runs import Pause, RobotsFile, Run, SiteState, Spending, Trouble
 from listings.store.models.searches import ListOrder, SourceState
+from listings.store.models.sources import ForgottenId, KnownSource
 
 __all__ = [
     "Alert",
@@ -17,7 +18,9 @@ __all__ = [
     "Event",
     "EventPage",
     "FeedBacklog",
+    "ForgottenId",
     "ItemVersion",
+    "KnownSource",
     "Link",
     "LinkDue",
     "LinkKey",

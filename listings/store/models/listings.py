@@ -36,6 +36,8 @@ class Listing(Table, AdvertColumns):
     newest_id_when_seen = IntegerField(null=True)
     # When a search last showed it, once none does any more and its page is still there.
     left_search_at = TimeField[datetime | None](null=True, index=True)
+    # Since when every source that shows it has been paused or removed.
+    unwatched_since = TimeField[datetime | None](null=True, index=True)
     # An earlier reader took another link for an advert. It is not on offer, and never checked.
     is_misread = BooleanField(default=False)
     # It has not been removed.
@@ -61,7 +63,7 @@ class Listing(Table, AdvertColumns):
 
     @property
     def is_on_offer(self) -> bool:
-        return self.is_active and self.left_search_at is None
+        return self.is_active and self.left_search_at is None and self.unwatched_since is None
 
     @property
     def last_offered_at(self) -> datetime:

@@ -106,11 +106,12 @@ def _copy_table(target: Postgres, table: str) -> int:
 
 def _make_ready(target: Postgres, table: str) -> None:
     """New ids follow the copied ones, and the planner knows the table."""
+    deleted = dict(target.execute_sql("SELECT name, highest FROM forgotten_id").fetchall())
     for column in target.get_columns(table):
         if column.identity:
             target.execute_sql(
-                f'SELECT setval(pg_get_serial_sequence(%s, %s), max("{column.name}"))'
+                f'SELECT setval(pg_get_serial_sequence(%s, %s), greatest(max("{column.name}"), %s))'
                 f' FROM "{table}"',
-                (f'"{table}"', column.name),
+                (f'"{table}"', column.name, deleted.get(table)),
             )
     target.execute_sql(f'ANALYZE "{table}"')

@@ -8,9 +8,10 @@ from typing import Any
 
 from peewee import JOIN, fn
 
-from listings.events.queries.events import of_source
-from listings.items import ChangeKind
+from listings.events.queries.events import of_source, unwatched
+from listings.items import LONG_AGO, ChangeKind
 from listings.property.queries import marks
+from listings.store import known_sources
 from listings.store.models import Change, Event, Listing, Mention, PageLink, Sighting
 
 
@@ -24,6 +25,7 @@ class ChangeFilter:
     event_id: int | None = None
     baseline: bool | None = None
     with_hidden: bool = True
+    with_unwatched: bool = True
     # A relisting is recorded as `new` too.
     with_false_new: bool = True
     after: int = 0
@@ -53,7 +55,8 @@ def count_news(after: int, *, with_hidden: bool = False) -> Counter[ChangeKind]:
         relisted = news.select(Change.listing).where(Change.kind == ChangeKind.RELISTED)
         hidden: Any = theirs.where(Change.listing.in_(marks.listings_marked("hidden")))
         false_new = theirs.where(Change.listing.in_(relisted), _is_of_kind(Change, ChangeKind.NEW))
-        counts -= Counter(ChangeKind(kind) for _, kind in (hidden | false_new).tuples())
+        left_out = hidden | false_new | theirs.where(_is_unwatched())
+        counts -= Counter(ChangeKind(kind) for _, kind in left_out.tuples())
     return counts
 
 
@@ -88,6 +91,8 @@ def _candidates(wanted: ChangeFilter, order: Any, limit: int) -> list[int]:
     if not wanted.with_hidden:
         hidden = marks.listings_marked("hidden")
         query = query.where(Change.listing.is_null() | Change.listing.not_in(hidden))
+    if not wanted.with_unwatched:
+        query = query.where(~_is_unwatched())
     query = query.order_by(order).limit(limit)
     parts = [query.where(test) for test in _concerning(wanted.source)] if wanted.source else [query]
     return [
@@ -109,6 +114,14 @@ def _concerning(source: str) -> list[Any]:
     is_shown: Any = fn.EXISTS(own.where(Sighting.listing == Change.listing))
     is_shown |= Change.event.in_(of_source(source))
     return [Change.source == source, *((Change.source == other) & is_shown for other in others)]
+
+
+def _is_unwatched() -> Any:
+    """It is about what only paused or removed sources show."""
+    listings = Listing.select(Listing.id).where(Listing.unwatched_since > LONG_AGO)
+    is_about = Change.listing.is_null(False) & Change.listing.in_(listings)
+    is_about |= Change.event.is_null(False) & Change.event.in_(unwatched())
+    return Change.source.in_(known_sources.unwatched()) & is_about
 
 
 def _is_of_kind(table: Any, kind: ChangeKind) -> Any:

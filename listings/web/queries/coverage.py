@@ -4,7 +4,8 @@ from datetime import datetime
 
 from peewee import fn
 
-from listings.store.models import PageState, Sighting, SourceState
+from listings.store.known_sources import unwatched
+from listings.store.models import KnownSource, PageState, Sighting, SourceState
 from listings.store.models.derived import Summary
 
 
@@ -12,6 +13,12 @@ def known_sources() -> list[str]:
     """Every source that was ever crawled."""
     query = SourceState.select(SourceState.source).where(SourceState.owner.is_null())
     return list(query.order_by(SourceState.source).scalars())
+
+
+def unwatched_searches() -> list[str]:
+    """The paused and removed sources that have listings."""
+    shown = Sighting.select(Sighting.id).where(Sighting.source == KnownSource.source)
+    return sorted(unwatched().where(fn.EXISTS(shown)).scalars())
 
 
 def result_pages(source: str) -> int:

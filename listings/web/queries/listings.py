@@ -13,7 +13,7 @@ from listings.fields import Caveat, Deal, Feature
 from listings.linking.queries import properties
 from listings.market.queries import ranking
 from listings.market.standing import least_shown_as
-from listings.property.queries import marks
+from listings.property.queries import marks, watching
 from listings.property.queries.summaries import bits_of
 from listings.store import word_index
 from listings.store.models import Listing, Member, Sighting, database
@@ -24,6 +24,7 @@ from listings.web.queries.id_set import IdSet
 from listings.words import caseless
 
 Bound = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Status = Literal["active", "gone", "unwatched", "all"]
 Order = Literal[
     "newest", "oldest", "changed", "cheapest", "dearest", "per_sqm", "largest", "drop", "bargain"
 ]
@@ -49,7 +50,7 @@ class Criteria(BaseModel):
 
     q: str | None = Field(None, max_length=200, description="Words that must all occur")
     source: str | None = Field(None, description="A source's id")
-    status: Literal["active", "gone", "all"] = "all"
+    status: Status = "all"
     deal: Deal | None = None
     min_price: Bound | None = Field(None, description=_AMOUNTS)
     max_price: Bound | None = Field(None, description=_AMOUNTS)
@@ -102,6 +103,10 @@ class Selection:
             if value is not None:
                 query = query.where(compare(column, value))
         self._ids = IdSet(id_list(query), Summary.select(fn.MAX(Summary.listing)).scalar() or 0)
+        if criteria.status == "unwatched":
+            self._ids.keep(id_list(watching.unwatched()))
+        elif criteria.status == "gone":
+            self._ids.drop(id_list(watching.unwatched()))
         if criteria.q:
             self._ids.keep(word_index.having(criteria.q))
         if criteria.source:

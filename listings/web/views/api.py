@@ -59,6 +59,7 @@ class Listing(schemas.Listing):  # type: ignore[misc]
 class EventsQuery(_Paged):
     event_type: EventType | None = None
     ended: bool | None = None
+    is_watched: bool | None = None
 
 
 class ChangesQuery(_Paged):
@@ -131,7 +132,7 @@ def list_listings(query: ListingsQuery, limit: int) -> Iterable[Record]:
 @_collection("/events", EventsQuery, schemas.Event)
 def list_events(query: EventsQuery, limit: int) -> Iterable[Record]:
     """Performances and ticket rounds"""
-    columns = query.model_dump(include={"event_type", "ended"})
+    columns = query.model_dump(include={"event_type", "ended", "is_watched"})
     return records.event_records(events.ids_after(query.after, limit, query.source, **columns))
 
 

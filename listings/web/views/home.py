@@ -97,6 +97,11 @@ def _news(
 ) -> list[NewsItem]:
     kinds = GROUPS[group].kinds if group else ()
     wanted = changes.ChangeFilter(
-        kinds=kinds, baseline=False, with_hidden=False, after=after, before=before
+        kinds=kinds,
+        baseline=False,
+        with_hidden=False,
+        with_unwatched=False,
+        after=after,
+        before=before,
     )
     return latest(wanted, limit)

@@ -19,7 +19,7 @@ _RECENT_DAYS = {"day": 1, "week": 7, "month": 30}
 
 
 class _Query(listings.Criteria):
-    status: Literal["active", "gone", "all"] = "active"
+    status: listings.Status = "active"
     changed: Literal["visit", "day", "week", "month"] | None = None
     marked: marks.Kind | None = None
     sort: listings.Order = "newest"

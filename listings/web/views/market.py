@@ -10,6 +10,7 @@ from listings.market.figures import intervals
 from listings.market.queries.source_market import SourceMarket
 from listings.web.parameters import parsed
 from listings.web.project import config, watched
+from listings.web.queries import coverage
 
 routes = Blueprint("market", __name__)
 
@@ -25,7 +26,10 @@ class _Query(BaseModel):
 
 @routes.get("/market")
 def overview() -> str:
-    query, sources = parsed(_Query), watched().ids("property")
+    query, unwatched = parsed(_Query), coverage.unwatched_searches()
+    disabled = set(watched().disabled)
+    sources = [name for name in watched().ids("property") if name not in disabled]
+    sources = list(dict.fromkeys([*sources, *unwatched]))
     source = query.source or next(iter(sources), "")
     market = SourceMarket(source)
     asked_for = (
@@ -42,6 +46,7 @@ def overview() -> str:
         query=query,
         source=source,
         sources=sources,
+        is_unwatched=source in unwatched,
         segments=market.segments,
         segment=segment,
         report=report,

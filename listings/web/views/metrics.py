@@ -52,7 +52,12 @@ class _Stored(Collector):
 
 def _sizes(property_sources: list[str], event_sources: list[str]) -> Iterator[Metric]:
     for what, sources, count, states in (
-        ("listings", property_sources, reports.listing_counts, ("active", "gone", "left")),
+        (
+            "listings",
+            property_sources,
+            reports.listing_counts,
+            ("active", "gone", "left", "unwatched"),
+        ),
         ("events", event_sources, reports.event_counts, ("active", "ended")),
     ):
         stored = _gauge(what, f"Stored {what}", "state")
