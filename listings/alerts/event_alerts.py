@@ -6,7 +6,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from listings.alerts import messages
-from listings.alerts.filters import words_allow
+from listings.alerts.filters import judge_names
 from listings.alerts.messages import EventInContext
 from listings.alerts.outbox import Outbox, Recipient, recipients
 from listings.config.alert_rules import REMINDER, AlertRule
@@ -88,4 +88,4 @@ def _in_context(row: Event) -> EventInContext:
 
 def _allows(rule: AlertRule, subject: EventInContext) -> bool:
     event = subject.event
-    return words_allow(rule, event.title, subject.show, event.artist, event.venue)
+    return judge_names(rule, event.title, subject.show, event.artist, event.venue).passes

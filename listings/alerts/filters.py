@@ -1,27 +1,53 @@
-"""Whether a listing passes an alert's filters."""
+"""Whether a listing passes an alert's filters, and which of them it fails."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
 
+from listings.alerts.mentions import has_name, has_word
 from listings.config.alert_rules import Filters
+from listings.config.rule_values import PROPERTY_KINDS
 from listings.items import Advert
+from listings.phrases import number
+from listings.property.comparison_group import stated_kind
 from listings.property.money import Money, at_fixed_rate, unit_of
-from listings.words import caseless
+from listings.property.statements import with_statements
 
-# Longer words also match inside compounds, as "garage" does in "Tiefgarage".
-_WHOLE_WORD_ONLY = re.compile(r"[a-zа-я]{1,3}|\d+")
-_SPACED_SCRIPT = "[0-9a-zß-žа-я]"
+_AGENCY = "agency"
+
+
+class Failure(NamedTuple):
+    key: str
+    # What the advert has instead, as the end of a sentence.
+    reason: str
+
+
+class Unknown(NamedTuple):
+    # What an alert calls it.
+    name: str
+
+
+_Results: TypeAlias = Iterator[Failure | Unknown]
 
 
 @dataclass(frozen=True)
 class Judgement:
+    failures: tuple[Failure, ...]
     # An unknown value passes.
-    passes: bool
     unknown: tuple[str, ...]
     # That of the price limits, if the price could not be converted to it.
     unmatched_currency: str | None = None
+
+    @property
+    def passes(self) -> bool:
+        return not self.failures
+
+    @property
+    def may_pass_in_full(self) -> bool:
+        """A card often names only the street or the town, and the advert's page the district."""
+        return all(failure.key == "places" for failure in self.failures)
 
 
 def judge(
@@ -37,68 +63,182 @@ def judge(
     Price limits are in the usual currency of the advert's source, and leva count as euros. Rents
     count by the month.
     """
-    price, currency = Money.of(advert).monthly, unit_of(usual_currency or advert.currency)
-    if price is not None and advert.currency and currency:
-        price = at_fixed_rate(price, advert.currency, currency)
-    is_unmatched = filters.limits_price and price is None and advert.price is not None
-    results = dict(_results(filters, advert, price, is_complete))
-    if (least := filters.min_percent_below_median) is not None:
+    check = _Check(filters, advert, is_complete, unit_of(usual_currency or advert.currency))
+    results = [*check.amounts(), *check.median(percent_below), *check.facts()]
+    results += [*check.statements(), *check.texts()]
+    is_unmatched = filters.limits_price and advert.price and check.monthly(advert.price) is None
+    return Judgement(
+        tuple(result for result in results if isinstance(result, Failure)),
+        tuple(dict.fromkeys(result.name for result in results if isinstance(result, Unknown))),
+        check.currency if is_unmatched else None,
+    )
+
+
+def judge_names(filters: Filters, *names: str | None) -> Judgement:
+    """For an event. In a name such as "No Doubt", nothing is denied."""
+    return Judgement(tuple(_word_failures(filters, names, reads_denials=False)), ())
+
+
+def _word_failures(
+    filters: Filters, texts: tuple[str | None, ...], *, reads_denials: bool = True
+) -> Iterator[Failure]:
+    for word in filters.require_words:
+        if not has_word(word, texts, reads_denials=reads_denials):
+            yield Failure("require_words", f"it does not say {word!r}")
+    for word in filters.exclude_words:
+        if has_word(word, texts, reads_denials=reads_denials):
+            yield Failure("exclude_words", f"it says {word!r}")
+
+
+@dataclass
+class _Check:
+    """Its methods yield something for each filter that is set and is not plainly passed."""
+
+    filters: Filters
+    advert: Advert
+    is_complete: bool
+    currency: str | None
+
+    def monthly(self, amount: Decimal | None) -> Decimal | None:
+        advert = self.advert
+        amount = Money(amount, advert.currency, advert.price_period).monthly
+        if amount is not None and advert.currency and self.currency:
+            return at_fixed_rate(amount, advert.currency, self.currency)
+        return amount
+
+    def amounts(self) -> _Results:
+        advert, price = self.advert, self.monthly(self.advert.price)
+        area, rooms = (
+            Decimal(str(n)) if n else None for n in (advert.sqm_total, advert.rooms_count)
+        )
+        yield from self._within("price", "price", price)
+        yield from self._within("sqm", "area", area)
+        yield from self._within("rooms", "rooms", rooms)
+        yield from self._within("floor", "floor", advert.floor_number)
+        per_sqm = price / area if price and area else None
+        yield from self._within("price_per_sqm", "price per m²", per_sqm)
+        # Where these two are unknown, a related value may still rule the flat out.
+        most, total = self.filters.max_total_rent, self.monthly(advert.total_rent)
+        if most is not None and total is None and price and price > most:
+            yield Failure("max_total_rent", f"price without charges: {number(price)}")
+        else:
+            yield from self._within("total_rent", "total rent", total)
+        least = self.filters.min_bedrooms
+        if least and advert.bedrooms is None and rooms and rooms < least:
+            yield Failure("min_bedrooms", f"rooms: {number(rooms)}")
+        else:
+            yield from self._within("bedrooms", "bedrooms", advert.bedrooms)
+
+    def median(self, percent_below: float | None) -> _Results:
+        if (least := self.filters.min_percent_below_median) is None:
+            return
+        if percent_below is None:
+            yield Unknown("usual price")
         # As the alert rounds it, so that one which says 10% passes a filter of 10.
-        results["median"] = None if percent_below is None else round(percent_below) >= least
-    unknown = tuple(name for name, result in results.items() if result is None)
-    return Judgement(False not in results.values(), unknown, currency if is_unmatched else None)
+        elif round(percent_below) < least:
+            side = "below" if percent_below > 0 else "above"
+            reason = f"it is {abs(round(percent_below))}% {side} the median"
+            yield Failure("min_percent_below_median", reason)
 
+    def facts(self) -> _Results:
+        filters, advert = self.filters, self.advert
+        for key, name in (("deal", "sale or rent"), ("seller_type", "seller")):
+            if (wanted := getattr(filters, key)) and (value := getattr(advert, key)) != wanted:
+                yield Failure(key, f"it is {value!r}") if value else Unknown(name)
+        if filters.available_by and not advert.available_from:
+            yield Unknown("move-in date")
+        elif filters.available_by and (day := advert.available_from) and day > filters.available_by:
+            yield Failure("available_by", f"it is free from {day}")
+        if filters.property_types:
+            yield from self._type()
 
-def words_allow(filters: Filters, *texts: str | None) -> bool:
-    has_all = all(mentions(word, texts) for word in filters.require_words)
-    return has_all and not any(mentions(word, texts) for word in filters.exclude_words)
+    def statements(self) -> _Results:
+        filters, advert = self.filters, self.advert
+        for feature in filters.require_features:
+            if feature not in advert.features:
+                name = feature.replace("_", " ")
+                is_denied = feature in self._denied
+                yield Failure("require_features", f"{name}: no") if is_denied else Unknown(name)
+        for caveat in filters.exclude_caveats:
+            if caveat in advert.caveats:
+                yield Failure("exclude_caveats", f"it is marked {caveat!r}")
+        if filters.exclude_caveats and not self.is_complete:
+            yield Unknown("description")
 
+    def texts(self) -> _Results:
+        if self.filters.places or self.filters.exclude_places:
+            yield from self._place()
+        if self.filters.exclude_agents:
+            yield from self._agent()
+        if self.filters.require_words or self.filters.exclude_words:
+            yield from self._words()
 
-def mentions(word: str, texts: Iterable[str | None]) -> bool:
-    needle = _plain(word)
-    pattern = re.escape(needle)
-    if _WHOLE_WORD_ONLY.fullmatch(needle):
-        pattern = f"(?<!{_SPACED_SCRIPT}){pattern}(?!{_SPACED_SCRIPT})"
-    return any(re.search(pattern, _plain(text)) for text in texts if text)
+    def _within(self, quantity: str, name: str, value: Decimal | int | None) -> _Results:
+        low, high = self.filters.limits(quantity)
+        if value is None:
+            if low is not None or high is not None:
+                yield Unknown(name)
+        elif low is not None and value < low:
+            yield Failure(f"min_{quantity}", f"{name}: {number(value)}")
+        elif high is not None and value > high:
+            yield Failure(f"max_{quantity}", f"{name}: {number(value)}")
 
+    @cached_property
+    def _denied(self) -> tuple[str, ...]:
+        """It is not stored, and so is read from the advert's words again."""
+        return with_statements(self.advert).denied
 
-def _results(
-    filters: Filters, advert: Advert, price: Decimal | None, is_complete: bool
-) -> Iterator[tuple[str, bool | None]]:
-    """Each filter that is set, with None where the advert does not say."""
-    area, rooms = (Decimal(str(n)) if n else None for n in (advert.sqm_total, advert.rooms_count))
-    per_sqm = price / area if price and area else None
-    for name, value in (
-        ("price", price),
-        ("sqm", area),
-        ("rooms", rooms),
-        ("price_per_sqm", per_sqm),
-    ):
-        low, high = filters.limits(name)
-        if low is not None or high is not None:
-            yield (
-                name,
-                None if value is None else (low or 0) <= value and (high is None or value <= high),
-            )
-    for name in ("deal", "seller_type"):
-        if wanted := getattr(filters, name):
-            yield name, None if getattr(advert, name) is None else getattr(advert, name) == wanted
-    if filters.places:
+    def _type(self) -> _Results:
+        advert, types = self.advert, self.filters.property_types
+        kind = stated_kind(advert.property_type, advert.title)
+        for wanted in types:
+            if wanted in PROPERTY_KINDS and kind:
+                is_it = wanted == kind
+            else:
+                is_it = has_word(wanted, (advert.property_type, advert.title))
+            if is_it:
+                return
+        # A site's word that we do not know may well mean a flat.
+        is_told = kind or (advert.property_type and PROPERTY_KINDS.keys().isdisjoint(types))
+        reason = f"it is {advert.property_type or kind!r}"
+        yield Failure("property_types", reason) if is_told else Unknown("type")
+
+    def _place(self) -> _Results:
+        advert, wanted = self.advert, self.filters.places
         place = (advert.address, advert.district, advert.postcode, advert.city)
-        is_there = any(mentions(name, (*place, advert.title)) for name in filters.places)
-        yield "place", is_there if is_there or any(place) else None
-    if filters.require_words or filters.exclude_words:
-        yield "description", _words_result(filters, advert, is_complete)
+        for name in self.filters.exclude_places:
+            if has_name(name, place) or has_name(name, [advert.title], is_prose=True):
+                yield Failure("exclude_places", f"it is in {name}")
+        is_there = any(has_name(name, (*place, advert.title)) for name in wanted)
+        if not is_there and not any(place):
+            yield Unknown("place")
+        elif wanted and not is_there:
+            yield Failure("places", f"it is at {', '.join(dict.fromkeys(filter(None, place)))}")
+        elif self.filters.exclude_places and not (self.is_complete or advert.district):
+            yield Unknown("district")
+
+    def _agent(self) -> _Results:
+        advert, agency = self.advert, self.advert.attributes.get(_AGENCY)
+        texts = (advert.title, advert.description)
+        for name in self.filters.exclude_agents:
+            if has_name(name, [str(agency or "")]) or has_name(name, texts, is_prose=True):
+                yield Failure("exclude_agents", f"it is from {name}")
+        if not agency and advert.seller_type != "private":
+            yield Unknown("agent")
+
+    def _words(self) -> _Results:
+        advert = self.advert
+        texts = (advert.title, advert.description, *_listed(advert.attributes))
+        is_whole = self.is_complete and advert.description is not None
+        for failure in _word_failures(self.filters, texts):
+            yield failure if is_whole or failure.key == "exclude_words" else Unknown("description")
+        if self.filters.exclude_words and not is_whole:
+            yield Unknown("description")
 
 
-def _words_result(filters: Filters, advert: Advert, is_complete: bool) -> bool | None:
-    texts = (advert.title, advert.description)
-    if is_complete and advert.description is not None:
-        return words_allow(filters, *texts)
-    if any(mentions(word, texts) for word in filters.exclude_words):
-        return False
-    return True if not filters.exclude_words and words_allow(filters, *texts) else None
-
-
-def _plain(text: str) -> str:
-    return " ".join(caseless(text).split())
+def _listed(attributes: Mapping[str, Any]) -> Iterator[str]:
+    """What the site's table of facts says that it has, or is."""
+    for label, value in attributes.items():
+        for item in value if isinstance(value, list | tuple) else [value]:
+            if label != _AGENCY and (item is True or isinstance(item, str)):
+                yield label if item is True else item

@@ -39,13 +39,7 @@ _HEADINGS = {
     ChangeKind.EVENT_ENDED: "Ended",
 }
 # The price and the size are always shown, as unknown if they are.
-_UNKNOWN_NAMES = {
-    "deal": "sale or rent",
-    "seller_type": "seller",
-    "place": "place",
-    "description": "description",
-    "median": "usual price",
-}
+_ALWAYS_SHOWN = frozenset({"price", "area", "rooms", "price per m²"})
 
 
 @dataclass(frozen=True)
@@ -73,7 +67,7 @@ class EventInContext:
 def remarks_on(
     standing: Standing | None, unknown: Iterable[str], unmatched_currency: str | None
 ) -> list[str]:
-    missing = [f"{_UNKNOWN_NAMES[name]} unknown" for name in unknown if name in _UNKNOWN_NAMES]
+    missing = [f"{name} unknown" for name in unknown if name not in _ALWAYS_SHOWN]
     note = f"Not checked against your price limit, which is in {unmatched_currency}"
     return [str(standing or ""), " · ".join(missing), note if unmatched_currency else ""]
 

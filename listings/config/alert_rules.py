@@ -2,19 +2,20 @@
 
 import hashlib
 import json
-import re
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from listings.config import rule_values
+from listings.config.rule_values import QuietHours, some_of
 from listings.config.spans import Span
 from listings.config.yaml_file import Lowercase, Number, OneOrMore, Section, Words
-from listings.config.yaml_file.values import WORD_SEPARATOR, as_list
+from listings.fields import ADVERT
 from listings.items import ChangeKind
-from listings.phrases import UNPRINTABLE, right_name
+from listings.phrases import UNPRINTABLE
 from listings.urls import split_addresses
 
 # Besides the kinds of change.
@@ -41,14 +42,6 @@ def _rule_name(name: str) -> str:
     return name
 
 
-def _kinds(value: object) -> object:
-    return [
-        kind
-        for entry in as_list(value)
-        for kind in (WORD_SEPARATOR.split(entry.strip()) if isinstance(entry, str) else [entry])
-    ]
-
-
 def _some(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
     if names == ():
         raise ValueError(
@@ -57,14 +50,8 @@ def _some(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
     return names
 
 
-def _kind(value: str) -> str:
-    name = re.sub("[ -]", "_", value.lower())
-    if name not in _KINDS:
-        raise ValueError(f"has no kind {value!r}. {right_name(name, _KINDS)}")
-    return name
-
-
 Leads = Annotated[tuple[Span, ...], OneOrMore]
+Floor = Annotated[int, BeforeValidator(rule_values.floor)]
 
 
 class Filters(Section):
@@ -74,25 +61,43 @@ class Filters(Section):
     max_sqm: Number | None = None
     min_rooms: Number | None = None
     max_rooms: Number | None = None
+    max_total_rent: Number | None = None
+    min_bedrooms: Number | None = None
+    min_floor: Floor | None = None
+    max_floor: Floor | None = None
+    available_by: Annotated[date, BeforeValidator(rule_values.day)] | None = None
     min_price_per_sqm: Number | None = None
     max_price_per_sqm: Number | None = None
     min_percent_below_median: Annotated[Number, Field(le=100)] | None = None
     deal: Annotated[Literal["sale", "rent"], Lowercase] | None = None
     seller_type: Annotated[Literal["private", "agency"], Lowercase] | None = None
+    property_types: Annotated[
+        Words, AfterValidator(lambda words: tuple(map(rule_values.property_type, words)))
+    ] = ()
+    require_features: Annotated[
+        tuple[str, ...], BeforeValidator(some_of("feature", ADVERT["features"].choices))
+    ] = ()
+    exclude_caveats: Annotated[
+        tuple[str, ...], BeforeValidator(some_of("caveat", ADVERT["caveats"].choices))
+    ] = ()
     places: Words = ()
+    exclude_places: Words = ()
+    exclude_agents: Words = ()
     require_words: Words = ()
     exclude_words: Words = ()
 
     def limits(self, quantity: str) -> tuple[Decimal | None, Decimal | None]:
-        return getattr(self, f"min_{quantity}"), getattr(self, f"max_{quantity}")
+        values = self.__dict__
+        return values.get(f"min_{quantity}"), values.get(f"max_{quantity}")
 
-    @property
+    @cached_property
     def limits_price(self) -> bool:
-        return any(v is not None for v in (*self.limits("price"), *self.limits("price_per_sqm")))
+        limits = (*self.limits("price"), *self.limits("price_per_sqm"), self.max_total_rent)
+        return any(limit is not None for limit in limits)
 
     @model_validator(mode="after")
     def _ranges_are_not_empty(self) -> Self:
-        for quantity in ("price", "sqm", "rooms", "price_per_sqm"):
+        for quantity in ("price", "sqm", "rooms", "floor", "price_per_sqm"):
             low, high = self.limits(quantity)
             if low is not None and high is not None and low > high:
                 raise ValueError(f"has min_{quantity} above max_{quantity}. Swap them.")
@@ -109,11 +114,12 @@ class AlertRule(Filters):
     ]
     sources: Annotated[Words | None, AfterValidator(_some)] = None
     changes: Annotated[
-        tuple[Annotated[str, AfterValidator(_kind)], ...] | None,
-        BeforeValidator(_kinds),
+        tuple[str, ...] | None,
+        BeforeValidator(some_of("kind", _KINDS)),
         AfterValidator(_some),
     ] = None
     min_drop_percent: Annotated[Number, Field(le=100)] | None = None
+    quiet_hours: Annotated[QuietHours, BeforeValidator(rule_values.quiet_hours)] | None = None
     remind_before_open: Leads = BEFORE_OPENING
     remind_before_close: Leads = BEFORE_CLOSING
 

@@ -115,8 +115,15 @@ def kind_of(property_type: str | None, title: str | None) -> str:
     if property_type:
         stated = caseless(property_type).strip()
         return _named(stated.removesuffix("complex")) or stated
+    return stated_kind(None, title) or "flat"
+
+
+def stated_kind(property_type: str | None, title: str | None) -> str | None:
+    """None unless its type or its title names one of the known kinds."""
+    if kind := _named(caseless(property_type or "").strip().removesuffix("complex")):
+        return kind
     subject = _EXTRAS.split(caseless(title or ""), maxsplit=1)[0]
-    kind = _named(subject) or "flat"
+    kind = _named(subject)
     # "3 rooms, garage and lift" is no garage.
     return "flat" if kind in ("parking", "storage") and _ROOMS.search(subject) else kind
 

@@ -1,5 +1,7 @@
 from dataclasses import replace
+from datetime import date, datetime
 from decimal import Decimal
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -19,6 +21,14 @@ FLAT = Advert(
     rooms_count=2.5,
     deal="sale",
     seller_type="agency",
+    total_rent=Decimal(200_100),
+    bedrooms=2,
+    floor_number=0,
+    available_from=date(2027, 4, 1),
+    property_type="Dachgeschoßwohnung",
+    features=("parking",),
+    caveats=("auction",),
+    attributes={"agency": "Müller & Söhne GmbH", "Aufzug": "nein"},
     address="Mustergasse 1, 1120 Wien",
 )
 
@@ -43,6 +53,17 @@ def load(tmp_path, rule):
         ("deal", "Sale", "rent"),
         ("seller_type", "agency", "private"),
         ("places", ["Graz", "WIEN"], ["112", "Graz"]),
+        ("exclude_places", ["Muster", "Graz"], "wien"),
+        ("exclude_agents", "Müll", "Mueller & Söhne"),
+        ("max_total_rent", "200100", "200099"),
+        ("min_bedrooms", "2", "3"),
+        ("min_floor", "ground", "1"),
+        ("max_floor", "0", "-1"),
+        ("available_by", "2027-04-01", "31.3.2027"),
+        ("property_types", ["house", "Apartments"], "house"),
+        ("property_types", "Dachgeschoss", "penthouse"),
+        ("require_features", "parking, Step-free", "lift"),
+        ("exclude_caveats", "swap", ["swap", "auction"]),
         ("require_words", ["garage", "park"], ["garage", "lift"]),
         ("exclude_words", ["weg"], ["lift", "ＡＬＴＢＡＵ"]),
     ],
@@ -75,6 +96,16 @@ def test_a_price_as_people_write_it(tmp_path, price):
         ("max_price: 5", "alert 1, key 'to' is missing"),
         ("{to: x, maxprice: 5}", "Did you mean 'max_price'?"),
         ("{to: x, max_price: 180k}", "must be a number such as 450000"),
+        ("{to: x, require_features: balkony}", "Did you mean 'balcony'?"),
+        ("{to: x, exclude_caveats: [swop]}", "Did you mean 'swap'?"),
+        ("{to: x, property_types: hous}", "Did you mean 'house'?"),
+        ("{to: x, available_by: 01/03/2027}", "must be a day such as 2027-03-01"),
+        ("{to: x, available_by: 2027-02-30}", "must be a day such as 2027-03-01"),
+        ("{to: x, min_floor: 3, max_floor: 1}", "has min_floor above max_floor"),
+        ("{to: x, quiet_hours: '22:00'}", "line 3: alert 1, key 'quiet_hours' must be two"),
+        ("{to: x, quiet_hours: 25-7}", "such as 22:00-07:00"),
+        ("{to: x, quiet_hours: 10-7am}", "such as 22:00-07:00"),
+        ("to: x\n    exclude_places:\n      - Wien, Graz", "is ambiguous"),
         ("{to: x, min_price: 9, max_price: 5}", "has min_price above max_price"),
         ("{to: x, changes: [price_drops]}", "Did you mean 'price_drop'?"),
         ("{to: x, sources: b}", "names 'b', which is no source. Use: a."),
@@ -88,3 +119,51 @@ def test_a_mistake_is_named(tmp_path, rule, message):
 
     assert message in str(raised.value)
     assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("keys", "facts", "failed", "unknown"),
+    [
+        ({"require_features": "balcony"}, {}, [], ["balcony"]),
+        (
+            {"require_features": "balcony"},
+            {"description": "Kein Balkon."},
+            ["require_features"],
+            [],
+        ),
+        ({"max_total_rent": 900}, {"price": Decimal(800)}, [], ["total rent"]),
+        ({"max_total_rent": 900}, {"price": Decimal(901)}, ["max_total_rent"], []),
+        ({"min_bedrooms": 2}, {"rooms_count": 2}, [], ["bedrooms"]),
+        ({"min_bedrooms": 2}, {"rooms_count": 1}, ["min_bedrooms"], []),
+        ({"min_bedrooms": 1}, {"bedrooms": 0}, ["min_bedrooms"], []),
+        ({"property_types": "flat"}, {"property_type": "Mieszkanie"}, [], ["type"]),
+        ({"property_types": "flat"}, {"title": "Reihenhaus"}, ["property_types"], []),
+        ({"property_types": "house"}, {"title": "Flat in a fine house"}, ["property_types"], []),
+        ({"exclude_places": "Mitte"}, {"title": "Nahe Mitte", "city": "Berlin"}, [], []),
+        ({"exclude_places": "Mitte"}, {"title": "In Mitte", "city": "B"}, ["exclude_places"], []),
+        ({"places": "Wien"}, {"city": "Wiener Neustadt"}, ["places"], []),
+        ({"places": "Mokotow"}, {"title": "Na Mokotowie", "city": "Warszawa"}, [], []),
+        ({"exclude_agents": "Acme"}, {"seller_type": "private"}, [], []),
+    ],
+)
+def test_what_is_missing_is_unknown_and_drops_nothing(keys, facts, failed, unknown):
+    advert = Advert(url=FLAT.url, **facts)
+
+    judged = judge(Filters.model_validate(keys), advert, is_complete=True)
+
+    assert ([failure.key for failure in judged.failures], list(judged.unknown)) == (failed, unknown)
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["22:00-07:00", "22-7", "10pm – 7 am", "22.00 to 7.00", "[22:00, 07:00]", "{from: 22, to: 7}"],
+)
+def test_quiet_hours_follow_the_wall_clock_over_midnight(tmp_path, written):
+    hours, zone = load(tmp_path, f"to: x\n    quiet_hours: {written}").quiet_hours, ZoneInfo("CET")
+
+    def end(day, hour, minute=0):
+        return hours.end_after(datetime(2027, 3, day, hour, minute, tzinfo=zone), zone)
+
+    # The clocks go forward in that night.
+    assert end(27, 22) == end(28, 6, 59) == datetime.fromisoformat("2027-03-28T05:00Z")
+    assert end(27, 21, 59) is end(28, 7) is None

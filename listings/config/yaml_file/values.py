@@ -27,7 +27,10 @@ _NUMBER = re.compile(
 )
 WORD_SEPARATOR = re.compile(r"\s?[,;|、，；､،؛]\s*|\s[/+–•-]\s|\n\s*")
 # Keys of sources.yaml.
-_WORD_LISTS = frozenset({"places", "require_words", "exclude_words", "filter_keywords"})
+_WORD_LISTS = frozenset(
+    {"places", "exclude_places", "exclude_agents", "property_types"}
+    | {"require_words", "exclude_words", "filter_keywords"}
+)
 _FREE_TEXT = _WORD_LISTS | {"artist", "name"}
 _NAMES_AND_ADDRESSES = frozenset({"id", "site", "sources", "url", "to"})
 _BULLET = re.compile(r"[-–—−‐+*•·・]")
@@ -129,4 +132,6 @@ def _may_be_wrapped(key: str, scalar: Scalar) -> bool:
     if key == "to":
         # A variable on a line of its own stands for an address.
         return not any(re.search(r"\s(?!\s|\$\{)", a) for a in split_addresses(scalar.value))
-    return key == "changes" or (key in _FREE_TEXT and scalar.is_quoted)
+    return key in ("changes", "require_features", "exclude_caveats") or (
+        key in _FREE_TEXT and scalar.is_quoted
+    )

@@ -177,10 +177,18 @@ class SchemaAdvert:
             return "rent"
         return "sale" if words & {"Sell", "OfferForPurchase"} else None
 
+    def _agency(self) -> str | None:
+        """A person's own name is not kept, and `provider` is mostly the portal itself."""
+        sellers = (n for n in self._nodes("seller", "offeredBy") if "Person" not in types_of(n))
+        others = self._nodes("provider", "author", "broker", "agent")
+        agents = (node for node in others if "RealEstateAgent" in types_of(node))
+        return next((one_line(node.get("name")) for node in (*sellers, *agents)), None)
+
     def _attributes(self) -> dict[str, Any]:
         facts = {
             "bathrooms": self._quantity("numberOfBathroomsTotal"),
             "year_built": self._quantity("yearBuilt"),
+            "agency": self._agency(),
         }
         for feature in self._nodes("amenityFeature"):
             if name := one_line(feature.get("name")):

@@ -13,7 +13,7 @@ from listings.property.statements.claims import Claims, claims_in, seeks_a_home
 from listings.property.statements.terms import Term, terms_in
 
 # Raise it whenever the same words would now be read differently.
-VERSION = 1
+VERSION = 2
 
 LISTS = ("features", "caveats")
 

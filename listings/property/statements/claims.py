@@ -30,6 +30,14 @@ def claims_in(terms: Sequence[Term], *, is_heading: bool = False) -> Claims:
     return claims
 
 
+def stance_between(before: Sequence[Term], after: Sequence[Term]) -> bool | None:
+    """Whether a text affirms any word that stands between these. None if it leaves that open."""
+    word = Term("", {"states": ""}, frozenset())
+    before = before[-2 * _REACH :]
+    terms = _with_listed_alternatives([*before, word, *after[: 2 * _REACH]])
+    return _verdict("states", terms[: len(before)][::-1], terms[len(before) + 1 :])
+
+
 def seeks_a_home(title: Sequence[Term]) -> bool:
     """ "Family seeks house" and "Flat wanted" do. "Flat seeks family" does not."""
     for position, term in enumerate(title):

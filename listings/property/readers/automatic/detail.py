@@ -7,6 +7,7 @@ from functools import cached_property
 
 from listings.html.sessions import without_session
 from listings.items import Advert
+from listings.property.readers.automatic.agency import agency_in_markup
 from listings.property.readers.automatic.card_bounds import ResultCard, signature_of
 from listings.property.readers.automatic.detail_markup import gallery, neighbours, own_markup
 from listings.property.readers.automatic.details import completed
@@ -66,7 +67,7 @@ class DetailReading:
                 url=url,
                 description=self._markup.description,
                 image_urls=shown,
-                attributes=fittings(self._markup),
+                attributes=fittings(self._markup) | agency_in_markup(self._markup.statements),
             ),
             *([self.record.details(document, url)] if self.record else ()),
             Advert(url=url, image_urls=shared),

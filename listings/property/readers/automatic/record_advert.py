@@ -18,6 +18,7 @@ from listings.html.values.numbers import any_number, coordinate, machine_number,
 from listings.html.values.prices import Price, currency_code, machine_price
 from listings.html.values.sizes import from_square_feet, parse_area, parse_floor
 from listings.items import Advert, Moment
+from listings.property.readers.automatic.agency import agency_in_data
 from listings.property.readers.automatic.document import Document
 from listings.property.readers.automatic.images import distinct_photos
 from listings.property.readers.automatic.record_fields import RecordField, record_fields, role_of
@@ -36,6 +37,7 @@ _EPOCH_SECONDS = range(10**9, 4 * 10**9)
 class Record:
     def __init__(self, data: dict[str, Any]) -> None:
         ranked: dict[str, list[tuple[int, RecordField]]] = defaultdict(list)
+        self._data = data
         self._all = record_fields(data)
         for field in self._all:
             if role := role_of(field.path, field.name):
@@ -93,6 +95,7 @@ class Record:
             published_at=_moment(self._first("published")),
             modified_at=_moment(self._first("modified")),
             promoted=self.is_promoted,
+            attributes=agency_in_data(self._data),
         )
 
     @property

@@ -63,6 +63,7 @@ class _Excerpt:
     features: tuple[str, ...] = ()
     edited: tuple[str, ...] = ()
     seller: Literal["private", "agency"] | None = None
+    agency: str = ""
 
 
 class ImotReader(Reader):
@@ -157,6 +158,7 @@ def _card_excerpts(page: Page) -> list[_Excerpt]:
             text=_text(card, ".info"),
             images=_images(page, _find(card, ".photo img::attr(src)")),
             seller="agency" if _find(card, ".seller .name") else None,
+            agency=_text(card, ".seller .name"),
         )
         for card in cards
         for link in _find(card, "a.title::attr(href)")[:1]
@@ -240,7 +242,8 @@ def _card(excerpt: _Excerpt) -> Advert:
     advert = _common(excerpt, next(floors, ""))
     # A card is headed by its type and place together.
     title = one_line(f"{excerpt.title} {excerpt.place}")
-    return replace(advert, title=title, sqm_total=parse_area(facts[0]))
+    attributes = {**advert.attributes, **({"agency": excerpt.agency} if excerpt.agency else {})}
+    return replace(advert, title=title, sqm_total=parse_area(facts[0]), attributes=attributes)
 
 
 def _detail(excerpt: _Excerpt) -> Advert:

@@ -183,3 +183,21 @@ def test_a_place_in_brackets_after_the_title(ending, address):
     body = f"<h1><span>Flat</span><span>({ending})</span></h1><p>900 €</p>"
     body += "<p>In the Old Town, quiet.</p>"
     assert read(body, PATH).items[0].address == address
+
+
+@pytest.mark.parametrize(
+    ("body", "head"),
+    [
+        ('<p class="agency-name">Acme Homes</p>', ""),
+        ("<dl><dt>Agent</dt><dd>Acme Homes</dd></dl>", ""),
+        (
+            "",
+            json_ld(
+                {"@type": "Offer", "name": "Bright flat", "price": 350000}
+                | {"seller": {"@type": "RealEstateAgent", "name": "Acme Homes"}}
+            ),
+        ),
+    ],
+)
+def test_the_agency_is_an_attribute(body, head):
+    assert read(PLAIN + body, PATH, head=head).items[0].attributes["agency"] == "Acme Homes"
