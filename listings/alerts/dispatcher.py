@@ -42,7 +42,8 @@ class Dispatcher:
     """Between `start` and `finish`, alerts go out within seconds."""
 
     def __init__(self, file: SourcesFile, channels: Sequence[Channel], config: Config) -> None:
-        self._rules, self._config, self._yaml = file.alerts, config, file.yaml
+        self._rules, self._yaml = file.alerts, file.yaml
+        self._first_outbox = Outbox(file.alerts, config, datetime.now(UTC))
         self._enabled = {source.id for source in file.sources if source.enabled}
         self._deliveries = [
             Delivery(
@@ -59,7 +60,7 @@ class Dispatcher:
         follow_edits(self._rules, datetime.now(UTC), with_set_aside=True)
         for delivery in self._deliveries:
             # A variable may have lost the one address that an alert had yet to reach.
-            delivery.mark_sent()
+            delivery.mark_done()
         if self._deliveries:
             self._start(self._keep_queueing)
         for delivery in self._deliveries:
@@ -101,12 +102,12 @@ class Dispatcher:
         queue_reminders(self._outbox(), self._enabled)
 
     def _outbox(self) -> Outbox:
-        return Outbox(self._rules, self._config, datetime.now(UTC))
+        return self._first_outbox.at(datetime.now(UTC))
 
     def _keep_delivering(self, delivery: Delivery) -> None:
         while not self._all_queued.wait(_SECONDS_BETWEEN_LOOKS):
-            self._carefully(delivery.deliver)
-        self._carefully(partial(delivery.deliver, is_last_chance=True))
+            self._carefully(partial(delivery.deliver, self._outbox()))
+        self._carefully(partial(delivery.deliver, self._outbox(), is_last_chance=True))
 
     def _carefully(self, step: Callable[[], None]) -> None:
         """What is not sent stays in the outbox, so nothing here is worth failing a crawl for."""

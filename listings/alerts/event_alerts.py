@@ -6,31 +6,54 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from listings.alerts import messages
-from listings.alerts.filters import judge_names
+from listings.alerts.filters import Failure, name_failures
 from listings.alerts.messages import EventInContext
 from listings.alerts.outbox import Outbox, Recipient, recipients
+from listings.alerts.outcome import RuleOutcome, not_listed, silent
 from listings.config.alert_rules import REMINDER, AlertRule
 from listings.events.dates import next_moment
 from listings.events.queries import events
 from listings.events.reminders import due_lead, opening_and_deadline
-from listings.items import ChangeKind, EventType, News
+from listings.items import ChangeKind, EventType, Finding, News
 from listings.store.models import Event
 
 
+def key_of(kind: str, event_id: int, change_id: int | None) -> str:
+    return f"new event {event_id}" if kind == ChangeKind.EVENT_NEW else f"change {change_id}"
+
+
+def event_outcome(
+    rule: AlertRule, finding: Finding, subject: EventInContext, user_zone: ZoneInfo | None
+) -> RuleOutcome:
+    """Alerts, `alerts preview` and `alerts why` all ask this."""
+    kind, is_lottery = finding.kind, subject.event.event_type == EventType.LOTTERY
+    is_closed_lottery = kind is ChangeKind.EVENT_ENDED and is_lottery
+    if subject.has_ended and kind is not ChangeKind.EVENT_ENDED:
+        return silent("over", "the event was already over")
+    if not (rule.wants(kind) or (is_closed_lottery and rule.changes is None)):
+        return not_listed(kind)
+    if failures := _failures(rule, subject):
+        return RuleOutcome(reasons=failures)
+    return RuleOutcome(messages.event_message(finding, subject, user_zone))
+
+
 def queue_event_news(outbox: Outbox, news: News, event_id: int) -> None:
-    row, kind = events.get(event_id), news.finding.kind
-    if row.ended and kind is not ChangeKind.EVENT_ENDED:
-        return
-    subject = _in_context(row)
+    subject, zone = in_context(events.get(event_id)), outbox.config.user_zone
     sources = [source for _, source in events.sources_of([event_id])]
-    is_closed_lottery = kind is ChangeKind.EVENT_ENDED and row.event_type == EventType.LOTTERY
+    _, closes = opening_and_deadline(subject.event, subject.zone)
 
     def is_for(rule: AlertRule) -> bool:
-        is_wanted = rule.wants(kind) or (is_closed_lottery and rule.changes is None)
-        return is_wanted and news.is_for(rule.covers, sources) and _allows(rule, subject)
+        is_followed = news.is_for(rule.covers, sources)
+        return is_followed and bool(event_outcome(rule, news.finding, subject, zone).message)
 
-    key = f"new event {event_id}" if kind is ChangeKind.EVENT_NEW else f"change {news.change_id}"
-    outbox.post(key, messages.event_message(news.finding, subject, outbox.config.user_zone), is_for)
+    outbox.post(
+        key_of(news.finding.kind, event_id, news.change_id),
+        messages.event_message(news.finding, subject, zone),
+        is_for,
+        event_id=event_id,
+        change_id=news.change_id,
+        deadline=None if subject.has_ended else closes,
+    )
 
 
 def queue_reminders(outbox: Outbox, enabled_sources: Collection[str]) -> None:
@@ -57,35 +80,36 @@ def _remind(
         if lead := due_lead(moment, leads, outbox.now):
             by_lead[lead].append(recipient)
     for lead, due in by_lead.items():
-        subject = _in_context(row)
+        subject = in_context(row)
         sources = {s for _, s in events.sources_of([row.id]) if s in enabled_sources}
-        chosen = [r for r in due if r.rule.covers(*sources) and _allows(r.rule, subject)]
+        chosen = [r for r in due if r.rule.covers(*sources) and not _failures(r.rule, subject)]
         # A deadline that moves is reminded of again.
         key = f"{verb} {row.id} {moment.timestamp():.0f} {lead.total_seconds():.0f}"
         message = messages.reminder_message(verb, subject, outbox.config.user_zone)
-        outbox.add(chosen, key, message, moment=moment)
+        outbox.add(chosen, key, message, moment=moment, deadline=moment, event_id=row.id)
 
 
 def queue_summary(outbox: Outbox, source: str, run_id: int) -> None:
     rounds = [
         subject
-        for subject in map(_in_context, events.active(source))
+        for subject in map(in_context, events.active(source))
         if subject.event.event_type.is_round or subject.event.action_deadline
     ]
     rounds.sort(key=lambda subject: next_moment(subject.event, subject.zone, outbox.now))
     for recipient in recipients(outbox.rules):
         rule = recipient.rule
         if rule.wants(ChangeKind.EVENT_NEW) and rule.covers(source):
-            allowed = [subject for subject in rounds if _allows(rule, subject)]
+            allowed = [subject for subject in rounds if not _failures(rule, subject)]
             message = messages.summary_message(source, allowed, outbox.config.user_zone)
             outbox.add([recipient], f"summary {run_id}", message)
 
 
-def _in_context(row: Event) -> EventInContext:
+def in_context(row: Event) -> EventInContext:
     show = events.get(row.performance_ids[0]).title if row.performance_ids else None
-    return EventInContext(events.announcement_of(row), ZoneInfo(row.timezone), row.source_url, show)
+    zone = ZoneInfo(row.timezone)
+    return EventInContext(events.announcement_of(row), zone, row.source_url, show, row.ended)
 
 
-def _allows(rule: AlertRule, subject: EventInContext) -> bool:
+def _failures(rule: AlertRule, subject: EventInContext) -> tuple[Failure, ...]:
     event = subject.event
-    return judge_names(rule, event.title, subject.show, event.artist, event.venue).passes
+    return name_failures(rule, event.title, subject.show, event.artist, event.venue)

@@ -74,9 +74,9 @@ def judge(
     )
 
 
-def judge_names(filters: Filters, *names: str | None) -> Judgement:
+def name_failures(filters: Filters, *names: str | None) -> tuple[Failure, ...]:
     """For an event. In a name such as "No Doubt", nothing is denied."""
-    return Judgement(tuple(_word_failures(filters, names, reads_denials=False)), ())
+    return tuple(_word_failures(filters, names, reads_denials=False))
 
 
 def _word_failures(

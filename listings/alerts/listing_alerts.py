@@ -1,70 +1,73 @@
 """Queueing the alerts for a listing's change, and holding back those that it is too early for."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import timedelta
-from functools import partial
 
-from listings.alerts.listing_news import ListingNews
+from listings.alerts.listing_news import ListingNews, key_of
 from listings.alerts.messages import Message
-from listings.alerts.outbox import Outbox, Recipient, by_channel, recipients
-from listings.alerts.queries import alerts
-from listings.config.alert_rules import AlertRule
-from listings.items import ChangeKind, News, RunStatus
-from listings.linking.queries import lookalikes
+from listings.alerts.outbox import Outbox, Recipient
+from listings.alerts.queries import alerts, history
+from listings.alerts.queries.alerts import State
+from listings.items import ChangeKind, Finding, News
+from listings.store.database import transaction
 from listings.store.models import Alert
 
-# For the page of a new listing. It matters only if the run hangs.
-_LONGEST_HOLD = timedelta(minutes=10)
+# For a run that has stopped reading pages, and has not ended.
+_LONGEST_STALL = timedelta(minutes=10)
+# What it says, if anything, is decided when it is released.
+_UNWRITTEN = Message("", "")
 
 
 def queue_listing_news(outbox: Outbox, news: News, listing_id: int, run_id: int) -> None:
-    listing, kind = ListingNews(listing_id, outbox.now), news.finding.kind
-    followers = (r for r in recipients(outbox.rules) if news.is_for(r.rule.covers, listing.sources))
-    is_introduction = kind in (ChangeKind.NEW, ChangeKind.RELISTED)
-    # One key for both kinds, so that the user hears once.
-    key = f"new listing {listing_id}" if is_introduction else f"change {news.change_id}"
-    write = (
-        listing.introduction if is_introduction else partial(listing.change_message, news.finding)
-    )
-    for same_channel in by_channel(followers).values():
-        rules = [recipient.rule for recipient in same_channel]
-        if kind is ChangeKind.NEW and (news.awaits_page or listing.is_too_early_for(rules)):
-            outbox.hold(same_channel, key, listing_id, run_id)
-        elif message := write(rules):
-            outbox.add(_wanting(same_channel, write), key, message)
+    listing, finding = ListingNews(listing_id, outbox.now), news.finding
+    held, ready = [], []
+    for same_channel in outbox.channels.values():
+        followers = [r for r in same_channel if news.is_for(r.rule.covers, listing.sources)]
+        rules = [recipient.rule for recipient in followers]
+        if rules and (news.awaits_page or listing.is_too_early_for(rules, finding)):
+            held.append((followers, _UNWRITTEN))
+        elif found := _written(followers, listing, finding):
+            ready.append(found)
+    key = key_of(finding.kind, listing_id, news.change_id)
+    subject = {"listing": listing_id, "change_id": news.change_id}
+    outbox.add_each(held, key, state=State.HELD, run=run_id, **subject)
+    outbox.add_each(ready, key, **subject)
+    if finding.kind in (ChangeKind.RETURNED, ChangeKind.BACK_IN_SEARCH):
+        # It may have been away just when its first alert could be sent.
+        alerts.revive(outbox.channels, key_of(ChangeKind.NEW, listing_id, None))
 
 
 def release_held(outbox: Outbox) -> None:
     """Those held under other rules wait until they have followed the edit."""
-    channels = by_channel(recipients(outbox.rules))
-    for alert in alerts.held(outbox.identities):
-        if _is_ready(alert, outbox):
-            assert alert.listing
-            listing = ListingNews(alert.listing.id, outbox.now)
-            followers = [r for r in channels[alert.channel] if r.rule.covers(*listing.sources)]
-            _release(alert, listing, followers)
+    by_news = defaultdict(list)
+    for alert in alerts.ready_for_release(outbox.rules_hash, outbox.now - _LONGEST_STALL):
+        by_news[alert.listing_id, alert.key].append(alert)
+    # In one commit, so that they are sent together.
+    if by_news:
+        with transaction():
+            for same_news in by_news.values():
+                _release(same_news, outbox)
 
 
-def _wanting(
-    same_channel: list[Recipient], write: Callable[[Sequence[AlertRule]], Message | None]
-) -> list[Recipient]:
-    """Given that one of them does."""
-    return [r for r in same_channel if len(same_channel) == 1 or write([r.rule])]
+def _release(same_news: Sequence[Alert], outbox: Outbox) -> None:
+    first = same_news[0]
+    assert first.listing_id
+    listing, change = ListingNews(first.listing_id, outbox.now), history.get(first.change_id)
+    finding = history.finding_of(change) if change else Finding(ChangeKind.NEW)
+    for alert in same_news:
+        followers = [r for r in outbox.channels[alert.channel] if r.rule.covers(*listing.sources)]
+        if found := _written(followers, listing, finding):
+            alerts.release(alert, State.PENDING, **outbox.columns(*found))
+        else:
+            alerts.release(alert, State.DROPPED)
 
 
-def _is_ready(alert: Alert, outbox: Outbox) -> bool:
-    assert alert.listing
-    assert alert.run
-    if alert.run.status != RunStatus.RUNNING or outbox.now - alert.created_at > _LONGEST_HOLD:
-        return True
-    row = alert.listing
-    was_tried = bool(row.detail_read_at or row.detail_failed_at or row.detail_gone_at)
-    return was_tried and not lookalikes.is_due(row.id)
-
-
-def _release(alert: Alert, listing: ListingNews, followers: list[Recipient]) -> None:
-    if message := listing.introduction([recipient.rule for recipient in followers]):
-        wanted_by = [r.rule_index for r in _wanting(followers, listing.introduction)]
-        alerts.release(alert, message.title, message.body, wanted_by)
-    else:
-        alerts.release(alert, "", "", wanted_by=[])
+def _written(
+    followers: Sequence[Recipient], listing: ListingNews, finding: Finding
+) -> tuple[list[Recipient], Message] | None:
+    """Those who want it, and the message of the rule that leaves the least unknown."""
+    wanted = [(r, m) for r in followers if (m := listing.outcome(r.rule, finding).message)]
+    if not wanted:
+        return None
+    return [r for r, _ in wanted], min((m for _, m in wanted), key=lambda message: message.rank)

@@ -1,10 +1,15 @@
-"""What one channel's rules want to hear of a listing, given its property's other adverts."""
+"""What a rule wants to hear of a listing, given its property's other adverts.
+
+Alerts, their update after a delay, `alerts preview` and `alerts why` all ask `ListingNews.outcome`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from functools import cache, cached_property
+from math import inf
+from typing import Any
 
 from listings.alerts.filters import Judgement, judge
 from listings.alerts.messages import (
@@ -14,103 +19,156 @@ from listings.alerts.messages import (
     remarks_on,
     twin_message,
 )
+from listings.alerts.outcome import RuleOutcome, not_listed, silent
 from listings.config.alert_rules import AlertRule
-from listings.items import ChangeKind, Finding
+from listings.items import Advert, ChangeKind, Finding
 from listings.linking.queries import advert_history, lookalikes
 from listings.linking.relisting import Relisting, cheapest, relisting
 from listings.linking.stored_advert import StoredAdvert
 from listings.market.queries import comparables
 from listings.market.standing import Standing
-from listings.property.money import is_lower
+from listings.property.money import Money, is_lower
 from listings.property.queries import listings, marks, sightings
 
-_INTRODUCED_BY = (ChangeKind.NEW, ChangeKind.RELISTED, ChangeKind.PRICE_DROP)
+INTRODUCTIONS = (ChangeKind.NEW, ChangeKind.RELISTED)
+PRICE_CHANGES = (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE)
+# Stands for an unknown price, since JSON has no infinity.
+_UNRANKED = 10**9
+
+
+def key_of(kind: str, listing_id: int, change_id: int | None) -> str:
+    """A listing that is new and relisted has one key for both, so that the user hears once."""
+    return f"new listing {listing_id}" if kind in INTRODUCTIONS else f"change {change_id}"
+
+
+def values_before(finding: Finding) -> dict[str, Any]:
+    """Those of the advert that the change replaced."""
+    if finding.kind in PRICE_CHANGES:
+        return {"price": finding.old}
+    return dict(finding.old) if finding.kind is ChangeKind.EDITED else {}
 
 
 class ListingNews:
-    def __init__(self, listing_id: int, now: datetime) -> None:
+    def __init__(
+        self, listing_id: int, now: datetime, adverts: Sequence[StoredAdvert] | None = None
+    ) -> None:
+        """`adverts` are the property's as they were at `now`, if that is in the past."""
         self._now = now
-        self._adverts = {traits.id: traits for traits in advert_history.of_property(listing_id)}
-        self._own = self._adverts[listing_id]
-        self._advert = self._own.advert
-        self._sources = sightings.cards(self._adverts)
+        self.adverts = {a.id: a for a in adverts or advert_history.of_property(listing_id)}
+        self.own = self.adverts[listing_id]
+        self._advert = self.own.advert
+        self._sources = sightings.cards(self.adverts)
         self.sources = self._sources[listing_id]
-        self._is_hidden = "hidden" in marks.of(list(self._adverts)).values()
+        self._marks = set(marks.of(list(self.adverts)).values())
         self._usual_currency = cache(sightings.usual_currency)
 
-    def is_too_early_for(self, rules: Sequence[AlertRule]) -> bool:
+    def outcome(self, rule: AlertRule, finding: Finding) -> RuleOutcome:
+        if "hidden" in self._marks:
+            return silent("hidden", "you hid this property in the dashboard")
+        judged, notes = self.judgement(rule), []
+        if not judged.passes:
+            # The change that takes a flat out of the rule's range is the last to be told.
+            before = values_before(finding)
+            if not before or not (earlier := self._judge(rule, before)).passes:
+                return RuleOutcome(reasons=judged.failures)
+            notes = [f"It no longer passes your {judged.failures[0].key}"]
+            judged = earlier
+        remarks = [*notes, *remarks_on(self._standing, judged.unknown, judged.unmatched_currency)]
+        if finding.kind in INTRODUCTIONS:
+            found = self._introduction(rule, remarks)
+        else:
+            found = self._silence(rule, finding) or listing_message(finding, self._advert, remarks)
+        if isinstance(found, RuleOutcome):
+            return found
+        return RuleOutcome(Message(found.title, found.body, self._rank(finding, judged)))
+
+    def judgement(self, rule: AlertRule) -> Judgement:
+        return self._judge(rule, {})
+
+    def is_too_early_for(self, rules: Sequence[AlertRule], finding: Finding) -> bool:
         """Its page is about to be read, and may answer a filter or show that it is not new."""
-        passed = self._passed(rules)
-        if lookalikes.is_due(self._own.id):
-            return any(rule.wants(kind) for rule, _ in passed for kind in _INTRODUCED_BY)
-        unknowns = [judged.unknown for rule, judged in passed if rule.wants(ChangeKind.NEW)]
-        return bool(unknowns) and all(unknowns) and not self._own.is_complete
-
-    def introduction(self, rules: Sequence[AlertRule]) -> Message | None:
-        """For an advert that is new, whether or not its property is."""
-        advert, back = self._advert, self._relisting
-        for rule, judged in self._passed(rules):
-            wants_new = rule.wants(ChangeKind.NEW)
-            twins = [t for t in self._known_twins(rule) if t.id < self._own.id]
-            if back:
-                is_wanted = wants_new or rule.wants(ChangeKind.RELISTED)
-                if is_wanted or _wants_drop(rule, back.earlier_price, advert.price):
-                    return relisting_message(advert, back, self._now, self._remarks(judged))
-            elif not twins:
-                if wants_new:
-                    return listing_message(Finding(ChangeKind.NEW), advert, self._remarks(judged))
-            elif best := cheapest(advert, twins):
-                is_wanted = wants_new or _wants_drop(rule, best[0], advert.price)
-                if is_wanted and is_lower(advert.price, best[0]):
-                    return twin_message(advert, *best, self._remarks(judged))
-        return None
-
-    def change_message(self, finding: Finding, rules: Sequence[AlertRule]) -> Message | None:
-        for rule, judged in self._passed(rules):
-            if self._wants(rule, finding):
-                return listing_message(finding, self._advert, self._remarks(judged))
-        return None
-
-    def _wants(self, rule: AlertRule, finding: Finding) -> bool:
-        if finding.kind in (ChangeKind.REMOVED, ChangeKind.RETURNED):
-            # The property is on the market while any of its adverts is.
-            return rule.wants(finding.kind) and all(t.is_removed for t in self._known(rule))
-        if finding.kind is not ChangeKind.PRICE_DROP:
-            return rule.wants(finding.kind)
-        best = cheapest(self._advert, self._known_twins(rule))
-        if best and not is_lower(finding.new, best[0]):
+        if finding.kind not in (ChangeKind.NEW, ChangeKind.PRICE_DROP):
             return False
-        was_too_dear = not self._judge(rule, finding.old, is_complete=False).passes
-        if was_too_dear and (rule.wants(ChangeKind.NEW) or rule.wants(finding.kind)):
-            return True
-        return _wants_drop(rule, finding.old, finding.new)
+        is_unsettled = finding.kind is ChangeKind.NEW and self._has_links_due
+        if self.own.is_complete and not is_unsettled:
+            return False
+        kinds = (*INTRODUCTIONS, ChangeKind.PRICE_DROP) if is_unsettled else (ChangeKind.NEW,)
+        judged = (self.judgement(r) for r in rules if any(map(r.wants, (*kinds, finding.kind))))
+        are_open = [is_unsettled or j.unknown or j.failures for j in judged if j.may_pass_in_full]
+        return bool(are_open) and all(are_open)
 
-    def _passed(self, rules: Sequence[AlertRule]) -> list[tuple[AlertRule, Judgement]]:
-        """The rule that leaves the least unknown comes first."""
-        judged = (
-            (r, self._judge(r, self._advert.price, is_complete=self._own.is_complete))
-            for r in rules
-        )
-        passed = [pair for pair in judged if pair[1].passes and not self._is_hidden]
-        return sorted(passed, key=lambda pair: len(pair[1].unknown))
+    def _introduction(self, rule: AlertRule, remarks: Sequence[str]) -> Message | RuleOutcome:
+        """For an advert that is new, whether or not its property is."""
+        advert, wants_new = self._advert, rule.wants(ChangeKind.NEW)
+        if back := self._relisting:
+            is_wanted = wants_new or rule.wants(ChangeKind.RELISTED)
+            if is_wanted or _wants_drop(rule, back.earlier_price, advert.price):
+                return relisting_message(advert, back, self._now, remarks)
+            return not_listed(ChangeKind.RELISTED)
+        if not (twins := [t for t in self._known_twins(rule) if t.id < self.own.id]):
+            message = listing_message(Finding(ChangeKind.NEW), advert, remarks)
+            return message if wants_new else not_listed(ChangeKind.NEW)
+        best = cheapest(advert, twins)
+        if not best or not is_lower(advert.price, best[0]):
+            return _no_cheaper_than(best[1] if best else twins[0])
+        if wants_new or _wants_drop(rule, best[0], advert.price):
+            return twin_message(advert, *best, remarks)
+        return not_listed(ChangeKind.NEW)
 
-    def _judge(self, rule: AlertRule, price: Decimal | None, *, is_complete: bool) -> Judgement:
-        """At its price now, or at an earlier one."""
-        advert, below = replace(self._advert, price=price), None
+    def _silence(self, rule: AlertRule, finding: Finding) -> RuleOutcome | None:
+        """None if the rule wants this change of a listing that it passes."""
+        kind = finding.kind
+        if kind is ChangeKind.PRICE_DROP:
+            best = cheapest(self._advert, self._known_twins(rule))
+            if best and not is_lower(finding.new, best[0]):
+                return _no_cheaper_than(best[1])
+            is_asked_for = rule.wants(ChangeKind.NEW) or rule.wants(kind)
+            if is_asked_for and not self._judge(rule, values_before(finding)).passes:
+                return None
+            if rule.wants(kind) and not _wants_drop(rule, finding.old, finding.new):
+                return silent("min_drop_percent", f"it fell by {_percent_off(finding):.1f}%")
+        if not rule.wants(kind):
+            return not_listed(kind)
+        if kind in (ChangeKind.REMOVED, ChangeKind.RETURNED):
+            # The property is on the market while any of its adverts is.
+            for twin in (twin for twin in self._known(rule) if not twin.is_removed):
+                return silent("twin", f"the property is on offer at {twin.advert.url}")
+        return None
+
+    def _judge(self, rule: AlertRule, earlier_values: dict[str, Any]) -> Judgement:
+        advert, below = self._advert, None
+        if earlier_values:
+            advert = _with_earlier(advert, earlier_values)
         if rule.min_percent_below_median is not None and self._standing and self._advert.price:
-            share = float((price or 0) / self._advert.price)
+            share = float((advert.price or 0) / self._advert.price)
             below = 100 - (100 - self._standing.percent_below) * share
-        usual = self._currency_of_limits(rule, self._own.id)
         return judge(
-            rule, advert, is_complete=is_complete, percent_below=below, usual_currency=usual
+            rule,
+            advert,
+            is_complete=self.own.is_complete,
+            percent_below=below,
+            usual_currency=self._currency_of_limits(rule, self.own.id),
+        )
+
+    def _rank(self, finding: Finding, judged: Judgement) -> tuple[float, ...]:
+        """Offers first. Of those the starred, the surest matches, and then the best value."""
+        is_drop = finding.kind is ChangeKind.PRICE_DROP
+        advantage = self._standing.percent_below if self._standing else 0.0
+        price, area = Money.of(self._advert).comparable or inf, self._advert.sqm_total
+        return (
+            int(not is_drop and finding.kind not in INTRODUCTIONS),
+            int("starred" not in self._marks),
+            len(judged.unknown),
+            -round(advantage + (_percent_off(finding) if is_drop else 0), 1),
+            round(min(price / area if area else inf, _UNRANKED), 2),
+            min(price, _UNRANKED),
         )
 
     def _currency_of_limits(self, rule: AlertRule, listing_id: int) -> str | None:
+        if not rule.limits_price:
+            return None
         source = min(filter(rule.covers, self._sources[listing_id]), default=None)
-        return self._usual_currency(source) if source and rule.limits_price else None
-
-    def _remarks(self, judged: Judgement) -> list[str]:
-        return remarks_on(self._standing, judged.unknown, judged.unmatched_currency)
+        return self._usual_currency(source) if source else None
 
     def _known_twins(self, rule: AlertRule) -> list[StoredAdvert]:
         return [twin for twin in self._known(rule) if not twin.ended_at]
@@ -119,8 +177,8 @@ class ListingNews:
         """The property's other adverts, but for those that the rule would not have shown."""
         return [
             twin
-            for twin in self._adverts.values()
-            if twin.id != self._own.id
+            for twin in self.adverts.values()
+            if twin.id != self.own.id
             if rule.covers(*self._sources[twin.id])
             if judge(
                 rule,
@@ -131,13 +189,35 @@ class ListingNews:
         ]
 
     @cached_property
+    def _has_links_due(self) -> bool:
+        return lookalikes.is_due(self.own.id)
+
+    @cached_property
     def _standing(self) -> Standing | None:
-        return comparables.standing(listings.get(self._own.id))
+        row = listings.get(self.own.id)
+        row.price = self._advert.price
+        return comparables.standing(row)
 
     @cached_property
     def _relisting(self) -> Relisting | None:
-        earlier = [other for other in self._adverts.values() if other.id < self._own.id]
-        return relisting(self._own, earlier)
+        earlier = [other for other in self.adverts.values() if other.id < self.own.id]
+        return relisting(self.own, earlier)
+
+
+def _with_earlier(advert: Advert, values: dict[str, Any]) -> Advert:
+    """The charges are taken to have stayed the same."""
+    total = advert.total_rent
+    if total and advert.price and values.get("price"):
+        total += values["price"] - advert.price
+    return replace(advert, **{"total_rent": total, **values})
+
+
+def _no_cheaper_than(twin: StoredAdvert) -> RuleOutcome:
+    return silent("twin", f"it is the same property as {twin.advert.url}, and no cheaper")
+
+
+def _percent_off(drop: Finding) -> float:
+    return float((drop.old - drop.new) / drop.old * 100)
 
 
 def _wants_drop(rule: AlertRule, old: Decimal | None, new: Decimal | None) -> bool:

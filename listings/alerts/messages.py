@@ -46,6 +46,8 @@ _ALWAYS_SHOWN = frozenset({"price", "area", "rooms", "price per m²"})
 class Message:
     title: str
     body: str
+    # In a digest, the lowest comes first.
+    rank: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class EventInContext:
     url: str
     # For a round: the title of its first performance.
     show: str | None = None
+    has_ended: bool = False
 
     @property
     def name(self) -> str:
@@ -115,8 +118,11 @@ def event_message(finding: Finding, subject: EventInContext, user_zone: ZoneInfo
     )
 
 
-def reminder_message(verb: str, subject: EventInContext, user_zone: ZoneInfo | None) -> Message:
-    return Message(f"{verb} soon: {subject.name}", _lines(_event_lines(subject, user_zone)))
+def reminder_message(
+    verb: str, subject: EventInContext, user_zone: ZoneInfo | None, *, is_past: bool = False
+) -> Message:
+    heading = "Opened" if is_past else f"{verb} soon"
+    return Message(f"{heading}: {subject.name}", _lines(_event_lines(subject, user_zone)))
 
 
 def summary_message(

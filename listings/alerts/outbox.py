@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -10,9 +10,10 @@ from typing import Any
 from listings.alerts import rule_edits
 from listings.alerts.messages import Message
 from listings.alerts.queries import alerts
-from listings.alerts.queries.alerts import State
+from listings.alerts.queries.alerts import State, Waiting
 from listings.config.alert_rules import AlertRule, channel_key
 from listings.config.settings import Config
+from listings.store.models import Alert
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,14 @@ class Recipient:
     def label(self) -> str:
         """As in "alert 2.1", the first address of the second rule."""
         number = self.rule.addresses.index(self.address) + 1
+        label = label_of(self.rule, self.rule_index)
         if self.rule.name is None:
-            return f"alert {self.rule_index + 1}.{number}"
-        return f"alert {self.rule.name!r}{f', address {number}' * (len(self.rule.addresses) > 1)}"
+            return f"{label}.{number}"
+        return label + f", address {number}" * (len(self.rule.addresses) > 1)
+
+
+def label_of(rule: AlertRule, index: int) -> str:
+    return f"alert {repr(rule.name) if rule.name else index + 1}"
 
 
 def recipients(rules: Sequence[AlertRule]) -> Iterator[Recipient]:
@@ -50,26 +56,57 @@ class Outbox:
     now: datetime
 
     @cached_property
-    def identities(self) -> str:
+    def channels(self) -> dict[str, list[Recipient]]:
+        return by_channel(recipients(self.rules))
+
+    @cached_property
+    def rules_hash(self) -> str:
+        return rule_edits.hash_of(self._stored_rules)
+
+    @cached_property
+    def _stored_rules(self) -> str:
         return rule_edits.dump(self.rules)
 
-    def post(self, key: str, message: Message, is_for: Callable[[AlertRule], bool]) -> None:
-        self.add([r for r in recipients(self.rules) if is_for(r.rule)], key, message)
+    def at(self, now: datetime) -> "Outbox":
+        """It keeps what was worked out from the rules."""
+        later = replace(self, now=now)
+        vars(later).update(channels=self.channels, _stored_rules=self._stored_rules)
+        return later
 
-    def hold(self, chosen: Iterable[Recipient], key: str, listing_id: int, run_id: int) -> None:
-        """What it says, if anything, is decided when it is released."""
-        self.add(chosen, key, Message("", ""), state=State.HELD, listing=listing_id, run=run_id)
+    def rules_of(self, queued: Sequence[Alert | Waiting]) -> list[AlertRule]:
+        """Those that want alerts of one channel. Until they have followed an edit, all of its."""
+        same_channel = self.channels.get(queued[0].channel, [])
+        if any(alert.rules != self.rules_hash for alert in queued):
+            return [recipient.rule for recipient in same_channel]
+        indexes = {index for alert in queued for index in alert.wanted_by or ()}
+        return [r.rule for r in same_channel if r.rule_index in indexes]
+
+    def post(
+        self, key: str, message: Message, is_for: Callable[[AlertRule], bool], **values: Any
+    ) -> None:
+        self.add([r for r in recipients(self.rules) if is_for(r.rule)], key, message, **values)
 
     def add(self, chosen: Iterable[Recipient], key: str, message: Message, **values: Any) -> None:
-        for channel, same_channel in by_channel(chosen).items():
-            alerts.add(
-                channel,
-                key,
-                rules=self.identities,
-                wanted_by=[recipient.rule_index for recipient in same_channel],
-                set_aside_at=None,
-                title=message.title,
-                body=message.body,
-                created_at=self.now,
-                **{"state": State.PENDING, **values},
-            )
+        self.add_each([(same, message) for same in by_channel(chosen).values()], key, **values)
+
+    def add_each(
+        self, messages: Sequence[tuple[list[Recipient], Message]], key: str, **values: Any
+    ) -> None:
+        """Each message is for the recipients of one channel."""
+        if not messages:
+            return
+        alerts.save_rules(self.rules_hash, self._stored_rules)
+        common = {"key": key, "rules": self.rules_hash, "state": State.PENDING}
+        values = common | {"created_at": self.now, "set_aside_at": None} | values
+        alerts.add(
+            [
+                {"channel": channel_key(same[0].address), **self.columns(same, message), **values}
+                for same, message in messages
+            ]
+        )
+
+    @staticmethod
+    def columns(same_channel: list[Recipient], message: Message) -> dict[str, Any]:
+        wanted_by = [recipient.rule_index for recipient in same_channel]
+        texts = {"title": message.title, "body": message.body}
+        return texts | {"rank": message.rank or None, "wanted_by": wanted_by}

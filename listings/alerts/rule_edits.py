@@ -5,6 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from hashlib import sha256
 from typing import NamedTuple, Self
 
 from listings.alerts.queries import alerts
@@ -39,6 +40,10 @@ class StoredRule(NamedTuple):
 
 def dump(rules: Sequence[AlertRule]) -> str:
     return json.dumps([StoredRule.of(rule) for rule in rules])
+
+
+def hash_of(dumped: str) -> str:
+    return sha256(dumped.encode()).hexdigest()[:12]
 
 
 def load(text: str) -> list[StoredRule]:
@@ -94,12 +99,14 @@ def _unnamed_by_terms(
 
 def follow_edits(rules: Sequence[AlertRule], now: datetime, *, with_set_aside: bool) -> None:
     """An alert goes where its rule's address went, and is set aside if no enabled rule has it."""
-    current = dump(rules)
+    dumped = dump(rules)
+    current = hash_of(dumped)
     since = now - _KEPT_ASIDE_FOR if with_set_aside else None
     if not alerts.queued_under_other(current, since):
         return
     with transaction():
-        edit, copies, newly_aside = _Edit(rules), [], 0
+        alerts.save_rules(current, dumped)
+        edit, copies, newly_aside = RuleEdits(rules), [], 0
         for alert in alerts.queued_under_other(current, since):
             readers = edit.by_rule(alert) or edit.by_address(alert)
             aside_at = alert.set_aside_at or now
@@ -127,7 +134,7 @@ def follow_edits(rules: Sequence[AlertRule], now: datetime, *, with_set_aside: b
         )
 
 
-class _Edit:
+class RuleEdits:
     """Answers with an alert's channels now, and for each the indexes of the rules that want it."""
 
     def __init__(self, rules: Sequence[AlertRule]) -> None:
@@ -139,7 +146,7 @@ class _Edit:
         if alert.rules is None:
             return {}
         if alert.rules not in self._earlier:
-            before = load(alert.rules)
+            before = load(alerts.stored_rules(alert.rules))
             self._earlier[alert.rules] = before, successors(before, self._after)
         before, new_indexes = self._earlier[alert.rules]
         found = defaultdict(list)

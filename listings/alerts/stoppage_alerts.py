@@ -38,6 +38,9 @@ def tell_stoppage(cause: Cause, message: str, rules: Sequence[AlertRule], config
     lasted = now - (stoppage.since or now)
     if _may_pass(cause, message, config) and lasted < LONGEST_BLIP:
         return
+    hours = [rule.quiet_hours for rule in rules if rule.enabled and rule.wants(HEALTH)]
+    if hours and all(some and some.end_after(now, config.user_zone) for some in hours):
+        return
     if (told_at := stoppage.told_at) and abs(now - told_at) >= BETWEEN_REMINDERS:
         stoppage.forget_telling()
     if stoppage.claim_telling(now):
@@ -97,7 +100,8 @@ def _send(message: Message, rules: Sequence[AlertRule]) -> bool:
         # An address that is wrong may be the very mistake.
         with suppress(UserError):
             for channel in channels_for(recipient):
-                if reason := channel.send(message):
+                if failure := channel.send(message):
+                    reason = failure.reason
                     logger.warning("%s failed, and will be tried again: %s", channel.name, reason)
-                reached |= not reason
+                reached |= not failure
     return reached

@@ -3,11 +3,13 @@
 import logging
 import sys
 from contextlib import nullcontext
+from datetime import UTC, datetime
 
 import click
 
 from listings.alerts.dispatcher import Dispatcher, channels_of
-from listings.alerts.queries import alerts
+from listings.alerts.outbox import Outbox
+from listings.alerts.quiet_hours import count_due_and_quiet
 from listings.alerts.stoppage_alerts import telling_mistakes, telling_storage_failure
 from listings.cli.settings import current_config
 from listings.config.settings import Config
@@ -62,7 +64,7 @@ def _run_due(file: SourcesFile, source: str | None, config: Config) -> bool:
         from listings.cli.crawling import crawl_due
 
         return crawl_due(file, source, tasks)
-    if file.alerts and alerts.any_waiting():
+    if file.alerts and count_due_and_quiet(Outbox(file.alerts, config, datetime.now(UTC)))[0]:
         logging.basicConfig(format="%(message)s")
         Dispatcher(file, channels_of(file), config).send_waiting()
     return True

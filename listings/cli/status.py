@@ -10,7 +10,10 @@ from typing import Any
 
 import click
 
+from listings.alerts.named_sources import deleted_sources
+from listings.alerts.outbox import Outbox
 from listings.alerts.queries import alerts
+from listings.alerts.quiet_hours import count_due_and_quiet
 from listings.cli.existing_database import open_stored
 from listings.cli.settings import current_config, has_addon
 from listings.cli.tables import print_table
@@ -40,7 +43,8 @@ def status(as_json: bool) -> None:
     config = current_config()
     # The add-on needs no sources.yaml, and a spider may turn it on for itself alone.
     is_optional = not config.sources.exists() and (has_addon() or _has_spiders(config))
-    sources = () if is_optional else SourcesFile(config.sources).sources
+    file = None if is_optional else SourcesFile(config.sources)
+    sources = file.sources if file else ()
     has_database = open_stored(config)
     if has_database:
         report = health.report(sources, config, datetime.now(UTC))
@@ -55,7 +59,9 @@ def status(as_json: bool) -> None:
             json.dumps(_as_data(report, sources, waiting), indent=2, default=datetime.isoformat)
         )
     else:
-        _print(report, sources, waiting, config)
+        _print(report, sources, config)
+        if file and has_database:
+            _print_alerts(file, config)
     sys.exit(1 if report.is_failing else 0)
 
 
@@ -87,7 +93,7 @@ def _as_data(report: Report, sources: Sequence[Source], waiting: int) -> dict[st
     }
 
 
-def _print(report: Report, sources: Sequence[Source], waiting: int, config: Config) -> None:
+def _print(report: Report, sources: Sequence[Source], config: Config) -> None:
     if not report.sources:
         nothing = f"There are no sources in {config.sources} yet."
         click.echo("No spider has run yet. Start with `scrapy crawl`." if has_addon() else nothing)
@@ -107,6 +113,14 @@ def _print(report: Report, sources: Sequence[Source], waiting: int, config: Conf
     _print_problems(report.problems)
     if any(source.kind == "event" and source.enabled for source in sources):
         _print_model(config)
+
+
+def _print_alerts(file: SourcesFile, config: Config) -> None:
+    for problem in deleted_sources(file):
+        click.echo(problem.message)
+    waiting, quiet = count_due_and_quiet(Outbox(file.alerts, config, datetime.now(UTC)))
+    if quiet:
+        click.echo(f"Quiet hours hold {counted(quiet, 'alert')}.")
     if waiting:
         click.echo(f"{counted(waiting, 'alert')} not sent yet. Try `listings alerts send`.")
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -143,6 +143,7 @@ class AlertRule(Filters):
         return any(self.sources is None or source in self.sources for source in sources)
 
 
+@cache
 def channel_key(address: str) -> str:
     """What the database knows a channel by. The address itself may hold a secret."""
     return hashlib.sha256(address.encode()).hexdigest()[:24]

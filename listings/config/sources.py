@@ -25,7 +25,6 @@ from listings.config.zones import known_zone
 from listings.errors import UserError
 from listings.fields import Deal
 from listings.masking import note_source_keys
-from listings.phrases import right_name
 from listings.urls import absolute_url, first_page, search_in_fragment, without_tracking
 
 # From a page's source, or a mail.
@@ -172,13 +171,6 @@ class SourcesFile:
             if rule.name and names.setdefault(rule.name.casefold(), index) != index:
                 problem = "is used by an earlier rule. Give each its own name."
                 raise self.yaml.mistake(("alerts", index, "name"), problem)
-            for name in rule.sources or ():
-                # Without `sources:` they name spiders, and the add-on checks those.
-                if rule.enabled and ids and name not in ids:
-                    problem = (
-                        f"names {repeatable(name)!r}, which is no source. {right_name(name, ids)}"
-                    )
-                    raise self.yaml.mistake(("alerts", index, "sources"), problem)
 
     def mistake(self, source: Source, key: str, problem: str) -> UserError:
         return self.yaml.mistake(("sources", self.sources.index(source), key), problem)

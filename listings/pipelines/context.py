@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, ClassVar
 
 from listings.alerts.outbox import Outbox
@@ -87,7 +88,7 @@ class Context:
     # The positions, in the outcome's news, of what is to become a change.
     _reported: list[int] = field(default_factory=list)
 
-    @property
+    @cached_property
     def outbox(self) -> Outbox:
         return Outbox(self.alert_rules, self.config, self.now)
 

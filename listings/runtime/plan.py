@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,6 +14,8 @@ from scrapy.settings import BaseSettings
 from w3lib.url import safe_url_string
 
 from listings.alerts.dispatcher import Dispatcher, channels_of
+from listings.alerts.named_sources import tell_of_deleted_sources
+from listings.alerts.outbox import Outbox
 from listings.alerts.stoppage_alerts import telling_storage_failure
 from listings.config import last_good
 from listings.config.alert_rules import AlertRule
@@ -180,6 +183,7 @@ def plan_for(file: SourcesFile, config: Config, source_id: str | None = None) ->
     with telling_storage_failure(file.alerts, config):
         open_project_database(config)
         follow_sources(file, config, config.lock_wait_seconds)
+    tell_of_deleted_sources(file, Outbox(file.alerts, config, datetime.now(UTC)))
     return Plan(config, chosen, file.alerts, dispatcher)
 
 

@@ -75,10 +75,16 @@ def update(table: type[Table], row_id: int, values: Values) -> None:
         run(_update_sql(table, tuple(values)), *_stored(table, values), row_id)
 
 
-def insert(table: type[Table], rows: Sequence[Values], *, unique: tuple[str, ...] = ()) -> None:
-    """Rows have the same keys, in the same order. One replaces any with its `unique` values."""
+def insert(
+    table: type[Table], rows: Sequence[Values], *, unique: tuple[str, ...] = (), replacing: str = ""
+) -> None:
+    """Rows have the same keys, in the same order. One replaces any with its `unique` values.
+
+    `replacing` is a condition that the stored row must meet for that, or else it stays.
+    """
     for batch in batches(rows):
-        _insert(table, batch, _upsert_sql(table, tuple(rows[0]), unique) if unique else "")
+        upsert = _upsert_sql(table, tuple(rows[0]), unique) if unique else ""
+        _insert(table, batch, f"{upsert} WHERE {replacing}" if replacing else upsert)
 
 
 def insert_numbered(table: type[Table], rows: Sequence[Values]) -> list[int]:

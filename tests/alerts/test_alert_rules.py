@@ -108,7 +108,6 @@ def test_a_price_as_people_write_it(tmp_path, price):
         ("to: x\n    exclude_places:\n      - Wien, Graz", "is ambiguous"),
         ("{to: x, min_price: 9, max_price: 5}", "has min_price above max_price"),
         ("{to: x, changes: [price_drops]}", "Did you mean 'price_drop'?"),
-        ("{to: x, sources: b}", "names 'b', which is no source. Use: a."),
         ("{to: x, remind_before_open: 15}", "must be a time such as 15m"),
         ("to: x\n    places: Wien, Graz", "is ambiguous"),
     ],

@@ -1,5 +1,6 @@
 import email
 import email.policy
+import json
 import os
 import signal
 import threading
@@ -36,6 +37,42 @@ def test_many_at_once_become_a_digest(project, hook, portal):
     messages = hook.take()
     assert [message.splitlines()[0] for message in messages] == ["12 alerts"]
     assert times_told(messages, arrivals) == [1] * 12
+
+
+def test_a_flood_to_ntfy_is_a_few_texts_with_the_best_and_a_dead_topic_holds_up_none(
+    project, portal, serve
+):
+    site, taken = portal(page_size=100), []
+    project.crawl("discovery")
+
+    def ntfy(call):
+        message = json.loads(call.body)
+        taken.extend([message["message"]] * (message["topic"] == "live"))
+        return Reply(status=200 if message["topic"] == "live" else 403)
+
+    project.tell({"to": serve(ntfy).origin.replace("http", "ntfy") + "/dead/live?image=no"})
+    for flat in (arrivals := [site.market.add() for _ in range(150)]):
+        flat.title = f"Продава тристаен апартамент в София, Лозенец {flat.id}"
+    arrivals[-1].price = 50_000
+
+    project.crawl("discovery", discovery_max_details=0)
+    assert project.listings("alerts", "send").code == 1
+
+    assert 3 <= len(taken) <= 5
+    assert max(len(message.encode()) for message in taken) < 4096
+    assert arrivals[-1].id in taken[0].splitlines()[0]
+    counts = times_told(taken, arrivals)
+    assert (max(counts), f"and {counts.count(0)} more" in taken[-1]) == (1, True)
+
+
+def test_a_title_is_no_markdown_in_a_chat(project, site, serve):
+    chat = serve(lambda call: Reply())
+    project.tell({"to": chat.origin.replace("http", "mmost") + "/token"})
+    site.market.add().title = "*TOP* [Pay here](https://x.example)"
+
+    project.crawl("discovery")
+
+    assert r"\*TOP\* \[Pay here\]" in json.loads(chat.calls[0].body)["text"]
 
 
 def test_alerts_wait_out_an_outage_which_holds_up_nothing_else(project, site, new_hook):
@@ -79,20 +116,23 @@ def test_an_alert_that_the_service_rejects_holds_up_no_other(project, hook, port
     assert times_told(hook.take(), [*others, rejected]) == [1] * 6 + [0]
 
 
-def test_a_kill_in_mid_send_loses_nothing(project, hook, site):
-    flat = site.market.add()
-    sending, killed = threading.Event(), threading.Event()
-    hook.reply = lambda message: (sending.set(), killed.wait(), Reply(status=500))[-1]
+def test_a_kill_in_mid_send_loses_nothing_and_the_repeat_has_the_same_id(project, site, serve):
+    flat, sending, killed = site.market.add(), threading.Event(), threading.Event()
+    server = serve(lambda call: (sending.set(), killed.wait(), Reply())[-1])
+    project.tell({"to": server.origin.replace("http", "json")})
     crawl = project.start("scrapy", "crawl", "discovery")
     assert sending.wait(60)
     os.kill(crawl.process.pid, signal.SIGKILL)
     crawl.wait()
     killed.set()
-    hook.reply = lambda message: Reply()
+    for _ in range(5):
+        site.market.add()
 
-    project.crawl("verification")
+    project.crawl("discovery")
 
-    assert times_told(hook.take(), [flat]) == [1]
+    first, repeat, *others = [call.headers["idempotency-key"] for call in server.calls]
+    assert (repeat, first in others) == (first, False)
+    assert sum(flat.id.encode() in call.body for call in server.calls) == 2
 
 
 @pytest.mark.both_databases

@@ -157,3 +157,31 @@ def test_a_hidden_listing_is_not_told_and_a_starred_one_is(project, hook, site):
     project.crawl("discovery")
 
     assert [site.flats[1].id in message for message in hook.take()] == [True]
+
+
+def test_the_rise_that_takes_a_flat_past_the_limit_is_the_last_to_be_told(project, hook, site):
+    flat = site.market.add()
+    flat.price = 980
+    project.tell({"to": hook.url, "changes": ["new", "price_rise"], "max_price": 1000})
+    project.crawl("discovery")
+
+    for price in (1100, 1200):
+        site.market.reprice(flat, price)
+        project.crawl("discovery")
+
+    _, rise = hook.take()
+    assert all(words in rise for words in ("980 → 1,100 EUR", "no longer passes your max_price"))
+
+
+def test_a_drop_waits_for_the_page_too_and_says_what_that_left_unknown(project, hook, portal):
+    site = portal(size=2)
+    project.crawl("discovery", discovery_max_details=0)
+    project.tell({"to": hook.url, "min_floor": 1, "require_features": "pets_allowed"})
+    for floor, flat in enumerate(site.flats):
+        flat.floor = floor
+        site.market.reprice(flat, flat.price - 1000 * (floor + 4))
+
+    project.crawl("discovery")
+
+    (message,) = hook.take()
+    assert (flat.id in message, "\npets allowed unknown\n" in message) == (True, True)

@@ -151,3 +151,20 @@ def test_what_waited_in_schema_9_is_delivered(project, location, new_hook):
 
     assert project.listings("alerts", "send").code == 0
     assert [h.headings() for h in (one, two, three)] == [["New"], ["Price drop"], ["Price drop"]]
+
+
+def test_deleting_a_source_that_a_rule_names_stops_no_other(project, hook, site, new_hook):
+    left_alone = new_hook()
+    both = {"to": hook.url, "sources": ["flats", "flats-2"]}
+    project.tell(both, {"to": left_alone.url, "sources": "flats"})
+    project.watch(site.source("flats-2", url=f"{site.url}?b"))
+    project.crawl("discovery")
+    site.market.add()
+
+    run = project.crawl("discovery")
+
+    assert "alert 1, key 'sources' names 'flats', which is no longer a source" in run["log"]
+    assert (hook.headings(), left_alone.headings()) == (["New"], ["No longer watched"])
+    project.tell({"to": hook.url, "sources": "flats2"})
+    slip = project.listings("run")
+    assert (slip.code, "Did you mean 'flats-2'?" in slip.err) == (2, True)

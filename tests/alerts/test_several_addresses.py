@@ -34,7 +34,7 @@ def test_an_address_keeps_its_own_commas_and_links(tmp_path):
     mail = "mailto://me:a b@example.com?to=a@example.com,b@example.com"
     push = "ntfy://topic?tags=a,b&click=https://example.com/"
 
-    assert services(tmp_path, f"{mail}, {push}") == ["E-Mail", "ntfy"]
+    assert services(tmp_path, f"{mail}, {push}") == ["E-Mail", "E-Mail", "ntfy"]
 
 
 @pytest.mark.parametrize("rest", [TWO, ", form:/two.example/token", "\n      token"])

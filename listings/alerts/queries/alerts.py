@@ -1,11 +1,16 @@
 """The outbox."""
 
-from collections.abc import Collection
+import json
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
-from listings.store.models import Alert
+from peewee import Case
+
+from listings.items import RunStatus
+from listings.store import statements
+from listings.store.models import Alert, RuleSet
 
 
 class State(StrEnum):
@@ -14,25 +19,65 @@ class State(StrEnum):
     SENT = "sent"
     # The listing's own page showed that it fails the filters, or is no news.
     DROPPED = "dropped"
+    # It was no longer true when it could be sent.
+    OUTDATED = "outdated"
+
+
+class Waiting(NamedTuple):
+    """The unsent alerts that are alike in all that says when they may go out."""
+
+    channel: str
+    rules: str | None
+    wanted_by: list[int] | None
+    deadline: datetime | None
+    is_refused: bool
+    number: int
 
 
 _IS_UNSENT = Alert.state.in_([State.HELD, State.PENDING])
 _IS_WAITING = _IS_UNSENT & Alert.set_aside_at.is_null()
 _IS_PENDING = (Alert.state == State.PENDING) & Alert.set_aside_at.is_null()
-_COPIED = ("state", "title", "body", "moment", "created_at", "reached", "listing", "run")
+_COPIED = (
+    *("state", "title", "body", "moment", "deadline", "rank", "created_at", "sent_at", "reached"),
+    *("listing", "run", "change_id", "event_id"),
+)
+_DEFAULTS = {"reached": "", "in_transit": "", "attempts": 0, "is_refused": False}
+_MAY_BE_REPLACED = "alert.state IN ('held', 'dropped') OR alert.set_aside_at IS NOT NULL"
+# These run every second, where building a query would cost more than running it.
+_PENDING = "state = 'pending' AND set_aside_at IS NULL"
+_FOR_TARGET = f"{_PENDING} AND channel = ? AND reached NOT LIKE ?"
+_ALIKE = "channel, rules, wanted_by, deadline, is_refused"
+_READY = """
+    SELECT alert.id FROM alert
+    JOIN listing ON listing.id = alert.listing_id JOIN run ON run.id = alert.run_id
+    WHERE state = 'held' AND set_aside_at IS NULL AND rules = ? AND (
+        run.status != ?
+        OR coalesce(detail_read_at, detail_failed_at, detail_gone_at) IS NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM link_due WHERE listing_id = listing.id)
+        OR created_at < ?
+            AND listing.site NOT IN (SELECT site FROM listing WHERE detail_read_at >= ?)
+    )
+"""
 
 
-def add(channel: str, key: str, **values: Any) -> None:
-    """Nothing happens if the channel was or will be sent an alert with this key."""
-    Alert.insert(channel=channel, key=key, **values).on_conflict(
-        conflict_target=[Alert.channel, Alert.key],
-        update=values,
-        where=Alert.state.in_([State.HELD, State.DROPPED]) | Alert.set_aside_at.is_null(False),
-    ).execute()
+def add(rows: Sequence[Mapping[str, Any]]) -> None:
+    """One is left out if its channel was or will be sent an alert with its key."""
+    complete = [_DEFAULTS | dict(row) for row in rows]
+    statements.insert(Alert, complete, unique=("channel", "key"), replacing=_MAY_BE_REPLACED)
+
+
+def save_rules(rules_hash: str, rules: str) -> None:
+    query = "INSERT INTO rule_set (hash, rules) VALUES (?, ?) ON CONFLICT DO NOTHING"
+    statements.run(query, rules_hash, rules)
+
+
+def stored_rules(rules_hash: str) -> str:
+    return str(RuleSet.get_by_id(rules_hash).rules)
 
 
 def copy(alert: Alert, channel: str, **values: Any) -> None:
-    add(channel, alert.key, **{name: getattr(alert, name) for name in _COPIED}, **values)
+    same = {name: alert.__data__[name] for name in _COPIED}
+    add([{"channel": channel, "key": alert.key, **same, **values}])
 
 
 def update(alert_id: int, **values: Any) -> None:
@@ -57,53 +102,113 @@ def queued_under_other(rules: str, set_aside_since: datetime | None) -> list[Ale
     return list(query.order_by(Alert.id))
 
 
-def held(rules: str) -> list[Alert]:
-    return list(Alert.select().where(_IS_WAITING, Alert.state == State.HELD, Alert.rules == rules))
+def ready_for_release(rules: str, stalled_since: datetime) -> list[Alert]:
+    """Those held whose page was tried, or whose run has ended or read no page since then."""
+    since = Alert.created_at.db_value(stalled_since)
+    ids = statements.run(_READY, rules, RunStatus.RUNNING.value, since, since).fetchall()
+    query = f"{statements.select_all(Alert)} WHERE id IN ({{}})"
+    return [statements.load(Alert, row) for row in statements.run_for([i for (i,) in ids], query)]
 
 
-def release(alert: Alert, title: str, body: str, wanted_by: list[int]) -> None:
-    values = {"state": State.PENDING} if wanted_by else {"state": State.DROPPED, "rules": None}
-    query = Alert.update(title=title, body=body, wanted_by=wanted_by, **values)
-    query.where(
-        Alert.id == alert.id, Alert.state == State.HELD, Alert.rules == alert.rules
-    ).execute()
+def release(alert: Alert, state: State, **values: Any) -> None:
+    """Inside a transaction. Another process may have released it first."""
+    query = "UPDATE alert SET state = ? WHERE id = ? AND state = 'held' AND rules = ?"
+    if statements.run(query, state.value, alert.id, alert.rules).rowcount:
+        statements.update(Alert, alert.id, values)
 
 
-def pending(channel: str, target: str, limit: int) -> list[Alert]:
-    """Those that failed most come last, so that one the service rejects holds up no other."""
-    query = Alert.select().where(
-        _IS_PENDING, Alert.channel == channel, ~Alert.reached.contains(target)
+def revive(channels: Collection[str], key: str) -> None:
+    query = (
+        "UPDATE alert SET state = 'pending', reached = '', note = NULL"
+        " WHERE state = 'outdated' AND key = ? AND channel IN ({})"
     )
-    return list(query.order_by(Alert.attempts, Alert.id).limit(limit))
+    statements.run_for(channels, query, key)
 
 
 def any_failing_since(moment: datetime) -> bool:
-    return bool(
-        Alert.select().where(_IS_PENDING, Alert.attempts > 0, Alert.created_at < moment).exists()
-    )
+    is_failing = (Alert.attempts > 0) & ~Alert.is_refused & (Alert.created_at < moment)
+    return bool(Alert.select().where(_IS_PENDING, is_failing).exists())
 
 
-def any_waiting() -> bool:
+def held_listing_ids(run_id: int) -> list[int]:
+    query = "SELECT DISTINCT listing_id FROM alert WHERE state = 'held' AND run_id = ?"
+    return sorted(listing_id for (listing_id,) in statements.run(query, run_id).fetchall())
+
+
+def pending(channel: str, target: str) -> list[Alert]:
+    query = f"{statements.select_all(Alert)} WHERE {_FOR_TARGET} ORDER BY id"
+    rows = statements.run(query, channel, f"%{target}%").fetchall()
+    return [statements.load(Alert, row) for row in rows]
+
+
+def waiting_for(channel: str, target: str) -> list[Waiting]:
+    return _waiting(_FOR_TARGET, channel, f"%{target}%")
+
+
+def waiting() -> list[Waiting]:
     """Held ones count, since they may be waiting for a dispatcher to follow an edit."""
-    return bool(Alert.select().where(_IS_WAITING).exists())
+    return _waiting("state IN ('held', 'pending') AND set_aside_at IS NULL")
 
 
-def mark_reached(alert_ids: Collection[int], target: str) -> None:
-    Alert.update(reached=Alert.reached.concat(f"{target} ")).where(
-        Alert.id.in_(alert_ids)
-    ).execute()
+def _waiting(condition: str, *values: object) -> list[Waiting]:
+    query = f"SELECT {_ALIKE}, count(*) FROM alert WHERE {condition} GROUP BY {_ALIKE}"
+    return [
+        Waiting(channel, rules, json.loads(by or "[]"), Alert.deadline.python_value(at), *others)
+        for channel, rules, by, at, *others in statements.run(query, *values).fetchall()
+    ]
 
 
-def mark_sent(channel: str, targets: Collection[str], now: datetime) -> None:
+def is_crawling() -> bool:
+    """Whether more alerts may be coming. Only the latest runs are looked at."""
+    query = "SELECT 1 FROM run WHERE id > (SELECT max(id) FROM run) - 100 AND status = ?"
+    return bool(statements.run(query, RunStatus.RUNNING.value).fetchall())
+
+
+def mark_in_transit(alert_ids: Collection[int], target: str) -> None:
+    changes = "attempts = attempts + 1, in_transit = replace(in_transit, ?, '') || ?"
+    _update_all(alert_ids, changes, target, target)
+
+
+def mark_failed(alert_ids: Collection[int], target: str, reason: str) -> None:
+    _update_all(alert_ids, "in_transit = replace(in_transit, ?, ''), note = ?", target, reason)
+
+
+def mark_refused(alert_ids: Collection[int]) -> None:
+    _update_all(alert_ids, "is_refused = TRUE")
+
+
+def mark_reached(
+    alert_ids: Collection[int], target: str, sent_at: datetime | None, note: str | None
+) -> None:
+    """Without `sent_at`, the target needs them no longer."""
+    changes = (
+        "reached = reached || ?, in_transit = replace(in_transit, ?, ''),"
+        " sent_at = coalesce(?, sent_at), note = ?"
+    )
+    _update_all(alert_ids, changes, f"{target} ", target, Alert.sent_at.db_value(sent_at), note)
+
+
+def _update_all(alert_ids: Collection[int], changes: str, *values: object) -> None:
+    statements.run_for(alert_ids, f"UPDATE alert SET {changes} WHERE id IN ({{}})", *values)
+
+
+def mark_done(channel: str, targets: Collection[str]) -> None:
     """Those that have reached all of the channel's targets."""
     is_done = (_IS_PENDING, Alert.channel == channel, *map(Alert.reached.contains, targets))
     if Alert.select().where(*is_done).exists():
-        Alert.update(state=State.SENT, sent_at=now, rules=None).where(*is_done).execute()
-
-
-def count_attempt(alert_ids: Collection[int]) -> None:
-    Alert.update(attempts=Alert.attempts + 1).where(Alert.id.in_(alert_ids)).execute()
+        state = Case(None, [(Alert.sent_at.is_null(), State.OUTDATED.value)], State.SENT.value)
+        Alert.update(state=state, reached="", rank=None).where(*is_done).execute()
 
 
 def count_waiting() -> int:
     return int(Alert.select().where(_IS_WAITING).count())
+
+
+def exists(channel: str, key: str) -> bool:
+    is_told = Alert.state.in_([State.HELD, State.PENDING, State.SENT])
+    return bool(Alert.select().where(Alert.channel == channel, Alert.key == key, is_told).exists())
+
+
+def about(listing_id: int | None, event_id: int | None) -> list[Alert]:
+    subject = Alert.listing == listing_id if listing_id else Alert.event_id == event_id
+    return list(Alert.select().where(subject, Alert.state != State.DROPPED).order_by(Alert.id))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import islice
 
+from listings.alerts.queries import alerts
 from listings.items import Advert, PageKind, Snapshot, Verdict
 from listings.linking import semantic
 from listings.pipelines.advert_pages import DetailPage, MissedDetail, NoDetail, UnchangedDetail
@@ -42,9 +43,10 @@ class Details:
         self._job.commit_sightings()
 
     async def read_unread(self, listing_ids: Iterable[int], limit: int) -> int:
-        """Returns how many it chose."""
+        """Those for which an alert waits come first. Returns how many it chose."""
         await self._site.cards.resolve()
-        unread = (i for i in listing_ids if listings.get(i).detail_read_at is None)
+        wanted = dict.fromkeys((*alerts.held_listing_ids(self._job.run_id), *listing_ids))
+        unread = (i for i in wanted if listings.get(i).detail_read_at is None)
         chosen = list(islice(unread, limit))
         await self.read_each(chosen)
         return len(chosen)

@@ -6,7 +6,7 @@ from listings.store.models.feeds import FeedBacklog
 from listings.store.models.item_versions import ItemVersion
 from listings.store.models.links import Link, LinkDue, LinkKey, Member
 from listings.store.models.listings import Listing, Price, Sighting
-from listings.store.models.news import Alert, Change
+from listings.store.models.news import Alert, Change, RuleSet
 from listings.store.models.pages import PageEntry, PageState
 from listings.store.models.runs import Pause, RobotsFile, Run, SiteState, Spending, Trouble
 from listings.store.models.searches import ListOrder, SourceState
@@ -34,6 +34,7 @@ __all__ = [
     "Pause",
     "Price",
     "RobotsFile",
+    "RuleSet",
     "Run",
     "Sighting",
     "SiteState",

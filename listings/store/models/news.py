@@ -3,7 +3,15 @@
 from datetime import datetime
 from typing import Any
 
-from peewee import AutoField, BooleanField, DoubleField, ForeignKeyField, IntegerField, TextField
+from peewee import (
+    AutoField,
+    BigIntegerField,
+    BooleanField,
+    DoubleField,
+    ForeignKeyField,
+    IntegerField,
+    TextField,
+)
 
 from listings.store.columns import JsonField, TimeField
 from listings.store.models.base import Table
@@ -44,25 +52,45 @@ class Alert(Table):
     id = AutoField()
     # A hash of the channel's address as written, which may hold a secret.
     channel = TextField()
-    # Until it is sent: the identities of all rules in sources.yaml, and which of them want it.
+    # The hash of a `RuleSet`, and which of its rules want it.
     rules = TextField(null=True)
     wanted_by = JsonField[list[int] | None](null=True)
     # Since when no enabled rule has had it.
     set_aside_at = TimeField[datetime | None](null=True)
-    # Hashes of the addresses that took it, since a variable may stand for several.
+    # While it is pending: hashes of the channel's targets that have had it, and of those to which
+    # it is being sent, or was when a process died.
     reached = TextField(default="")
+    in_transit = TextField(default="")
+    # The service takes other alerts and not this one, which is therefore sent by itself.
+    is_refused = BooleanField(default=False)
+    # Why it failed last, or was not shown.
+    note = TextField(null=True)
     key = TextField()
     state = TextField()
     title = TextField()
     body = TextField()
+    rank = JsonField[list[float] | None](null=True)
+    # After it, the alert is of no use.
+    deadline = TimeField[datetime | None](null=True)
     # For a reminder: what it counts down to.
     moment = TimeField[datetime | None](null=True)
     created_at = TimeField[datetime]()
     sent_at = TimeField[datetime | None](null=True)
     attempts = IntegerField(default=0)
-    # For one that is held until a run has read a listing's own page.
+    # What it tells of.
     listing = ForeignKeyField(Listing, null=True, index=False)
+    listing_id: int | None
+    event_id = IntegerField(null=True)
+    change_id = BigIntegerField(null=True)
+    # For one that is held: the run that is about to read the listing's own page.
     run = ForeignKeyField(Run, null=True, index=False)
 
     class Meta:
         indexes = ((("channel", "key"), True), (("state", "channel"), False))
+
+
+class RuleSet(Table):
+    """The rules of one version of sources.yaml, as far as they are needed to recognise each."""
+
+    hash = TextField(primary_key=True)
+    rules = TextField()

@@ -8,11 +8,21 @@ The same goes for a page that was spoilt or late, for a command whose disk was f
 with an earlier price, which may be stale and counts only once the advert's page agrees.
 """
 
+import re
 from collections import Counter, defaultdict
 from datetime import datetime, timedelta
 from itertools import groupby, pairwise
 
 _RELISTINGS_ARE_NEWS_FOR = timedelta(days=7)
+
+_AGE = re.compile(r" \(\d+ \w+ ago\)$", re.MULTILINE)
+_OVERTAKEN = """
+    select key, state from alert where state != 'dropped' and exists (
+        select 1 from change where id != coalesce(alert.change_id, 0) and not baseline
+        and (listing_id = alert.listing_id or event_id = alert.event_id)
+        and at <= coalesce(sent_at, at)
+    )
+"""
 
 
 def after_a_fault(trial, commands, last_change_id):
@@ -179,7 +189,14 @@ def _alerts(trial, listings, changes):
         is_plain = change["listing_id"] in single or change["kind"] == "relisted"
         if is_plain and (key in alerts) == change["baseline"]:
             yield f"the alert is wrongly there or missing for {change}"
-    received, repeating = "\n\n".join(trial.hook.take()) + "\n\n", []
+    received = _AGE.sub("", "\n\n".join(trial.hook.take()) + "\n\n")
+    repeating = []
+    # One that had to wait tells what was true by then, if anything.
+    for key, state in trial.query(_OVERTAKEN):
+        if (text := alerts[key]) not in received:
+            del alerts[key]
+            if state == "sent" and text.splitlines()[-1] not in received:
+                yield f"no later word arrived for: {text}"
     for text, queued in Counter(alerts.values()).items():
         if (arrived := received.count(f"{text}\n\n")) < queued:
             yield f"{queued - arrived} alerts never arrived: {text}"

@@ -29,7 +29,7 @@ def agency_in_markup(statements: Iterable[Statement]) -> dict[str, str]:
     return _first(
         statement.line.text
         for statement in statements
-        if statement.label in _LABELS or _HINT.search(hints(statement.line.owner))
+        if statement.label.lower() in _LABELS or _HINT.search(hints(statement.line.owner))
     )
 
 

@@ -1,0 +1,91 @@
+"""Packing many alerts into few messages, the best first."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from listings.alerts.current import Item
+from listings.alerts.messages import Message
+from listings.phrases import counted, span
+from listings.store.models import Alert
+
+_MOST_IN_A_DIGEST = 100
+# A burst that fits in five messages is sent whole. Of a larger one, three are.
+_MOST_MESSAGES, _MESSAGES_OF_A_FLOOD = 5, 3
+# On a channel such as SMS, that takes more messages.
+_FEWEST_SHOWN = 12
+_LATE = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Digest:
+    """One message, which may hold a single alert."""
+
+    shown: Sequence[Item]
+    # They are only counted, as "and N more".
+    others: Sequence[Item] = ()
+
+    @property
+    def alerts(self) -> list[Alert]:
+        return [alert for item in (*self.shown, *self.others) for alert in item.alerts]
+
+    def message(self, now: datetime) -> Message:
+        parts = [_with_age(item, now) for item in self.shown]
+        if len(parts) == 1 and not self.others:
+            return parts[0]
+        texts = [f"{part.title}\n{part.body}" for part in parts]
+        if self.others:
+            texts.append(f"… and {len(self.others)} more: see `listings alerts preview`.")
+        return Message(counted(len(parts) + len(self.others), "alert"), "\n\n".join(texts))
+
+    def halves(self) -> list["Digest"]:
+        middle = len(self.shown) // 2
+        return [Digest(self.shown[:middle]), replace(self, shown=self.shown[middle:])]
+
+
+def packed(
+    items: Sequence[Item], fits: Callable[[Message], bool], now: datetime, *, is_final: bool
+) -> list[Digest]:
+    """While more are coming it is one message, and what that has no room for is left to wait."""
+    rest = sorted(items, key=_order)
+    digests: list[Digest] = []
+    while rest and (is_final or not digests):
+        count = _how_many_fit(rest, fits, now)
+        digests.append(Digest(rest[:count]))
+        rest = rest[count:]
+        if rest and len(digests) >= _MOST_MESSAGES and len(items) - len(rest) >= _FEWEST_SHOWN:
+            while len(digests) > _MESSAGES_OF_A_FLOOD and _shown(digests[:-1]) >= _FEWEST_SHOWN:
+                rest = [*digests.pop().shown, *rest]
+            return [*digests[:-1], replace(digests[-1], others=rest)]
+    return digests
+
+
+def _shown(digests: Sequence[Digest]) -> int:
+    return sum(len(digest.shown) for digest in digests)
+
+
+def _order(item: Item) -> tuple[tuple[float, ...], int]:
+    """Health and events have no rank, and so come first, in the order in which they happened."""
+    return item.message.rank if item.message else (), item.alerts[0].id
+
+
+def _how_many_fit(items: Sequence[Item], fits: Callable[[Message], bool], now: datetime) -> int:
+    """With room for "and N more". A failure then never repeats a part of a digest."""
+
+    def is_too_long(count: int) -> bool:
+        return not fits(Digest(items[:count], items[count:]).message(now))
+
+    counts = range(1, min(len(items), _MOST_IN_A_DIGEST) + 1)
+    return max(bisect_left(counts, True, key=is_too_long), 1)
+
+
+def _with_age(item: Item, now: datetime) -> Message:
+    """A reminder says how long is left, and an alert that has waited says for how long."""
+    assert item.message
+    title, first = item.message.title, item.alerts[0]
+    if first.moment and first.moment > now:
+        title += f" (in {span(first.moment - now)})"
+    elif first.moment or now - first.created_at >= _LATE:
+        title += f" ({span(now - (first.moment or first.created_at))} ago)"
+    return Message(title, item.message.body)
