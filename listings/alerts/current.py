@@ -13,7 +13,7 @@ from listings.alerts.outcome import RuleOutcome, best_message
 from listings.alerts.queries import alerts, history
 from listings.events.reminders import opening_and_deadline
 from listings.items import ChangeKind, Finding
-from listings.property.queries import marks
+from listings.property.queries import listings, marks
 from listings.store.models import Alert
 
 # Each pair undoes itself.
@@ -62,25 +62,27 @@ class _ListingUpdate:
     def __init__(self, listing_id: int, group: Sequence[Alert], outbox: Outbox) -> None:
         self._group, self._outbox = group, outbox
         self._listing = ListingNews(listing_id, outbox.now)
+        row = listings.get(listing_id)
+        # Not one whose source was paused or removed since: that is still true for all we know.
+        self._is_gone = not row.is_active or row.left_search_at is not None
         self._rules = outbox.rules_of(group)
         changes = history.of_listings([listing_id])[listing_id]
         self._findings = {change.id: history.finding_of(change) for change in changes}
         self._first_key = key_of(ChangeKind.NEW, listing_id, None)
 
     def items(self) -> Iterator[Item]:
-        own = self._listing.own
         if any(alert.key == self._first_key for alert in self._group):
             # The reader has yet to hear of it, and so needs none of its changes.
-            yield self._twin_instead() if own.is_removed else self._item(self._group, _NEW)
+            yield self._twin_instead() if self._is_gone else self._item(self._group, _NEW)
             return
         offers = [self._of_kinds(*PRICE_CHANGES), *([a] for a in self._of_kinds(ChangeKind.EDITED))]
         for same in filter(None, offers):
-            yield Item(same, None, _GONE) if own.is_removed else self._net_change(same)
+            yield Item(same, None, _GONE) if self._is_gone else self._net_change(same)
         for kinds in _ABSENCES:
             if same := self._of_kinds(*kinds):
                 first = self._finding(same[0])
                 last = [found for found in self._findings.values() if found.kind in kinds][-1]
-                is_true = first.kind is last.kind and own.is_removed == (first.kind is kinds[0])
+                is_true = first.kind is last.kind and self._is_gone == (first.kind is kinds[0])
                 yield self._item(same, first) if is_true else Item(same, None, _UNDONE)
         yield from (_as_written(a) for a in self._group if a.change_id not in self._findings)
 

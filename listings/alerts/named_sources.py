@@ -11,7 +11,7 @@ from listings.alerts.queries import history
 from listings.config.sources import SourcesFile
 from listings.config.yaml_file.text import repeatable
 from listings.phrases import right_name
-from listings.store import runs
+from listings.store import known_sources, runs
 
 logger = logging.getLogger(__name__)
 
@@ -51,9 +51,9 @@ def tell_of_deleted_sources(file: SourcesFile, outbox: Outbox) -> None:
 
 
 def _was_deleted(file: SourcesFile, index: int, name: str) -> bool:
-    """A name that never crawled is a slip if it is like an id, or nothing has crawled yet."""
-    if run_types := history.run_types_of(name):
-        return run_types != {runs.CRAWL}
+    """A name that is not on record is a slip if it is like an id, or nothing has crawled yet."""
+    if (is_known := name in known_sources.by_id()) or name in runs.spiders():
+        return is_known
     ids = [source.id for source in file.sources]
     is_like_an_id = get_close_matches(name.lower(), [i.lower() for i in ids], cutoff=0.7)
     if is_like_an_id or not any(map(history.last_run_id, ids)):

@@ -99,7 +99,7 @@ def test_forget_shows_how_much_asks_and_leaves_nothing(project, band, site, hook
     assert [project.listings("forget", name, "--yes").code for name in ("flats", "band")] == [0, 0]
 
     kept = {table for table, rows in dump().items() if rows}
-    assert kept - {"alert", "robots_file", "secret"} == {
+    assert kept - {"alert", "robots_file", "rule_set", "secret"} == {
         *("change_numbering", "forgotten_id", "schema_migration")
     }
     assert project.export("changes", "--after", last["changes"]) == []

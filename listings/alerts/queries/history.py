@@ -11,7 +11,7 @@ from listings.fields import ADVERT, EVENT
 from listings.items import Finding
 from listings.store import changes, statements
 from listings.store.columns import parse_moment
-from listings.store.models import Change, Event, Listing, Run
+from listings.store.models import Change, Event, Listing
 from listings.urls import site_of, url_key
 
 _FIELDS = ADVERT | EVENT
@@ -81,10 +81,6 @@ def events_at(url: str) -> list[Event]:
         for row in Event.select().order_by(Event.id)
         if key in (url_key(row.source_url), row.action_url and url_key(row.action_url))
     ]
-
-
-def run_types_of(source: str) -> set[str]:
-    return {run.run_type for run in Run.select(Run.run_type).where(Run.source == source).distinct()}
 
 
 def last_run_id(source: str) -> int | None:
