@@ -26,7 +26,6 @@ from benchmarks.links.watch import START, Watch
 from listings.linking.queries import properties
 from listings.pipelines.context import Context, PropertyRecord
 from listings.pipelines.find_links import Linker
-from listings.property.paging import Baseline
 from listings.store.database import transaction
 
 BASELINE = 1000
@@ -78,7 +77,7 @@ def fill(watch: Watch, postings: list[Posting]) -> None:
             by_source[portals.source_of(posting)].append(posting)
         for found in by_source.values():
             with watch.visit(found[0], found[0].posted) as visit:
-                visit.show([portals.detail(p, p.posted) for p in found], Baseline.ALL)
+                visit.show([portals.detail(p, p.posted) for p in found], is_baseline=True)
 
 
 def time_one(watch: Watch, posting: Posting, is_twin: bool) -> Timing:

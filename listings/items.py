@@ -207,6 +207,12 @@ LONG_AGO = datetime.min.replace(tzinfo=UTC)
 STRIKE_GAP = timedelta(hours=1)
 
 
+# For so long after a change, a cache may still serve the page as it was.
+CACHED_FOR = timedelta(days=3)
+# Such a copy is believed only if so many further requests bring it too.
+CONFIRMATIONS = 3
+
+
 def may_strike(last_strike_at: datetime | None, now: datetime) -> bool:
     return last_strike_at is None or now - last_strike_at >= STRIKE_GAP
 

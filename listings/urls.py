@@ -111,6 +111,16 @@ def url_key(url: str) -> str:
     return f"{site_of(url)}{parts.path.rstrip('/')}{query}{advert}"
 
 
+def on_host_of(other_url: str, url: str) -> str:
+    """The same page, with the other address's scheme and host."""
+    return urlunsplit((*urlsplit(other_url)[:2], *urlsplit(url)[2:]))
+
+
+def key_on_site(site: str, url: str) -> str:
+    """The `url_key` that the page would have there."""
+    return site + url_key(url).removeprefix(site_of(url))
+
+
 def is_document(url: str) -> bool:
     return urlsplit(url).path.lower().endswith(".pdf")
 

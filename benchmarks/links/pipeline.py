@@ -19,7 +19,6 @@ from listings.pipelines.context import Context, Outcome, PageRecord, PropertyRec
 from listings.pipelines.find_links import Linker
 from listings.pipelines.link import Settlement
 from listings.pipelines.result_pages import ResultPage
-from listings.property.paging import Baseline
 from listings.property.paging.inputs import AllPagesRead
 from listings.property.queries import progress, sightings
 from listings.store import statements
@@ -88,7 +87,7 @@ class Visit:
         commit_page(record, context)
         return context.outcome
 
-    def show(self, cards: Sequence[Advert], baseline: Baseline = Baseline.NONE) -> list[int]:
+    def show(self, cards: Sequence[Advert], *, is_baseline: bool = False) -> list[int]:
         """Commit a result page. Returns the ids of its listings, in order."""
         page = ResultPage(
             scope=self._source.id,
@@ -96,7 +95,7 @@ class Visit:
             requested_url=self._source.url,
             reading=Reading(PageKind.SEARCH, tuple(cards)),
             snapshot=Snapshot(url=self._source.url, reader=_READER),
-            baseline=baseline,
+            already_there=frozenset(card.url for card in cards if is_baseline),
             accept_collapse=True,
         )
         return [entry.listing_id for entry in self.commit(page).entries]

@@ -15,7 +15,6 @@ from listings.config.sources import Source
 from listings.pipelines.advert_pages import MissedDetail
 from listings.pipelines.context import PropertyRecord
 from listings.pipelines.removals import Strike
-from listings.property.paging import Baseline
 
 START = datetime(2026, 3, 2, 6, tzinfo=UTC)
 
@@ -66,7 +65,7 @@ class Watch:
         for postings in _pages([*reversed(search.arrivals[sweep]), *cut], 30):
             pages = [portals.detail(posting, day) for posting in postings]
             cards = list(map(portals.card, postings, pages))
-            ids = visit.show(cards, Baseline.NONE if sweep else Baseline.ALL)
+            ids = visit.show(cards, is_baseline=not sweep)
             for listing_id, posting, page in zip(ids, postings, pages, strict=True):
                 search.shown[listing_id] = posting
                 self.seen.setdefault(listing_id, (posting, day))

@@ -29,6 +29,8 @@ class Visit:
     reader: str
     fingerprints: Fingerprints
     force: bool
+    # The last answer may have been a cache's.
+    is_repeated: bool = False
     # Left here for a response that passes, so that it is parsed and hashed only once.
     page: Page | None = None
     snapshot: Snapshot | None = None
@@ -55,6 +57,8 @@ class SkipUnchangedMiddleware:
         # A redirect copies the headers, and another page's 304 would hide that this one is gone.
         for header in _CONDITIONS:
             request.headers.pop(header, None)
+        if request.meta["visit"].is_repeated:
+            request.headers["Cache-Control"] = "no-cache"
         stored = request.meta["visit"].stored
         if stored and stored.url == request.url:
             for header, value in zip(_CONDITIONS, (stored.etag, stored.last_modified), strict=True):

@@ -39,7 +39,8 @@ class DetailPage(PropertyRecord):
             pages.forget(pages.detail_key(row.id))
         else:
             _mark_read(row, context)
-            pages.save(pages.detail_key(row.id), self.snapshot)
+            if not context.outcome.has_waiting_prices:
+                pages.save(pages.detail_key(row.id), self.snapshot)
         mark_seen(context, [row.id])
 
 

@@ -34,7 +34,7 @@ def commit_page(record: PageRecord, context: Context) -> Outcome:
 def _commit(record: PageRecord, context: Context) -> Outcome:
     with transaction(within_host=record.is_within_host):
         comparison = compare(record, context)
-        track_prices(comparison.listings)
+        track_prices(comparison.listings, context)
         infer(comparison.listings, context.now.astimezone(context.config.user_zone).date())
         upsert(comparison, context)
         record.store(context)

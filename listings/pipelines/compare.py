@@ -49,6 +49,8 @@ class CardUpdate(ListingUpdate):
     is_baseline: bool
     # Some of its values are left out, since the site may have been redesigned.
     is_held: bool = False
+    # It may be a stale copy, and changes nothing.
+    is_disputed: bool = False
 
 
 @dataclass(kw_only=True)
@@ -103,7 +105,6 @@ def _compare_cards(page: ResultPage, context: Context) -> list[ListingUpdate]:
         retire(known.match_other_addresses(), context)
     known.release_ids()
     are_known = [bool(known.find(card) and not card.promoted) for card in cards]
-    baseline_from = page.baseline.starts_at(are_known)
     missed = reconcile(page, known, are_known, context)
     # By the row's identity, since a new one has no id yet.
     updates: dict[int, ListingUpdate] = {}
@@ -120,7 +121,7 @@ def _compare_cards(page: ResultPage, context: Context) -> list[ListingUpdate]:
             # A paid copy may lack the badge.
             card = replace(card, sold=True)
         decision = Decision(known=before or Known(advert=card))
-        if before:
+        if before and row.id not in page.disputed:
             threshold = context.config.similarity_threshold
             decision = compare_card(
                 before, card, previous, reader, threshold, gives_text=known.gives_text(row)
@@ -133,9 +134,10 @@ def _compare_cards(page: ResultPage, context: Context) -> list[ListingUpdate]:
             decision=decision,
             own_card=known.own_card(row),
             previous_card=previous,
-            is_baseline=position >= baseline_from or position in missed,
+            is_baseline=card.url in page.already_there or position in missed,
             contents=page.contents,
             is_held=card.url in page.held,
+            is_disputed=row.id in page.disputed,
         )
     return list(updates.values())
 

@@ -25,8 +25,26 @@ class SeenPage(PageRecord):
         if self.snapshot is None:
             event_pages.update(self.page_id, is_due=True)
         else:
-            event_pages.update(self.page_id, checked_at=context.now, is_gone=False, is_due=False)
+            event_pages.update(
+                self.page_id,
+                checked_at=context.now,
+                is_gone=False,
+                is_due=False,
+                returned_version=None,
+            )
             pages.save(pages.event_page_key(self.page_id), self.snapshot)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReturnedVersion(PageRecord):
+    """The page is as it was before a recent change. If the next run agrees, it is no cache."""
+
+    page_id: int
+    version: str | None
+
+    def store(self, context: Context) -> None:
+        seen = {"checked_at": context.now, "last_seen_at": context.now}
+        event_pages.update(self.page_id, is_due=False, returned_version=self.version, **seen)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +90,10 @@ class ExtractedPage(PageRecord):
 
     def store(self, context: Context) -> None:
         page = event_pages.get(self.page_id)
+        replaced = event_pages.replaced_versions(page.id, context.now)
+        if (last := pages.snapshot(pages.event_page_key(page.id))) and last.hash:
+            replaced[last.hash] = context.now.isoformat()
+        replaced.pop(str(self.snapshot.hash), None)
         SeenPage(page_id=page.id, snapshot=self.snapshot).store(context)
         shown = [events.announcement_of(row) for row, _, _ in events.mentioned_on(page.id)]
         moments = filter(None, (dates.last_moment(event, self.zone) for event in shown))
@@ -80,6 +102,7 @@ class ExtractedPage(PageRecord):
             title=self.title,
             extractor=context.reader,
             text_hash=self.text_hash,
+            replaced_versions=replaced if page.extractor == context.reader else {},
             is_due=False,
             last_event_at=max(moments, default=None),
             watch_until=dates.watch_until(

@@ -1,12 +1,13 @@
 """When a listing counts as removed, and when as having left the search."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
 from listings.items import ChangeKind, Finding, may_strike
 from listings.pipelines.context import Context, LinkStep, PropertyRecord
-from listings.property.queries import departures, listings
-from listings.store import pages
+from listings.property.queries import departures, listings, sightings
+from listings.store import pages, runs
 from listings.store.models import Listing
 
 
@@ -15,28 +16,39 @@ class Strike(PropertyRecord):
     """Its page said "gone"."""
 
     listing_id: int
+    # A list that was read whole lacks it too, so it is off offer even before its last strike.
+    is_missing: bool = False
     # A second piece of evidence: it has also vanished from between its neighbours in the results.
-    is_missing_too: bool = False
+    has_left_a_gap: bool = False
 
     def store(self, context: Context) -> None:
         row = listings.get(self.listing_id)
         # The job may have given way to one that saw it.
         is_suspect = row.detail_gone_at is not None and row.detail_gone_at >= row.last_seen_at
-        if not (row.is_active and is_suspect and may_strike(row.last_strike_at, context.now)):
+        is_time = may_strike(row.last_strike_at, context.now) or (
+            self.is_missing and runs.is_repeated_since(context.run_id, row.last_strike_at)
+        )
+        if row.is_removed or not (is_suspect and is_time):
             return
-        strikes = row.strikes + 1 + self.is_missing_too
-        is_active = strikes < context.config.strikes
-        listings.update(row, strikes=strikes, last_strike_at=context.now, is_active=is_active)
+        strikes = row.strikes + 1 + self.has_left_a_gap
+        is_removed = strikes >= context.config.strikes
+        is_unconfirmed = not is_removed and (self.is_missing or row.is_removal_unconfirmed)
+        listings.update(
+            row,
+            strikes=strikes,
+            last_strike_at=context.now,
+            is_active=not (is_removed or is_unconfirmed),
+            is_removal_unconfirmed=is_unconfirmed,
+        )
         pages.forget_pages_of([row.id])
-        if not is_active:
+        if is_removed:
             _report_removal(row, context)
 
 
 def remove_as_sold(row: Listing, context: Context, *, is_new: bool, is_silent: bool) -> None:
     """A badge needs no second look. One that was never on offer is no change."""
-    listings.update(
-        row, strikes=context.config.strikes, last_strike_at=context.now, is_active=False
-    )
+    struck = {"strikes": context.config.strikes, "last_strike_at": context.now}
+    listings.update(row, None, is_active=False, is_removal_unconfirmed=False, **struck)
     if not is_new:
         context.to_link[row.id] = LinkStep.CHANGED
         pages.forget_pages_of([row.id])
@@ -59,8 +71,24 @@ class Departures(PropertyRecord):
         unseen_since = context.now - context.config.unseen_after
         last_shown = departures.find(context.source, unseen_since, self.run_started_at)
         for row in listings.get_all(last_shown):
-            listings.update(row, left_search_at=last_shown[row.id])
-            finding = Finding(ChangeKind.LEFT_SEARCH, old=row.price, currency=row.currency)
-            context.report(row, finding)
-            context.outcome.updated.append(row.id)
-            context.to_link[row.id] = LinkStep.CHANGED
+            _leave(row, last_shown[row.id], context)
+
+
+@dataclass(frozen=True)
+class Exclusions(PropertyRecord):
+    """What an edited search no longer shows has left it. That is the user's doing, and no alert."""
+
+    except_for: Collection[int]
+
+    def store(self, context: Context) -> None:
+        sightings.readmit(context.source, self.except_for)
+        for row in listings.get_all(departures.excluded(context.source, everywhere=True)):
+            _leave(row, row.last_seen_at, context, is_silent=True)
+
+
+def _leave(row: Listing, at: datetime, context: Context, *, is_silent: bool = False) -> None:
+    listings.update(row, left_search_at=at)
+    finding = Finding(ChangeKind.LEFT_SEARCH, old=row.price, currency=row.currency)
+    context.report(row, finding, is_silent=is_silent)
+    context.outcome.updated.append(row.id)
+    context.to_link[row.id] = LinkStep.CHANGED

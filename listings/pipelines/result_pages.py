@@ -1,12 +1,11 @@
 """What is stored of a page of search results: its hash, and which listings it showed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from listings.items import Advert, ChangeKind, Entry, Finding, Reading, Snapshot
 from listings.pipelines.advert_pages import mark_seen
 from listings.pipelines.context import Context, PropertyRecord
-from listings.property.paging import Baseline
 from listings.property.queries import listings, sightings
 from listings.property.rereading import Contents
 from listings.store import pages
@@ -21,15 +20,18 @@ class ResultPage(PropertyRecord):
     reading: Reading[Advert]
     snapshot: Snapshot
     contents: Contents | None = None
-    baseline: Baseline
+    # The addresses of the cards that are no news, though this source has not shown them before.
+    already_there: frozenset[str] = frozenset()
     # The user has looked, and takes the page as it is.
     accept_collapse: bool
     # The addresses of the cards that come without some of their values, which are held back.
     held: frozenset[str] = frozenset()
+    # The listings whose cards may be stale copies. They only keep their places in the list.
+    disputed: frozenset[int] = frozenset()
 
     def store(self, context: Context) -> None:
         key = pages.results_key(self.scope, self.number)
-        _see(context, context.outcome.entries)
+        _see(context, context.outcome.entries, self.disputed)
         if context.outcome.collapse:
             # The page's last sound state stays, as the measure for the next run.
             pages.forget(key)
@@ -45,7 +47,7 @@ class ResultPage(PropertyRecord):
             capped=self.reading.capped,
         )
         pages.save_entries(key, context.outcome.entries)
-        if self.held:
+        if self.held or self.disputed or context.outcome.has_waiting_prices:
             pages.forget(key)
 
 
@@ -71,10 +73,10 @@ class UnchangedResultPage(PropertyRecord):
         pages.renew(key, self.snapshot)
 
 
-def _see(context: Context, entries: Sequence[Entry]) -> None:
+def _see(context: Context, entries: Sequence[Entry], disputed: Collection[int] = ()) -> None:
     listing_ids = [entry.listing_id for entry in entries]
     sightings.mark_seen(context.source, listing_ids, context.now)
-    mark_seen(context, listing_ids)
+    mark_seen(context, [i for i in listing_ids if i not in disputed])
     for row in listings.that_left_the_search(listing_ids):
         listings.update(row, left_search_at=None)
         context.report(row, Finding(ChangeKind.BACK_IN_SEARCH))

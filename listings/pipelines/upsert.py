@@ -8,10 +8,10 @@ from listings.pipelines.compare import CardUpdate, Comparison, ListingUpdate
 from listings.pipelines.context import Context, LinkStep
 from listings.pipelines.removals import remove_as_sold
 from listings.pipelines.upsert_events import EventUpsert
-from listings.property.advert_checks import is_old_advert
 from listings.property.changes import StoredCard, remember_card
-from listings.property.queries import listings, price_history, sightings
+from listings.property.queries import listings, price_history, progress, sightings
 from listings.store import pages
+from listings.store.models import Listing
 
 
 def upsert(comparison: Comparison, context: Context) -> None:
@@ -34,7 +34,7 @@ def upsert(comparison: Comparison, context: Context) -> None:
             cards[update.row.id] = card
         if update.before and (update.decision.known != update.before or not is_card):
             _update(update, context)
-        if update.advert.sold and update.row.is_active:
+        if update.advert.sold and not update.row.is_removed:
             is_silent = _may_be_long_sold(update, context)
             remove_as_sold(update.row, context, is_new=update.before is None, is_silent=is_silent)
     sightings.save_cards(context.source, cards, context.now)
@@ -52,18 +52,30 @@ def _note_card(update: CardUpdate, context: Context) -> StoredCard:
     context.outcome.entries.append(Entry(row.id, card.promoted, is_new))
     if is_new and update.before is None:
         found = Finding(ChangeKind.NEW, None, card.price, card.currency, update.is_baseline)
-        is_old = is_old_advert(card, context.now)
-        context.report(row, found, is_silent=is_old, awaits_page=update.is_held)
+        context.report(row, found, awaits_page=update.is_held)
         context.outcome.created.append(row.id)
         context.to_link[row.id] = LinkStep.IN_BASELINE if update.is_baseline else LinkStep.ARRIVED
+    elif is_new and not update.is_baseline and _was_only_in_a_baseline(row, context):
+        context.report(row, Finding(ChangeKind.NEW, None, row.price, row.currency))
+        context.outcome.created.append(row.id)
     elif is_new and not update.is_baseline:
         context.announce(row, Finding(ChangeKind.NEW))
+    if update.is_disputed and previous:
+        return previous
     remembered = remember_card(card, update.reader, previous)
     if update.is_held and previous and update.before:
         # Its earlier values stay the measure, and its page has not changed for all we know.
         update.decision.note(detail_due=update.before.detail_due)
         return replace(previous, price=remembered.price, sold=card.sold)
     return remembered
+
+
+def _was_only_in_a_baseline(row: Listing, context: Context) -> bool:
+    """Another source's first run came upon it before this one could tell of it."""
+    search = progress.peek(context.source)
+    since = search and (search.last_pass_at or search.watched_since)
+    is_as_found = bool(since and row.first_seen_at >= since) and not row.change_count
+    return is_as_found and not advert_history.arrivals([row.id])
 
 
 def _may_be_long_sold(update: ListingUpdate, context: Context) -> bool:

@@ -1,25 +1,14 @@
-"""Whether cards are adverts, one is only a bumped old one, and a page still shows the same one."""
+"""Whether cards are adverts, and whether a page still shows the same one."""
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime, timedelta
 
-from listings.items import Advert, start_of
+from listings.items import Advert
 from listings.urls import url_key
 
-_OLD = timedelta(days=7)
-_JUST_RENEWED = timedelta(days=2)
 _SHARE_OF_OFFERS = 0.2
 # A shorter number in an address may be a size or a postcode.
 _SHORTEST_TELLING_ID = 6
-
-
-def is_old_advert(card: Advert, now: datetime) -> bool:
-    """Whether the site shows that an advert we had not seen only surfaced by being bumped."""
-    if card.bumped or card.published_at is None or card.modified_at is None:
-        return card.bumped
-    published, renewed = (start_of(m, UTC) for m in (card.published_at, card.modified_at))
-    return now - published > _OLD and now - renewed < _JUST_RENEWED
 
 
 def _holds_id(address: str, advert_id: str | None) -> bool:
@@ -53,6 +42,14 @@ def is_same_advert(asked: Advert, found: Advert) -> bool:
         # Cards and pages may use different ids; a new slug still holds the card's.
         return asked.external_id in url_key(found.url).replace("-", "/").split("/")
     return asked.title is not None and asked.title == found.title
+
+
+def is_same_stock(stored: Sequence[Advert], cards: Sequence[Advert]) -> bool:
+    """Given the listings of another host that share an id or a path with some of these cards."""
+    titles = {advert.title for advert in stored}
+    offers = {(advert.price, advert.sqm_total) for advert in stored if advert.price}
+    alike = sum(c.title in titles - {None} or (c.price, c.sqm_total) in offers for c in cards)
+    return bool(stored) and alike * 2 > len(stored)
 
 
 def are_adverts(cards: Sequence[Advert]) -> bool:

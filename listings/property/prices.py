@@ -7,7 +7,7 @@ from decimal import Decimal
 from listings.items import Advert, ChangeKind, Finding
 from listings.property.changes import Decision, Known, StoredCard
 from listings.property.money import Money, shown_price
-from listings.property.rereading import Contents, is_repriced
+from listings.property.rereading import Contents, is_repriced, without_other_rules
 
 
 def take_card_price(
@@ -86,6 +86,11 @@ def take_price(decision: Decision, advert: Advert, reader: str, *, report: bool)
         decision.findings.append(_price_finding(last if decision.new_price else before, price))
 
 
+def restate(decision: Decision, price: Money, total_rent: Decimal | None = None) -> None:
+    """The same asking price in other figures, which is no entry in its history."""
+    _set(decision, price.beside(Money.of(decision.known.advert)), total_rent)
+
+
 def _take_first_reading(
     decision: Decision, advert: Advert, reader: str, page: Contents | None
 ) -> None:
@@ -94,10 +99,15 @@ def _take_first_reading(
     current = Money.of(decision.known.advert)
     if not (page and price and last) or last.is_same(price) or current.is_same(price):
         take_price(decision, advert, reader, report=False)
-    elif is_repriced(last, price, page):
+    elif _is_read_alike(decision.known, reader) or is_repriced(last, price, page):
         take_price(decision, advert, reader, report=True)
     else:
         _take_correction(decision, advert, reader)
+
+
+def _is_read_alike(known: Known, reader: str) -> bool:
+    """An edit of a profile's other rules changes nothing about prices."""
+    return without_other_rules(known.price_reader or "") == without_other_rules(reader)
 
 
 def _take_correction(decision: Decision, advert: Advert, reader: str) -> None:

@@ -48,6 +48,11 @@ class Contents:
         return {url_key(url) for url in urls if url}
 
 
+def without_other_rules(reader_tag: str) -> str:
+    """As far as it concerns prices. A profile's version ends in `~` and a hash of all its rules."""
+    return re.sub(r"~\w+", "", reader_tag)
+
+
 def is_repriced(old: Money, new: Money, page: Contents) -> bool:
     """For a price that differs from an earlier reader's: whether the site has changed it."""
     before = old.in_terms_of(new)

@@ -23,6 +23,7 @@ from listings.middlewares.skip_unchanged import Fingerprints, Unchanged, Visit
 from listings.pipelines.clock_repair import ClockSetBack
 from listings.pipelines.commit import commit_page
 from listings.pipelines.context import Batch, Context, Outcome, PageRecord, PropertyRecord
+from listings.property.queries import moves
 from listings.runtime.budget import Purpose
 from listings.runtime.download import download
 from listings.runtime.feed import Feed
@@ -81,7 +82,7 @@ class Job:
         self.budget = (
             RunBudget(self.source.id, per_day, is_planned=self.is_planned) if per_day else None
         )
-        self.site = site_of(self.source.url)
+        self.site = moves.current(site_of(self.source.url))
         load_pause(self.site, self.config)
         self.counts = RunCounts()
         self.added_to_baseline = False
@@ -145,12 +146,22 @@ class Job:
         return self.budget.spending_on(purpose) if self.budget else nullcontext()
 
     async def fetch(
-        self, url: str, key: str, fingerprints: Fingerprints, target: Target | None = None
+        self,
+        url: str,
+        key: str,
+        fingerprints: Fingerprints,
+        target: Target | None = None,
+        *,
+        is_repeated: bool = False,
     ) -> Fetched:
         """As the job's own source does, or as `target`. Raises NotFound or Problem."""
         target = target or self.target
         visit = Visit(
-            key=key, reader=target.reader_tag, fingerprints=fingerprints, force=self.force
+            key=key,
+            reader=target.reader_tag,
+            fingerprints=fingerprints,
+            force=self.force,
+            is_repeated=is_repeated,
         )
         try:
             response = await self._download(url, target, visit=visit)
@@ -159,10 +170,14 @@ class Job:
         assert visit.snapshot
         return Fetched(visit.page, visit.snapshot, url_key(response.url) != url_key(url))
 
-    async def fetch_anew(self, url: str) -> Page:
-        """A page that is only looked at, so that no hash is compared or kept."""
-        response = await self._download(url, self.target)
-        return page_of(response, self.target.meta)
+    async def fetch_anew(self, url: str, *, as_source: bool = False) -> Page:
+        """A page that is only looked at, so that no hash is compared or kept.
+
+        `as_source`: the user once gave this address, so its host is trusted as the source's is.
+        """
+        source = self.source.model_copy(update={"url": url}) if as_source else self.source
+        target = replace(self.target, source=source)
+        return page_of(await self._download(url, target), target.meta)
 
     def claim(self, key: str) -> bool:
         """False if another source's job in this crawl has already taken the page."""

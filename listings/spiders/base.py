@@ -104,7 +104,7 @@ class JobSpider(Spider):
             site = SiteReader(job, target)
             await self.watch_listings(job, site)
             site.warn()
-            if job.name != DISCOVERY:
+            if job.name != DISCOVERY or job.counts.listings_checked:
                 await job.commit(Departures(job.started_at))
         # Last, so that a deadline which the page extended does not end its event first.
         await job.commit(PassedEvents())

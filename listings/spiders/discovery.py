@@ -11,6 +11,7 @@ from listings.spiders.base import JobSpider
 from listings.spiders.property.budgeted import BudgetedSteps
 from listings.spiders.property.details import Details
 from listings.spiders.property.first_pages import FirstPages
+from listings.spiders.property.missing import check_missing
 from listings.spiders.property.search import Search
 from listings.spiders.property.site_reader import SiteReader
 from listings.store.pages import count_results
@@ -44,7 +45,9 @@ class DiscoverySpider(JobSpider):
                     known = len(search.new_ids)
                     is_done = await first_pages.check()
                     details_left -= await details.read_unread(search.new_ids[known:], details_left)
+        await search.former.settle()
         await details.read_unread(search.new_ids, details_left)
+        await check_missing(job, search, details)
         await details.finish()
         search.warn_of_caps()
 

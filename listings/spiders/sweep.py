@@ -13,6 +13,7 @@ from listings.runtime.job import Job
 from listings.spiders.base import JobSpider
 from listings.spiders.property.budgeted import BudgetedSteps
 from listings.spiders.property.details import Details
+from listings.spiders.property.missing import check_missing
 from listings.spiders.property.search import Search
 from listings.spiders.property.site_reader import SiteReader
 from listings.store import runs
@@ -43,8 +44,10 @@ class SweepSpider(JobSpider):
         else:
             await _read_window(job, search)
         search.warn_of_caps()
+        await search.former.settle()
         # The pages of cards that turn out to have changed are due.
         await site.cards.resolve()
+        await check_missing(job, search, details)
         read_before = datetime.now(UTC) - job.config.stale_after
         listing_ids = pages_due.for_sweep(job.source.id, read_before, job.config.sweep_max_details)
         await details.read_each(listing_ids)

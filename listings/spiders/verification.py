@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from listings.events.queries import event_pages
-from listings.items import LONG_AGO, Verdict
+from listings.items import LONG_AGO
 from listings.pipelines.event_pages import PageStrike
 from listings.pipelines.removals import Strike
 from listings.property.paging.inputs import Learned
@@ -13,11 +13,11 @@ from listings.runtime.budget import Purpose
 from listings.runtime.job import Job
 from listings.spiders.base import JobSpider
 from listings.spiders.property.details import Details
+from listings.spiders.property.missing import test_site
 from listings.spiders.property.search import Search
 from listings.spiders.property.site_reader import SiteReader
 from listings.spiders.strikes import verify
 from listings.store import runs
-from listings.urls import has_own_page
 
 if TYPE_CHECKING:
     from listings.spiders.events.lists import EventList
@@ -77,23 +77,11 @@ async def _check_and_strike(job: Job, search: Search, details: Details, ids: lis
         job,
         ids,
         check=details.check,
-        test_site=partial(_test_site, search, details),
+        test_site=partial(test_site, job, search, details),
         strike=Strike,
         needs_second_check=partial(_needs_second_check, job),
     )
     await details.finish()
-
-
-async def _test_site(search: Search, details: Details, suspects: list[int]) -> Verdict:
-    """Two requests: the search page, and a listing that is on it now."""
-    page = await search.results().read_first()
-    said_gone = {row.id for row in listings.get_all(suspects) if has_own_page(row.url)}
-    if page is None or any(entry.listing_id in said_gone for entry in page.entries):
-        return Verdict.GONE
-    organic_first = [e.listing_id for e in sorted(page.entries, key=lambda e: e.promoted)]
-    if not any(row.is_active for row in listings.get_all(organic_first)):
-        return Verdict.ALIVE
-    return await details.check(pages_due.soundest(organic_first))
 
 
 def _needs_second_check(job: Job, listing_id: int) -> bool:

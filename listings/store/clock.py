@@ -22,7 +22,7 @@ def may_be_stored(source: str, now: datetime) -> bool:
 def pull_back(source: str, site: str, now: datetime) -> None:
     """The times that say what is due become `now`. Those of the history stay as they were noted."""
     details = (Listing.detail_read_at, Listing.detail_failed_at, Listing.detail_gone_at)
-    watched = (Listing.site == site) & Listing.is_active
+    watched = (Listing.site == site) & (Listing.is_active | Listing.is_removal_unconfirmed)
     _pull_back(now, watched, Listing.last_seen_at, Listing.last_strike_at, *details)
     _pull_back(now, Sighting.source == source, Sighting.last_seen_at)
     _pull_back(now, True, EventPage.checked_at, EventPage.last_seen_at, EventPage.last_strike_at)

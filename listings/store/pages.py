@@ -1,7 +1,9 @@
 """Stored page hashes and validators, and which listings each result page showed."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import fields
+from itertools import chain
 from typing import Any
 
 from peewee import chunked
@@ -92,6 +94,23 @@ def entries_in_order(scope: str) -> list[int]:
     query = PageEntry.select(PageEntry.listing).join(PageState)
     query = query.where(PageState.source == scope, ~PageEntry.promoted)
     return list(dict.fromkeys(query.order_by(PageState.number, PageEntry.position).scalars()))
+
+
+def count_cards(scope: str) -> tuple[int, int]:
+    """Those on the pages of a search or a slice, and how many listings they stand for.
+
+    A card that is pinned to every page counts twice, and a page that is served again once.
+    """
+    query: Any = PageEntry.select(PageEntry.page, PageEntry.listing, PageEntry.promoted)
+    shown: set[int] = set()
+    by_page: dict[int, set[int]] = defaultdict(set)
+    for page_id, listing_id, promoted in (
+        query.join(PageState).where(PageState.source == scope).tuples()
+    ):
+        shown.add(listing_id)
+        by_page[page_id].update(() if promoted else (listing_id,))
+    organic = Counter(chain.from_iterable(set(map(frozenset, by_page.values()))))
+    return len(shown) + sum(count > 1 for count in organic.values()), len(shown)
 
 
 def count_results(source: str) -> int:

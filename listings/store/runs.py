@@ -8,7 +8,7 @@ from typing import Any
 from peewee import Value, fn
 
 from listings.config.sources import Source
-from listings.items import JOBS, RunCounts, RunStatus
+from listings.items import JOBS, LONG_AGO, RunCounts, RunStatus
 from listings.store import statements
 from listings.store.locks import is_held
 from listings.store.models import Run
@@ -128,6 +128,20 @@ def last_id(source: str) -> int:
 def previous_failed(source: str, run_type: str) -> bool:
     run = latest_ended(source, run_type)
     return run is not None and RunStatus(run.status).is_failure
+
+
+def is_repeated_since(run_id: int, moment: datetime | None) -> bool:
+    """Whether the same job has ended since then, so that this run is a later look.
+
+    The three jobs of one command come within seconds, and may all meet one passing fault.
+    """
+    return moment is None or moment <= (previous_end(run_id) or LONG_AGO)
+
+
+def previous_end(run_id: int) -> datetime | None:
+    run = Run.get_by_id(run_id)
+    previous = latest_ended(run.source, run.run_type)
+    return previous.finished_at if previous else None
 
 
 def any_failed_since(source: str, moment: datetime) -> bool:

@@ -94,7 +94,7 @@ def test_one_page_is_enough_to_notice_it_and_status_keeps_saying_so(project, sit
     site.market.remove(site.flats[0])
     for _ in range(2):
         project.advance(hours=25)
-        project.crawl("discovery", status="partial")
+        project.crawl("discovery", status="partial", verification_max=0)
         project.crawl("verification", status="partial")
 
     assert "on the adverts' pages, the price of 3 listings" in project.listings("status").out

@@ -107,12 +107,11 @@ def test_reads_at_most_a_hundred_details(project, portal):
     assert len(site.asked()[1]) == 100
 
 
-def test_gives_no_strikes_and_does_not_keep_asking_for_a_gone_page(project, site):
+def test_a_gone_page_whose_card_stays_is_no_strike(project, site):
     gone = site.flats[0]
-    site.market.remove(gone)
-    for _ in range(3):
-        project.advance(hours=25)
-        project.crawl("sweep")
+    site.adverts[gone.id] = Reply(status=404)
+    project.advance(hours=25)
+    project.crawl("sweep")
 
     assert site.asked()[1].count(gone.id) == 1
     assert project.sql("select distinct strikes, is_active from listing") == [(0, True)]

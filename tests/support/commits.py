@@ -7,7 +7,6 @@ from listings.items import PageKind, Reading, Snapshot
 from listings.pipelines.commit import commit_page
 from listings.pipelines.context import Context
 from listings.pipelines.result_pages import ResultPage
-from listings.property.paging import Baseline
 from listings.store.models import Run
 
 NOW = datetime(2027, 3, 1, 9, tzinfo=UTC)
@@ -40,6 +39,5 @@ def result_page(*cards, total=None):
         requested_url=SNAPSHOT.url,
         reading=Reading(PageKind.SEARCH, cards, total=total),
         snapshot=SNAPSHOT,
-        baseline=Baseline.NONE,
         accept_collapse=True,
     )

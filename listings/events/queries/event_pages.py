@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from listings.events.queries.events import announcement_of
 from listings.events.reminders import opening_and_deadline
-from listings.items import STRIKE_GAP
+from listings.items import CACHED_FOR, STRIKE_GAP
 from listings.store.models import Event, EventPage, Mention, PageLink
 from listings.urls import url_key
 
@@ -30,6 +30,12 @@ def find_or_create(url: str, now: datetime, watch_until: datetime) -> EventPage:
 
 def update(page_id: int, **values: Any) -> None:
     EventPage.update(values).where(EventPage.id == page_id).execute()
+
+
+def replaced_versions(page_id: int, now: datetime) -> dict[str, str]:
+    """The hashes that a cache may still serve the page with, and since when they are outdated."""
+    stored = get(page_id).replaced_versions or {}
+    return {v: at for v, at in stored.items() if now - datetime.fromisoformat(at) < CACHED_FOR}
 
 
 def link(source: str, page_id: int) -> PageLink | None:

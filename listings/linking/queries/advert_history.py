@@ -45,7 +45,7 @@ def traits(listing_ids: Collection[int]) -> dict[int, StoredAdvert]:
             is_arrival=row.id in arrived,
             ended_at=ends[row.id],
             newest_id_when_seen=row.newest_id_when_seen,
-            is_removed=not row.is_on_offer,
+            is_removed=row.is_removed or row.left_search_at is not None,
         )
         for row in rows
     }

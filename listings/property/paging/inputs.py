@@ -77,6 +77,12 @@ class Opened(NamedTuple):
     has_other_page_size: bool
 
 
+class FormerSearchIs(NamedTuple):
+    """At another address, as its site has moved, or None once it is done with."""
+
+    url: str | None
+
+
 class Split(NamedTuple):
     max_pages: int
 
@@ -103,9 +109,13 @@ class Learned(NamedTuple):
     new_listing_pages: Sequence[int] | None = None
     verified_through: datetime | None = None
     is_summarised: bool | None = None
+    unseen: int | None = None
+    unfinished_check_page: int | None = None
 
 
 PageInput = PageShown | PageMissing | PageFailed
 PassInput = PassBegan | PageReached | SliceReached | AllPagesRead | PassEnded | WholeListRead
-SearchInput = Opened | Split | SliceBaselinesChanged | Joined | ClockWentBack | Learned
+SearchInput = (
+    Opened | FormerSearchIs | Split | SliceBaselinesChanged | Joined | ClockWentBack | Learned
+)
 Input = PageInput | PassInput | ListMovedUp | MorePagesFound | SearchInput

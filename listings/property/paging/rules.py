@@ -35,13 +35,17 @@ class FamiliarPages:
     that shows another unknown advert on every page.
     """
 
-    def __init__(self, pages: int) -> None:
-        self._needed = pages
+    def __init__(self, pages: int, unfinished: int = 0) -> None:
+        """The first `unfinished` pages are known only through a check that was cut short."""
+        self._needed, self._uncounted = pages, unfinished
         # One page cannot show that a slot rotates.
         self._recent: deque[frozenset[int]] = deque(maxlen=max(pages, 3))
         self._smallest_page = _MOST_PAID_SLOTS * 2 + 1
 
     def see(self, entries: Sequence[Entry]) -> None:
+        if self._uncounted:
+            self._uncounted -= 1
+            return
         organic = [entry for entry in entries if not entry.promoted]
         self._recent.append(frozenset(i for i, entry in enumerate(organic) if entry.is_new))
         self._smallest_page = min(self._smallest_page, len(organic))
@@ -73,6 +77,17 @@ def is_cut_off(room: int, total: int | None, cap: int | None, cut_before_at: int
     return bool(total and room < total * share)
 
 
+def count_unseen(slots: int, distinct: int, total: int | None, unseen_before: int | None) -> int:
+    """After a pass. An advert that slips between two pages makes room for another to show twice.
+
+    `unseen_before` is None for the baseline, and `total` for a list that is cut off.
+    """
+    missed = slots - distinct if total is None else max(total - distinct, 0)
+    if unseen_before is None:
+        return missed
+    return unseen_before if missed and slots > distinct else 0
+
+
 def repeats(entries: Sequence[Entry], earlier: Sequence[Entry]) -> bool:
     """Whether a page is an earlier one served again, as many sites do past their last page."""
     these, those = ([e.listing_id for e in page if not e.promoted] for page in (entries, earlier))
@@ -83,7 +98,7 @@ def repeats(entries: Sequence[Entry], earlier: Sequence[Entry]) -> bool:
 
 
 class Baseline(Enum):
-    """Which of a page's unknown adverts were already there when watching began."""
+    """Which of a page's unknown adverts stand where the search has not been read before."""
 
     NONE = auto()
     ALL = auto()
@@ -94,16 +109,16 @@ class Baseline(Enum):
 
     @classmethod
     def of_page(
-        cls, number: int, *, done: bool, reached: int, newest_first: bool, is_at_edge: bool = False
+        cls, number: int, *, done: bool, reached: int, newest_first: bool, is_resumed: bool = False
     ) -> "Baseline":
         """A baseline that is done keeps `reached` only if more pages may lie beyond it.
 
-        `is_at_edge`: the page is next to ones that were never read, or that the site does not show.
+        `is_resumed`: the pass did not start at the top.
         """
         if done and not (reached and reached < number):
-            return cls.DEEP_TAIL if is_at_edge else cls.NONE
+            return cls.NONE
         if newest_first and number <= reached:
-            return cls.DEEP_TAIL if is_at_edge else cls.TAIL
+            return cls.DEEP_TAIL if is_resumed else cls.TAIL
         return cls.ALL
 
     def starts_at(self, known: Sequence[bool]) -> int:

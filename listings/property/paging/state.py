@@ -29,6 +29,8 @@ class PagingState:
     is_split: bool = False
     # The reader under which splitting it led nowhere.
     unsplittable_by: str | None = None
+    # How many adverts slipped between its pages in the baseline, and have not turned up since.
+    unseen: int = 0
 
     # For a slice: its source, its place among that one's slices, and what it is a part of.
     owner: str | None = None
@@ -44,6 +46,12 @@ class PagingState:
     first_page_read_at: datetime | None = None
     # Listings that the results stopped showing before this time have been verified.
     verified_through: datetime | None = None
+    # What was published later is new: when it was first read, or last read before an edit.
+    watched_since: datetime | None = None
+    # Its address before an edit, until the new one has been read through. Empty if of no use.
+    former_url: str | None = None
+    # A check of the first pages that was cut short had found new listings down to this page.
+    unfinished_check_page: int = 0
     is_summarised: bool = False
     # What a budget is planned by. A first-page check of no pages: discovery shares the pass.
     pages_per_check: float = 1

@@ -1,6 +1,7 @@
 """The state and what happened go in, and the new state and the next step come out."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from listings.property.paging import inputs
@@ -11,7 +12,7 @@ from listings.urls import url_key
 _SHARE_OF_A_FULL_PAGE = 0.8
 _TIMES = (
     *("pass_began_at", "last_pass_at", "previous_pass_at"),
-    *("first_page_read_at", "verified_through"),
+    *("first_page_read_at", "verified_through", "watched_since"),
 )
 
 
@@ -45,6 +46,18 @@ def advance(state: PagingState, happened: inputs.Input) -> Transition:
             return Transition(_in_pass(state, happened))
         case _:
             return _in_search(state, happened)
+
+
+def started(source: str, search: str, before: PagingState | None, now: datetime) -> PagingState:
+    """A search's first state. `before` is that of the search which it replaces."""
+    state = PagingState(source, search, watched_since=now)
+    if before is None:
+        return state
+    if before.former_url is not None:
+        return replace(state, watched_since=before.watched_since, former_url=before.former_url)
+    # Half a baseline cannot tell what is new.
+    former_url = before.url if before.baseline_done and before.url else ""
+    return replace(state, watched_since=before.first_page_read_at or now, former_url=former_url)
 
 
 def _after_page(state: PagingState, shown: inputs.PageShown) -> Transition:
@@ -146,6 +159,8 @@ def _in_search(state: PagingState, happened: inputs.SearchInput) -> Transition:
             return Transition(_renumbered(replace(state, url=url)), pages_kept=0)
         case inputs.Opened(url):
             return Transition(replace(state, url=url))
+        case inputs.FormerSearchIs(former_url):
+            return Transition(replace(state, former_url=former_url))
         case inputs.Split(max_pages):
             state = _with_slice_baselines(state, state.has_only_news_ahead, max_pages)
             return Transition(replace(state, is_split=True, sweep_checkpoint=0), pages_kept=1)

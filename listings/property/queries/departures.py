@@ -19,12 +19,12 @@ def find(source: str, unseen_since: datetime, read_since: datetime) -> dict[int,
         Sighting.select(Sighting.listing)
         .join(Listing)
         .where(Sighting.source == source, Sighting.last_seen_at < own, is_alive)
-        .where(Listing.is_active, Listing.left_search_at.is_null())
+        .where(Listing.is_active, Listing.left_search_at.is_null(), ~Sighting.is_excluded)
     )
     if progress.slices(source):
         # It is in no price band.
         missed = missed.where(Listing.price.is_null(False))
-    everywhere = Sighting.select().where(Sighting.listing.in_(missed))
+    everywhere = Sighting.select().where(Sighting.listing.in_(missed), ~Sighting.is_excluded)
     shown: Any = everywhere.select(Sighting.listing, fn.MAX(Sighting.last_seen_at))
     found: dict[int, datetime] = dict(shown.group_by(Sighting.listing).tuples())
     for other in list(everywhere.select(Sighting.source).distinct().scalars()) if found else ():
@@ -36,10 +36,38 @@ def find(source: str, unseen_since: datetime, read_since: datetime) -> dict[int,
     return found
 
 
+def excluded(source: str, *, everywhere: bool = False) -> list[int]:
+    """Those on offer that it has not shown since its search was edited, or that no source has."""
+    query: Any = Sighting.select(Sighting.listing).join(Listing)
+    query = query.where(Sighting.source == source, Sighting.is_excluded)
+    query = query.where(Listing.is_active, Listing.left_search_at.is_null())
+    if everywhere:
+        other: Any = Sighting.alias()
+        shown = other.select().where(other.listing == Listing.id, ~other.is_excluded)
+        query = query.where(~fn.EXISTS(shown))
+    return list(query.scalars())
+
+
 def is_missed(source: str, row: Listing, unseen_since: datetime) -> bool:
     """Whether the search was read whole without it, while nothing else showed it."""
     since = _missed_since(source, unseen_since)
     return since is not None and row.last_seen_at < since
+
+
+def last_whole_pass(source: str, *, passes: int = 1) -> datetime | None:
+    """When the last so many passes through all its results began. None if there are none."""
+    state = progress.peek(source)
+    if not (state and state.baseline_done and state.last_pass_at):
+        return None
+    since = state.last_pass_at
+    if passes > 1:
+        if state.previous_pass_at is None:
+            return None
+        since = min(since, state.previous_pass_at)
+    slices = progress.slices(source)
+    is_cut_off = not all(part.shows_all for part in (state, *slices))
+    # A pass goes on past a slice that fails.
+    return None if is_cut_off or (slices and runs.any_failed_since(source, since)) else since
 
 
 def _missed_since(source: str, unseen_since: datetime) -> datetime | None:
@@ -47,11 +75,5 @@ def _missed_since(source: str, unseen_since: datetime) -> datetime | None:
 
     It takes two passes through all its results, since an advert may slip between the pages of one.
     """
-    state = progress.peek(source)
-    if not (state and state.baseline_done and state.last_pass_at and state.previous_pass_at):
-        return None
-    since = min(state.last_pass_at, state.previous_pass_at, unseen_since)
-    slices = progress.slices(source)
-    is_cut_off = not all(part.shows_all for part in (state, *slices))
-    # A pass goes on past a slice that fails.
-    return None if is_cut_off or (slices and runs.any_failed_since(source, since)) else since
+    since = last_whole_pass(source, passes=2)
+    return since and min(since, unseen_since)

@@ -9,7 +9,7 @@ from listings.property.changes import StoredCard
 from listings.property.queries import listings, sightings
 from listings.store import statements
 from listings.store.models import Listing
-from listings.urls import url_key
+from listings.urls import key_on_site, url_key
 
 # An advert whose address held a session may be stored several times, and the latest counts.
 _OF_OTHER_READERS = """
@@ -22,7 +22,7 @@ class KnownListings:
     """The stored listings that one result page may be showing, with their remembered cards."""
 
     def __init__(self, site: str, source: str, reader: str, cards: Sequence[Advert]) -> None:
-        self._source, self._reader, self._shown = source, reader, cards
+        self._site, self._source, self._reader, self._shown = site, source, reader, cards
         self._by_id: dict[str | None, Listing] = {}
         self._by_url: dict[str, list[Listing]] = defaultdict(list)
         rows = listings.matching(site, cards)
@@ -42,7 +42,8 @@ class KnownListings:
         # Another reader's id may be another advert's now.
         if same_id and (same_id.url_key == key or not self._is_other_readers(same_id)):
             return same_id
-        for row in self._by_url.get(key, ()):
+        # A site that has moved links to its new host.
+        for row in self._by_url[key] or self._by_url[key_on_site(self._site, card.url)]:
             if not card.external_id or not row.external_id or self._is_other_readers(row):
                 return row
         return same_id
@@ -74,6 +75,11 @@ class KnownListings:
 
     def own_card(self, row: Listing) -> StoredCard | None:
         return self._cards[row.id].get(self._source)
+
+    def shown_before(self, card: Advert) -> int | None:
+        """Its listing's id, if this source has had a card for that."""
+        row = self.find(card)
+        return row.id if row and self.own_card(row) else None
 
     def previous_card(self, row: Listing) -> StoredCard | None:
         """This source's, since another's page may be cached for a different time."""

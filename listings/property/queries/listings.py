@@ -12,7 +12,7 @@ from listings.property.money import Money
 from listings.property.queries import summaries
 from listings.store import statements
 from listings.store.models import Listing
-from listings.urls import url_key
+from listings.urls import key_on_site, url_key
 
 _LISTS = [name for name, field in ADVERT.items() if field.kind is tuple]
 _SELECT = statements.select_all(Listing)
@@ -34,7 +34,7 @@ def matching(site: str, adverts: Sequence[Advert]) -> list[Listing]:
     # Two queries, each of which has an index; SQLite would scan the site for their OR.
     same_id = "SELECT id FROM listing WHERE site = ? AND external_id IN ({})"
     found = {listing_id for (listing_id,) in statements.run_for(external_ids, same_id, site)}
-    keys = [url_key(advert.url) for advert in adverts]
+    keys = {key for a in adverts for key in (url_key(a.url), key_on_site(site, a.url))}
     same_url = statements.run_for(keys, "SELECT id, site FROM listing WHERE url_key IN ({})")
     found.update(listing_id for listing_id, its_site in same_url if its_site == site)
     return get_all(found)
@@ -94,11 +94,11 @@ def update(row: Listing, state: Known | None = None, **values: Any) -> None:
 
 
 def mark_seen(listing_ids: Collection[int], now: datetime) -> list[Listing]:
-    """Clears their strikes, and returns those that were inactive until now."""
+    """Clears their strikes, and returns those that counted as removed until now."""
     # The `||` keeps the database off that column's index.
     query = "(NOT is_active OR unwatched_since || '' IS NOT NULL) AND id IN ({})"
     off_offer = _select(listing_ids, query)
-    returned = [row for row in off_offer if not row.is_active]
+    returned = [row for row in off_offer if row.is_removed]
     statements.run_for(
         listing_ids,
         f"UPDATE listing SET {_SEEN}, is_active = TRUE, strikes = 0, last_strike_at = NULL"
@@ -106,7 +106,7 @@ def mark_seen(listing_ids: Collection[int], now: datetime) -> list[Listing]:
         Listing.last_seen_at.db_value(now),
     )
     for row in off_offer:
-        update(row, is_active=True, unwatched_since=None)
+        update(row, is_active=True, is_removal_unconfirmed=False, unwatched_since=None)
     return returned
 
 

@@ -47,8 +47,28 @@ def for_sweep(source: str, read_before: datetime, limit: int) -> list[int]:
 
 def for_verification(source: str, unseen_since: datetime, now: datetime, limit: int) -> list[int]:
     """Longest unseen first, without those that it is too early to strike again."""
-    query = _active(source).where(Listing.last_seen_at <= unseen_since, _may_strike(now))
+    is_unseen = (Listing.last_seen_at <= unseen_since) | Listing.is_removal_unconfirmed
+    query = _active(source).where(is_unseen, _may_strike(now))
     return _ids(query.order_by(_IN_SEARCH.desc(), Listing.last_seen_at, Listing.id), limit)
+
+
+def missing(source: str, pass_at: datetime, struck_by: datetime, limit: int) -> list[int]:
+    """Those that a whole pass did not show, and that have a page. Strikes must be that old.
+
+    One whose page loads or fails is asked for again each time that its absence has doubled.
+    """
+    has_rested = Listing.last_strike_at.is_null() | (Listing.last_strike_at <= struck_by)
+    query = _active(source).where(_IN_SEARCH, Listing.last_seen_at < pass_at, has_rested)
+    times = (Listing.last_seen_at, Listing.detail_failed_at, Sighting.last_seen_at)
+    rows = query.select(Listing.id, Listing.url, *times).order_by(
+        Listing.strikes.desc(), Listing.id
+    )
+    return [
+        listing_id
+        for listing_id, url, seen_at, failed_at, shown_at in rows.tuples()
+        if has_own_page(url)
+        and max(seen_at, failed_at or seen_at) - shown_at <= (pass_at - shown_at) / 2
+    ][:limit]
 
 
 def changed_or_starred(source: str, rested_since: datetime, limit: int) -> list[int]:
@@ -157,13 +177,13 @@ def _page_showed(name: str) -> Any:
 
 def _active(source: str, *, or_sold: bool = False) -> Any:
     """`or_sold`: while a card stays in the results, only the page tells when its badge goes."""
-    is_active = Listing.is_active
+    is_active = Listing.is_active | Listing.is_removal_unconfirmed
     if or_sold:
         is_active |= (Sighting.last_seen_at > Listing.detail_read_at) & _page_showed(STATED_SOLD)
     return (
         Listing.select(Listing.id)
         .join(Sighting)
-        .where(Sighting.source == source, is_active, ~Listing.is_misread)
+        .where(Sighting.source == source, ~Sighting.is_excluded, is_active, ~Listing.is_misread)
     )
 
 

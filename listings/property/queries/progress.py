@@ -1,17 +1,19 @@
 """What is remembered between runs: how far each source's search has got."""
 
 from collections.abc import Collection
+from datetime import UTC, datetime
 from typing import Any
 
 from peewee import chunked
 
 from listings.property.paging.inputs import Input
 from listings.property.paging.state import PagingState
-from listings.property.paging.transition import Transition, advance
+from listings.property.paging.transition import Transition, advance, started
+from listings.property.queries import sightings
 from listings.store.database import transaction
 from listings.store.models import ListOrder, PageState, SourceState
 from listings.store.pages import entries_in_order, forget_results_after
-from listings.urls import url_key
+from listings.urls import site_of, url_key
 
 
 def record(state: PagingState, *happened: Input) -> Transition:
@@ -34,14 +36,24 @@ def _write(state: PagingState, was: PagingState | None = None) -> None:
         SourceState.update(changed).where(SourceState.source == state.source).execute()
 
 
-def of_source(source: str, search: str) -> PagingState:
-    """The source's progress. Another search than last time starts anew, with a new baseline."""
+def of_source(source: str, search: str, replaced: PagingState | None = None) -> PagingState:
+    """The source's progress. Another search than last time starts anew, with a new baseline.
+
+    `replaced` is the search of another source, which a new one may be taking the place of.
+    """
     with transaction():
         state = peek(source)
         if state is None or state.search != search:
             remove([source, *(part.source for part in slices(source))])
-            _write(state := PagingState(source, search))
+            sightings.exclude_all(source)
+            _write(state := started(source, search, state or replaced, datetime.now(UTC)))
         return state
+
+
+def on_site(site: str) -> list[PagingState]:
+    """The searches that have been read there, whether or not they are still watched."""
+    states = _states(SourceState.owner.is_null() & SourceState.first_page_read_at.is_null(False))
+    return [state for state in states if state.url and site_of(state.url) == site]
 
 
 def of_sources(sources: Collection[str]) -> dict[str, PagingState]:

@@ -4,13 +4,22 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
+from listings.html.values.moments import iso_moment
 from listings.property.changes import StoredCard
 from listings.property.money import Money, unit_of
+from listings.property.newness import Listed
 from listings.property.queries import price_history
 from listings.store import statements
-from listings.store.models import Sighting
+from listings.store.models import Listing, Sighting
 
 _ADVERTS_THAT_SET_THE_CURRENCY = 500
+_IN_LIST_ORDER = """
+    SELECT external_id, published_at, is_arrival AND first_seen_at > ?
+    FROM page_state JOIN page_entry ON page_id = page_state.id
+    JOIN listing ON listing.id = page_entry.listing_id
+    JOIN market_entry ON market_entry.listing_id = listing.id
+    WHERE source = ? AND NOT promoted ORDER BY number, position
+"""
 
 
 def cards(listing_ids: Collection[int]) -> dict[int, dict[str, StoredCard]]:
@@ -31,6 +40,7 @@ def cards(listing_ids: Collection[int]) -> dict[int, dict[str, StoredCard]]:
             title=values.get("title"),
             sqm_total=values.get("sqm_total"),
             sold="sold" in values,
+            is_excluded=row.is_excluded,
         )
     return found
 
@@ -72,6 +82,7 @@ def save_cards(source: str, by_listing: Mapping[int, StoredCard], now: datetime)
             "card_price": card.price and card.price.amount,
             "card_currency": card.price and card.price.currency,
             "card_period": card.price and card.price.period,
+            "is_excluded": False,
             "first_seen_at": now,
             "last_seen_at": now,
         }
@@ -87,5 +98,27 @@ def _fields_with_values(card: StoredCard) -> dict[str, object]:
 
 
 def mark_seen(source: str, listing_ids: Collection[int], now: datetime) -> None:
-    query = "UPDATE sighting SET last_seen_at = ? WHERE source = ? AND listing_id IN ({})"
+    query = (
+        "UPDATE sighting SET last_seen_at = ?, is_excluded = FALSE"
+        " WHERE source = ? AND listing_id IN ({})"
+    )
     statements.run_for(listing_ids, query, Sighting.last_seen_at.db_value(now), source)
+
+
+def exclude_all(source: str) -> None:
+    """After an edit of its search, until the new one shows them."""
+    Sighting.update(is_excluded=True).where(Sighting.source == source).execute()
+
+
+def readmit(source: str, listing_ids: Collection[int]) -> None:
+    query = "UPDATE sighting SET is_excluded = FALSE WHERE source = ? AND listing_id IN ({})"
+    statements.run_for(listing_ids, query, source)
+
+
+def in_list_order(scope: str, recent_since: datetime) -> list[Listed]:
+    """The listings on the stored pages of a search or a slice, without paid cards."""
+    since = Listing.first_seen_at.db_value(recent_since)
+    return [
+        Listed(external_id, iso_moment(published), bool(is_recent))
+        for external_id, published, is_recent in statements.run(_IN_LIST_ORDER, since, scope)
+    ]

@@ -134,7 +134,7 @@ def _priced(row: Listing) -> Offer:
 
 def _market_entry(row: Listing) -> dict[str, Any]:
     offer, priced = offer_of(row), _priced(row)
-    removed_at = None if row.is_active else row.last_strike_at or row.last_seen_at
+    removed_at = None if row.is_active else row.last_seen_at
     return {
         # Nothing is compared with a price that is no longer followed.
         "cell": None if row.unwatched_since else offer.cell,

@@ -14,9 +14,9 @@ from listings.events.reader.reader import EventReader
 from listings.html.fingerprint import digest
 from listings.html.noise import Noise
 from listings.html.page import Page
-from listings.items import Announcement, PageKind, Snapshot, Verdict
+from listings.items import CONFIRMATIONS, Announcement, PageKind, Snapshot, Verdict
 from listings.middlewares.same_content import Fingerprints
-from listings.pipelines.event_pages import ExtractedPage, MissedPage, SeenPage
+from listings.pipelines.event_pages import ExtractedPage, MissedPage, ReturnedVersion, SeenPage
 from listings.pipelines.redesigns import collapsed_fields
 from listings.runtime.download import NotFound
 from listings.runtime.event_screening import needs_zone, page_verdict
@@ -63,8 +63,19 @@ class EventPages:
         return verdict
 
     async def _fetch(self, page_id: int, url: str) -> Verdict:
-        key = pages.event_page_key(page_id)
-        fetched = await self._job.fetch(url, key, self._fingerprints)
+        job, key = self._job, pages.event_page_key(page_id)
+        fetched = await job.fetch(url, key, self._fingerprints)
+        replaced = event_pages.replaced_versions(page_id, job.started_at) if fetched.page else {}
+        for _ in range(CONFIRMATIONS):
+            if fetched.snapshot.hash in replaced:
+                fetched = await job.fetch(url, key, self._fingerprints, is_repeated=True)
+        version = fetched.snapshot.hash
+        is_unconfirmed = (
+            version in replaced and event_pages.get(page_id).returned_version != version
+        )
+        if is_unconfirmed and not job.force:
+            await job.commit(ReturnedVersion(page_id=page_id, version=version))
+            return Verdict.ALIVE
         if fetched.page is None:
             coming = _coming_on(page_id)
             self._compared.append((coming, coming))

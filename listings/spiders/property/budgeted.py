@@ -34,7 +34,8 @@ class BudgetedSteps:
         """Down to the list's former top, or as deep as new listings have been turning up."""
         job, search = self._job, self._search
         earlier, results = search.new_listing_pages, search.results()
-        familiar = FamiliarPages(job.config.discovery_familiar_pages)
+        unfinished = results.state.unfinished_check_page
+        familiar = FamiliarPages(job.config.discovery_familiar_pages, unfinished)
         # Until the site has shown where its new adverts appear, as deep as the budget affords.
         affordable = affordable_pages_per_check(self._budget.per_day, job.check_every)
         trial = 0 if earlier.is_proven else min(earlier.reach - 1, math.floor(affordable))
@@ -44,10 +45,15 @@ class BudgetedSteps:
             familiar.see(page.entries)
             if results.state.baseline_done or page.number <= results.baseline_reached:
                 seen_on += [page.number if needed else 0] * self._note_new(page)
-            if not needed and (self._gaps.has_reached_former_top or familiar.are_enough):
+            is_at_top = self._gaps.has_reached_former_top and page.number > unfinished
+            if not needed and (is_at_top or familiar.are_enough):
                 needed = page.number
             if needed and page.number >= max(earlier.depth, trial):
                 break
+            if results.is_past_baseline and not needed:
+                search.note_check(page)
+        if needed or results.met_last_page:
+            search.note_check(None)
         if results.state.baseline_done:
             search.record(Learned(new_listing_pages=earlier.with_more(seen_on)))
         cost = max(needed or job.counts.last_page_scraped or 1, earlier.depth)
@@ -128,6 +134,7 @@ class BudgetedSteps:
     async def finish(self) -> None:
         """Listings that left a gap are struck last, when it is known whether the run was sound."""
         await self._gaps.check()
+        await self._search.former.settle()
         await self._details.finish()
         await self._gaps.strike()
         self._search.warn_of_caps()

@@ -6,13 +6,14 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from listings.alerts.queries import alerts
-from listings.items import Advert, PageKind, Snapshot, Verdict
+from listings.items import CONFIRMATIONS, Advert, PageKind, Snapshot, Verdict
 from listings.linking import semantic
 from listings.pipelines.advert_pages import DetailPage, MissedDetail, NoDetail, UnchangedDetail
 from listings.property.advert_checks import is_same_advert
 from listings.property.changes import Known
-from listings.property.queries import departures, listings
+from listings.property.queries import departures, listings, recent_changes
 from listings.property.rereading import Contents
+from listings.property.reversals import is_earlier_copy
 from listings.runtime.download import NotFound
 from listings.runtime.problems import Problem
 from listings.spiders.property.held_pages import HeldPages
@@ -53,6 +54,7 @@ class Details:
 
     async def finish(self) -> None:
         """Commit what was held back, and settle the links that waited for it."""
+        await self.read_each(sorted(self._site.disputed))
         await self._held.resolve(is_cut_short=not await self._ask_witnesses())
         await self._site.cards.resolve()
         self._site.redesign_check.finish()
@@ -74,12 +76,17 @@ class Details:
 
     async def _check(self, listing_id: int) -> Verdict:
         row = listings.get(listing_id)
+        self._site.disputed.discard(listing_id)
         if not has_own_page(row.url):
             return await self._check_on_list(row)
         known = listings.known(row)
         site = self._peers.get(known.detail_reader or "", self._site)
         try:
             answer = await self._fetch(site, listing_id, known.advert)
+            for _ in range(CONFIRMATIONS):
+                if not _takes_back_a_change(answer, row):
+                    break
+                answer = await self._fetch(site, listing_id, known.advert, is_repeated=True)
         except Problem as problem:
             self._job.problems.note_failed_page(
                 problem, has_failed_before=bool(row.detail_failed_at)
@@ -95,6 +102,8 @@ class Details:
         if isinstance(answer, Read):
             self._job.counts.processed_pages += 1
             advert, snapshot, page = answer.reading.items[0], answer.snapshot, answer.page
+            if is_earlier_copy(known.advert, advert) and _takes_back_a_change(answer, row):
+                return Verdict.ALIVE
         elif UnchangedDetail.is_enough_for(row):
             self._held.note_unchanged(known)
             now = datetime.now(UTC)
@@ -132,11 +141,13 @@ class Details:
         return await asyncio.to_thread(model.is_rewording, old, new)
 
     async def _fetch(
-        self, site: SiteReader, listing_id: int, asked: Advert
+        self, site: SiteReader, listing_id: int, asked: Advert, *, is_repeated: bool = False
     ) -> Read | Snapshot | None:
         """None for evidence that the advert was removed."""
         try:
-            answer = await site.read(asked.url, pages.detail_key(listing_id))
+            answer = await site.read(
+                asked.url, pages.detail_key(listing_id), is_repeated=is_repeated
+            )
         except NotFound:
             return None
         except Problem as problem:
@@ -144,6 +155,11 @@ class Details:
                 return None
             raise
         return None if isinstance(answer, Read) and _shows_removal(answer, asked) else answer
+
+
+def _takes_back_a_change(answer: Read | Snapshot | None, row: Listing) -> bool:
+    advert = answer.reading.items[0] if isinstance(answer, Read) else None
+    return bool(advert and recent_changes.undone_by(advert, row, datetime.now(UTC)))
 
 
 def _shows_removal(read: Read, asked: Advert) -> bool:

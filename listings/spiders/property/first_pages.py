@@ -14,12 +14,22 @@ class FirstPages:
 
     async def check(self) -> bool:
         """From page 1 to the familiar pages. False if a baseline has to go on from further down."""
+        is_done = await self._read()
+        if is_done and self._job.problems.are_none:
+            self._search.note_check(None)
+        return is_done
+
+    async def _read(self) -> bool:
         search, config = self._search, self._job.config
         self._checked_at, self._pages_since_check = datetime.now(UTC), 0
-        results, familiar = search.results(), FamiliarPages(config.discovery_familiar_pages)
+        results = search.results()
+        unfinished = results.state.unfinished_check_page
+        familiar = FamiliarPages(config.discovery_familiar_pages, unfinished)
         reached, was_split = results.state.baseline_page, results.state.is_split
         async for page in search.read_from(results, 1):
             familiar.see(page.entries)
+            if results.is_past_baseline:
+                search.note_check(page)
             self._pages_since_check += page.number > reached
             state = results.state
             is_newly_split = state.is_split and not was_split

@@ -95,7 +95,7 @@ class Gaps:
         with job.spending_on(Purpose.REMOVALS):
             if self._gone and not job.problems.must_stop and await is_sound(job, self._test_site()):
                 for listing_id in self._gone:
-                    await job.commit(Strike(listing_id, is_missing_too=job.problems.are_none))
+                    await job.commit(Strike(listing_id, has_left_a_gap=job.problems.are_none))
 
     async def _test_site(self) -> Verdict:
         """It costs nothing if the run has met the first page anyway, and a live advert last."""

@@ -37,9 +37,8 @@ class HeldCards:
         self._job, self._check = job, check
         self._waiting: list[tuple[ResultPage, list[_Held]]] = []
 
-    async def commit(self, record: ResultPage, page: Page) -> Outcome:
+    async def commit(self, record: ResultPage, page: Page, known: KnownListings) -> Outcome:
         cards, check = record.reading.items, self._check
-        known = self._known(cards)
         compared = [(card, *await self._compare(card, known, page)) for card in cards]
         looks = [look for _, look, _ in compared]
         check.count(looks)

@@ -2,37 +2,42 @@
 
 from collections.abc import AsyncIterator
 
-from listings.items import Advert, PageKind, Reading, Snapshot
+from listings.items import CONFIRMATIONS, PageKind, Snapshot
+from listings.pipelines.context import Outcome
+from listings.pipelines.redesigns import yield_collapsed
 from listings.pipelines.result_pages import ResultPage, UnchangedResultPage
 from listings.property.paging.inputs import (
     Input,
+    Learned,
     MorePagesFound,
     PageFailed,
     PageMissing,
     PageShown,
 )
-from listings.property.paging.rules import Baseline, repeats
+from listings.property.paging.rules import count_unseen, repeats
 from listings.property.paging.state import Fetch, PageSummary, PagingState, Stop
 from listings.property.queries import progress
+from listings.property.queries.identity import KnownListings
 from listings.property.rereading import Contents
 from listings.runtime.download import NotFound
 from listings.runtime.problems import Problem
+from listings.spiders.property.former_search import FormerSearch
+from listings.spiders.property.newcomers import Newcomers
 from listings.spiders.property.site_reader import Read, SiteReader
+from listings.spiders.property.stale_cards import stale_cards
 from listings.store import pages, runs
 from listings.store.database import transaction
 from listings.troubles import Cause, Part
 from listings.urls import is_sent_home, url_key
 
-# New adverts may fill so many pages between two first-page checks.
-_PAGES_OF_NEW_ADVERTS = 5
-
 
 class Results:
-    def __init__(self, site: SiteReader, state: PagingState) -> None:
-        self._site, self._job, self.state = site, site.job, state
+    def __init__(self, site: SiteReader, former: FormerSearch, state: PagingState) -> None:
+        self._site, self._job, self._former, self.state = site, site.job, former, state
         self.scope, self.first_url = state.source, str(state.url)
-        # As they were before these pages.
-        self.baseline_reached, self.is_past_baseline = state.baseline_page, state.baseline_done
+        # As it was before these pages.
+        self.is_past_baseline = state.baseline_done
+        self._newcomers = Newcomers(site, former, state)
         # If it was read and not skipped.
         self.first_page: Read | None = None
         self.step: Fetch | Stop | None = None
@@ -43,6 +48,10 @@ class Results:
     @property
     def is_newest_first(self) -> bool:
         return self._site.reader.is_newest_first(self.first_url, self._site.learned)
+
+    @property
+    def baseline_reached(self) -> int:
+        return self._newcomers.baseline_reached
 
     @property
     def met_last_page(self) -> bool:
@@ -61,6 +70,8 @@ class Results:
         """Commit page after page, to the last or to a problem. The caller may stop after any."""
         self.step = self._entry(start)
         self._entered_at = self.step.number
+        if self._entered_at > 1:
+            self._newcomers.note_known()
         while isinstance(fetch := self.step, Fetch):
             if not await self._goes_on():
                 self.step = Stop.HELD_BACK
@@ -134,6 +145,8 @@ class Results:
             self._stop(failure, problem)
             return None
         self.record(PageShown(fetch, page, first.entries if first else None))
+        if self.met_last_page and not (self.has_collapsed or collapse):
+            self._count_unseen()
         if self.step is Stop.PAST_THE_END:
             return None
         if collapse and not self.has_collapsed:
@@ -141,6 +154,15 @@ class Results:
             job.problems.note_bad_reading(collapse, Part.of_page(fetch.number))
         job.note_page(page.number)
         return page
+
+    def _count_unseen(self) -> None:
+        state = self.state
+        if state.is_split or (self.is_past_baseline and not state.unseen):
+            return
+        slots, distinct = pages.count_cards(self.scope)
+        total = None if state.is_capped else state.total
+        before = state.unseen if self.is_past_baseline else None
+        self.record(Learned(unseen=count_unseen(slots, distinct, total, before)))
 
     def _stop(self, happened: PageMissing | PageFailed, problem: Problem) -> None:
         """It is no problem if it only marks the end of the list."""
@@ -152,21 +174,27 @@ class Results:
     async def _read(self, number: int, url: str) -> tuple[PageSummary, Problem | None]:
         """Fetch and commit one page, and say if it collapsed. Raises NotFound or Problem."""
         job, key, collapse = self._job, pages.results_key(self.scope, number), None
-        try:
-            answer = await self._site.read(url, key)
-        except Problem as problem:
-            raise job.target.with_advice(problem) from None
+        answer = await self._ask(url, key)
+        if self._is_doubtfully_short(number, answer):
+            answer = await self._ask(url, key, is_repeated=True)
+        outcome = None
+        for left in reversed(range(CONFIRMATIONS + 1)):
+            if isinstance(answer, Snapshot):
+                break
+            if outcome := await self._commit(number, url, answer, may_doubt=left > 0):
+                break
+            answer = await self._ask(url, key, is_repeated=True)
         if isinstance(answer, Snapshot):
             unchanged = UnchangedResultPage(scope=self.scope, number=number, snapshot=answer)
             outcome = await job.commit(unchanged)
             self._site.redesign_check.count_unchanged(PageKind.SEARCH, len(outcome.entries))
+            if outcome.entries:
+                self._newcomers.note_known()
             stored = pages.find(key)
             assert stored
             paging = stored.next_url, stored.total, stored.capped
         else:
-            record = self._to_commit(number, url, answer)
-            self._note_pages_found(record)
-            outcome = await self._site.cards.commit(record, answer.page)
+            assert outcome
             job.counts.processed_pages += 1
             paging = answer.reading.next_url, answer.reading.total, answer.reading.capped
             self.first_page = answer if number == 1 else self.first_page
@@ -174,7 +202,31 @@ class Results:
         job.problems.note_answer(Part.of_page(number))
         return PageSummary(number, outcome.entries, *paging, bool(collapse)), collapse
 
-    def _to_commit(self, number: int, url: str, read: Read) -> ResultPage:
+    async def _ask(self, url: str, key: str, *, is_repeated: bool = False) -> Read | Snapshot:
+        try:
+            return await self._site.read(url, key, is_repeated=is_repeated)
+        except Problem as problem:
+            raise self._job.target.with_advice(problem) from None
+
+    def _is_doubtfully_short(self, number: int, answer: Read | Snapshot) -> bool:
+        """A passing "0 results" looks just like a lasting one."""
+        if isinstance(answer, Snapshot) or answer.reading.kind is not PageKind.SEARCH:
+            return False
+        reading, stored = answer.reading, pages.find(pages.results_key(self.scope, number))
+        had = len(pages.entries(stored.key)) if stored else 0
+        if number == 1:
+            is_first_sight = stored is None and not self.state.is_slice
+            is_empty = not reading.items and (had > 0 or is_first_sight)
+            return is_empty or yield_collapsed(len(reading.items), had, reading.total)
+        room = (number - 1) * len(pages.entries(pages.results_key(self.scope, 1)))
+        total = self.state.total if self._entered_at == 1 else reading.total
+        is_promised = (total or 0) > room and not self.state.is_capped
+        return not reading.items and (is_promised or (had > 0 and self.state.total is None))
+
+    async def _commit(
+        self, number: int, url: str, read: Read, *, may_doubt: bool
+    ) -> Outcome | None:
+        """None if it may be a stale copy, which only another request can tell."""
         kind = read.reading.kind
         if kind is PageKind.GONE or is_sent_home(read.page.url, url):
             raise NotFound
@@ -182,37 +234,38 @@ class Results:
             raise Problem(f"{url} is one advert, not a page of search results", page=read.page)
         if kind is not PageKind.SEARCH:
             raise Problem(f"no adverts could be read on {url}", page=read.page)
-        baseline = Baseline.of_page(
-            number,
-            done=self.state.baseline_done,
-            reached=self.baseline_reached,
-            newest_first=self.is_newest_first,
-            is_at_edge=number > 1 and self._is_at_edge(number, read.reading),
+        job = self._job
+        self._note_pages_found(number, read)
+        if not self.state.is_slice:
+            await self._former.follow_move(self.state, read)
+        known = KnownListings(job.site, job.source.id, job.reader_tag, read.reading.items)
+        stale = stale_cards(read.reading.items, known, job.reader_tag)
+        if stale.need_repeating and may_doubt:
+            return None
+        self._site.disputed |= stale.disputed
+        already_there = await self._newcomers.already_there(
+            self.state, number, read, known, is_resumed=number > 1 and self._entered_at > 1
         )
-        return ResultPage(
+        record = ResultPage(
             scope=self.scope,
             number=number,
             requested_url=url,
             reading=read.reading,
             snapshot=read.snapshot,
             contents=Contents(read.page),
-            baseline=baseline,
-            accept_collapse=self._job.force,
+            already_there=already_there,
+            disputed=stale.disputed,
+            accept_collapse=job.force,
         )
+        outcome = await self._site.cards.commit(record, read.page, known)
+        if already_there and self.state.unseen and self.is_past_baseline:
+            self.record(Learned(unseen=max(self.state.unseen - len(already_there), 0)))
+        return outcome
 
-    def _note_pages_found(self, page: ResultPage) -> None:
+    def _note_pages_found(self, number: int, read: Read) -> None:
         """Pages that an earlier reader did not find hold old adverts."""
-        stored = pages.find(pages.results_key(self.scope, page.number))
-        was_last = stored and stored.reader != page.snapshot.reader and not stored.next_url
-        if was_last and page.reading.next_url and self.state.baseline_done:
-            self.record(MorePagesFound(after=page.number))
-            self.baseline_reached = page.number
-
-    def _is_at_edge(self, number: int, reading: Reading[Advert]) -> bool:
-        state = self.state
-        if not state.baseline_done:
-            return self._entered_at > 1
-        if state.shows_all or state.was_whole:
-            return False
-        is_last_but_one = pages.find(pages.results_key(self.scope, number + 2)) is None
-        return reading.next_url is None or (is_last_but_one and number > _PAGES_OF_NEW_ADVERTS)
+        stored = pages.find(pages.results_key(self.scope, number))
+        was_last = stored and stored.reader != read.snapshot.reader and not stored.next_url
+        if was_last and read.reading.next_url and self.state.baseline_done:
+            self.record(MorePagesFound(after=number))
+            self._newcomers.baseline_reached = number

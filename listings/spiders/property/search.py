@@ -3,16 +3,19 @@
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 
+from listings.config.sources import SourcesFile
+from listings.property.newness import NEW_FOR
 from listings.property.order import NewListingPages
 from listings.property.paging import inputs
 from listings.property.paging.state import PageSummary, PagingState, Stop
 from listings.property.queries import progress
+from listings.spiders.property.former_search import FormerSearch
 from listings.spiders.property.results import Results
 from listings.spiders.property.site_reader import SiteReader
 from listings.spiders.property.slices import Slices
 from listings.store import pages
 from listings.store.database import transaction
-from listings.urls import url_key
+from listings.urls import search_in_fragment, url_key
 
 
 class Search:
@@ -22,7 +25,9 @@ class Search:
         # The listings that this source showed for the first time, in page order.
         self.new_ids: list[int] = []
         source, url = self._job.source, self._job.target.first_url
-        state = progress.of_source(source.id, url_key(url))
+        search = "#".join(filter(None, (url_key(url), search_in_fragment(url))))
+        state = progress.of_source(source.id, search, self._replaced_search())
+        self.former = FormerSearch(site, state.former_url)
         self._open(state, site.reader.with_largest_pages(url) if source.requests_per_day else url)
         if self.state.is_split and not source.split:
             self._slices.join(source.id)
@@ -59,7 +64,7 @@ class Search:
         progress.record(self.state, *happened)
 
     def results(self) -> Results:
-        return Results(self._site, self.state)
+        return Results(self._site, self.former, self.state)
 
     async def read_from(self, results: Results, start: int) -> AsyncIterator[PageSummary]:
         """The pages of the search or of one slice. Its first or its last may have it split."""
@@ -85,7 +90,7 @@ class Search:
             self.record(inputs.PassBegan(datetime.now(UTC)))
         state = self._move_to(0 if only_baseline else self.state.slice_checkpoint, only_baseline)
         while state:
-            results, last = Results(self._site, state), None
+            results, last = Results(self._site, self.former, state), None
             async for page in self._resume(results):
                 if results.met_last_page or results.state.is_split:
                     last = page
@@ -115,6 +120,25 @@ class Search:
                 f"{what} has more results than the site will show, so some are never seen: "
                 "narrow the search, or name a parameter to split it by in a site profile"
             )
+
+    def note_check(self, page: PageSummary | None) -> None:
+        """A page of a first-page check, or None once that has reached its end."""
+        reached = self.state.unfinished_check_page
+        if page is None and reached:
+            self.record(inputs.Learned(unfinished_check_page=0))
+        elif page and page.number > max(reached, 1) and any(e.is_new for e in page.entries):
+            self.record(inputs.Learned(unfinished_check_page=page.number))
+
+    def _replaced_search(self) -> PagingState | None:
+        """For a source's first run: one on its site that was watched until lately."""
+        job = self._job
+        if progress.peek(job.source.id):
+            return None
+        since = job.started_at - NEW_FOR
+        recent = {s.first_page_read_at or since: s for s in progress.on_site(job.site)}
+        watched = {s.id for s in SourcesFile(job.config.sources).select(None)} if recent else ()
+        ended = [at for at, state in recent.items() if at > since and state.source not in watched]
+        return recent[max(ended)] if ended else None
 
     def _open(self, state: PagingState, url: str) -> None:
         was = state.url or pages.result_urls(state.source).get(1)

@@ -31,6 +31,8 @@ class SiteReader:
         assert isinstance(reader, Reader)
         self.job, self.target, self.reader = job, target, reader
         self.learned = site_facts.learned(job.site, reader.name)
+        # The listings whose cards take back a recent change, which their pages are to settle.
+        self.disputed: set[int] = set()
         # By the kind of page, those that every such page of this run has given.
         self._warnings: dict[PageKind, list[str]] = {}
         self._fingerprints = Fingerprints(
@@ -47,9 +49,11 @@ class SiteReader:
     def cards(self) -> HeldCards:
         return HeldCards(self.job, self.redesign_check)
 
-    async def read(self, url: str, key: str) -> Read | Snapshot:
+    async def read(self, url: str, key: str, *, is_repeated: bool = False) -> Read | Snapshot:
         """An unchanged page gives only its snapshot. Raises NotFound or Problem."""
-        fetched = await self.job.fetch(url, key, self._fingerprints, self.target)
+        fetched = await self.job.fetch(
+            url, key, self._fingerprints, self.target, is_repeated=is_repeated
+        )
         page, snapshot = fetched.page, fetched.snapshot
         if page is None:
             return snapshot

@@ -26,6 +26,9 @@ class EventPage(Table):
     # Who last extracted it, and from which text.
     extractor = TextField(null=True)
     text_hash = TextField(null=True)
+    # Its recent versions' hashes, each with when it was replaced, and the one that last came back.
+    replaced_versions = JsonField[dict[str, str] | None](null=True)
+    returned_version = TextField(null=True)
     said_gone = BooleanField(default=False)
     strikes = IntegerField(default=0)
     last_strike_at = TimeField[datetime | None](null=True)

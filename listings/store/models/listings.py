@@ -6,7 +6,7 @@ from typing import Any
 
 from peewee import AutoField, BooleanField, ForeignKeyField, IntegerField, TextField
 
-from listings.fields import ADVERT, Period
+from listings.fields import ADVERT, Moment, Period
 from listings.store.columns import AmountField, Field, JsonField, TimeField
 from listings.store.models.base import AdvertColumns, Table, with_columns
 
@@ -22,6 +22,7 @@ class Listing(Table, AdvertColumns):
     external_id: Field[str | None]
     price: Field[Decimal | None]
     description: Field[str | None]
+    published_at: Field[Moment | None]
     latitude: Field[float | None]
     longitude: Field[float | None]
     image_urls: list[str]  # type: ignore[assignment]
@@ -42,6 +43,8 @@ class Listing(Table, AdvertColumns):
     is_misread = BooleanField(default=False)
     # It has not been removed.
     is_active = BooleanField(default=True)
+    # It is inactive, being gone from the results and from its page, and awaits its last strike.
+    is_removal_unconfirmed = BooleanField(default=False)
     strikes = IntegerField(default=0)
     last_strike_at = TimeField[datetime | None](null=True)
 
@@ -64,6 +67,10 @@ class Listing(Table, AdvertColumns):
     @property
     def is_on_offer(self) -> bool:
         return self.is_active and self.left_search_at is None and self.unwatched_since is None
+
+    @property
+    def is_removed(self) -> bool:
+        return not (self.is_active or self.is_removal_unconfirmed)
 
     @property
     def last_offered_at(self) -> datetime:
@@ -99,6 +106,8 @@ class Sighting(Table):
     card_price = AmountField[Decimal | None](null=True)
     card_currency = TextField(null=True)
     card_period: Period | None = TextField(null=True)  # type: ignore[assignment]
+    # The source's search was edited, and has not shown it since.
+    is_excluded = BooleanField(default=False)
 
     class Meta:
         indexes = ((("source", "listing"), True),)

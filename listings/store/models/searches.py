@@ -36,6 +36,10 @@ class SourceState(Table):
     pages_per_check = DoubleField(default=1, column_name="pages_a_look")
     new_listing_pages = JsonField[list[int] | None](null=True, column_name="entrances")
     cards_show_dates = BooleanField(default=False)
+    unseen = IntegerField(default=0)
+    watched_since = TimeField[datetime | None](null=True)
+    former_url = TextField(null=True)
+    unfinished_check_page = IntegerField(default=0)
 
 
 class ListOrder(Table):

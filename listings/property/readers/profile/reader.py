@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from w3lib.url import add_or_replace_parameter, url_query_cleaner, url_query_parameter
 
@@ -24,6 +25,13 @@ _VERSION = 2
 # Without an upper bound the scale is unknown: rents, prices in yen or areas. Few steps reach any.
 _FIRST_CUT, _GROWTH = 1000, 8
 _HIGHEST_CUT = 10**12
+_PRICE_FIELDS = {"price", "currency", "price_period", "total_rent"}
+_RULES_FOR_PRICES: dict[str, Any] = {
+    "currency": True,
+    "data": True,
+    "search": {"cards", "records", *_PRICE_FIELDS},
+    "detail": _PRICE_FIELDS,
+}
 
 
 class ProfileReader(Reader):
@@ -31,8 +39,10 @@ class ProfileReader(Reader):
         self._profile, self._base = profile, base
         self.name, self.robots_advice = base.name, base.robots_advice
         written = profile.model_dump(exclude_defaults=True)
-        # So that editing the profile reads the pages again.
-        self.version = f"{base.version}+{digest([_VERSION, written])[:8]}"
+        # So that editing the profile reads the pages again, and prices are known to be read alike.
+        of_prices = profile.model_dump(exclude_defaults=True, include=_RULES_FOR_PRICES)
+        prices = f"+{digest([_VERSION, of_prices])[:8]}" if any(of_prices.values()) else ""
+        self.version = f"{base.version}{prices}~{digest([_VERSION, written])[:8]}"
         self.encoding = profile.encoding or base.encoding
         self.result_cap = (profile.search.split and profile.search.split.cap) or base.result_cap
 

@@ -1,0 +1,245 @@
+"""Whether an advert that a search shows for the first time is news, or was there before.
+
+A list that was read whole has no advert to spare: an unknown one has entered it. In any other, an
+old advert may merely have come into view, so its dates, its id and its place decide.
+"""
+
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from listings.items import Advert, Moment, start_of
+from listings.property.search_filters import numbers_in
+from listings.urls import url_key
+
+# An advert that is older than this has been on the market, whenever watching began.
+NEW_FOR = timedelta(days=7)
+# Between a site's date for an advert and its showing in a search, with the zone of a plain date.
+_LAG = timedelta(days=1)
+# So many old adverts do not enter a search together.
+_SEVERAL = 3
+# Nor do so many of any age, where there was none at all.
+_A_STOCK = 10
+_SHARE_IN_ORDER = 0.85
+_HIGHEST_LIMIT = 10
+
+
+class Place(Enum):
+    """Where an unknown card stands in the list."""
+
+    # Above every known one.
+    TOP = auto()
+    INSIDE = auto()
+    # Below the last known one, where removals pull adverts up from beyond a cap.
+    END = auto()
+    # On pages that this search has not read before.
+    UNREAD = auto()
+
+
+class Listed(NamedTuple):
+    """A known listing, for unknown cards to be held against."""
+
+    external_id: str | None
+    published_at: Moment | None
+    is_recent_arrival: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Coverage:
+    """What earlier runs have seen of the list."""
+
+    url: str
+    # What was published later is new.
+    since: datetime
+    now: datetime
+    is_newest_first: bool
+    is_cut_off: bool
+    # Adverts slipped between its pages, and not all of them have turned up.
+    has_unseen: bool = False
+    # It is longer than it was, so no cap has made it end.
+    has_grown: bool = False
+    # This run has already met several old adverts on one page.
+    has_met_old: bool = False
+    # After an edit: what the former search would have told, by id or address.
+    former_news: Set[str] | None = None
+
+
+class KnownList:
+    """The listings of the stored pages, in their order. They are loaded only if they are needed."""
+
+    def __init__(self, load: Callable[[], Sequence[Listed]]) -> None:
+        self._load = load
+
+    @cached_property
+    def listed(self) -> Sequence[Listed]:
+        return self._load()
+
+    def has_higher_id(self, card: Advert) -> bool:
+        """Rare for an old advert, even where ids are random."""
+        return bool((number := _number(card)) and self._highest_id and number > self._highest_id)
+
+    def has_lower_id(self, card: Advert) -> bool:
+        number = _number(card)
+        return bool(number and _descend(self._ids) and number < self._highest_id)
+
+    def has_earlier_date(self, moment: Moment) -> bool:
+        """By the site's own dates, which may be far from our clock."""
+        return not self._dates or start_of(moment, UTC) + _LAG < max(self._dates)
+
+    def has_later_date(self, moment: Moment) -> bool:
+        return bool(self._dates) and start_of(moment, UTC) > max(self._dates)
+
+    def would_have_shown(self, card: Advert) -> bool:
+        """It is younger than the end of a list that is in order of age."""
+        if card.published_at and self._dates:
+            return _descend(self._dates) and start_of(card.published_at, UTC) > self._dates[-1]
+        return bool((number := _number(card)) and _descend(self._ids) and number > self._ids[-1])
+
+    @cached_property
+    def _ids(self) -> list[int]:
+        return list(filter(None, map(_number, self.listed)))
+
+    @cached_property
+    def _highest_id(self) -> int:
+        earlier = filter(None, (_number(one) for one in self.listed if not one.is_recent_arrival))
+        return max(earlier, default=min(self._ids, default=0))
+
+    @cached_property
+    def _dates(self) -> list[datetime]:
+        return [start_of(one.published_at, UTC) for one in self.listed if one.published_at]
+
+
+class Newness:
+    """For the unknown cards of one page. `known_cards` are its others."""
+
+    def __init__(self, coverage: Coverage, known: KnownList, known_cards: Sequence[Advert]) -> None:
+        self._coverage, self._known, self._known_cards = coverage, known, known_cards
+
+    def already_there(self, unknown: Sequence[tuple[Advert, Place]]) -> list[Advert]:
+        return [card for card, place in unknown if not self._is_news(card, place, unknown)]
+
+    def is_certainly_new(self, card: Advert) -> bool:
+        return self._is_posted_since(card) or self._has_new_id(card)
+
+    def is_old(self, card: Advert) -> bool:
+        """As far as the card itself says."""
+        known = self._known
+        if card.bumped:
+            return True
+        if dated := _first_date(card, self._coverage.since):
+            is_early = self._is_before(dated, _LAG) and known.has_earlier_date(dated)
+            return is_early and not known.has_higher_id(card)
+        return known.has_lower_id(card)
+
+    def _is_news(self, card: Advert, place: Place, page: Sequence[tuple[Advert, Place]]) -> bool:
+        coverage = self._coverage
+        if place is Place.UNREAD:
+            former = coverage.former_news
+            return former is not None and (identity(card) in former or self._is_posted_since(card))
+        if place is Place.END and coverage.is_cut_off:
+            return not coverage.is_newest_first and self.is_certainly_new(card)
+        if self._is_posted_since(card):
+            return True
+        if coverage.has_unseen and not self._is_renewed(card):
+            return not self._has_slipped(card, place, page)
+        if len(page) >= _SEVERAL and self._is_part_of_a_stock(card, place, page):
+            return False
+        return not self.is_old(card) or self._has_entered(card, place)
+
+    def _has_slipped(
+        self, card: Advert, place: Place, page: Sequence[tuple[Advert, Place]]
+    ) -> bool:
+        known, dated = self._known, _first_date(card, self._coverage.since)
+        is_shuffled = sum(other is not Place.TOP for _, other in page) > 1
+        is_on_top = place is Place.TOP and self._coverage.is_newest_first and not is_shuffled
+        if dated and self._is_before(dated, timedelta()):
+            return not (is_on_top and (known.has_later_date(dated) or known.has_higher_id(card)))
+        return not (is_on_top or known.has_higher_id(card))
+
+    def _is_part_of_a_stock(
+        self, card: Advert, place: Place, page: Sequence[tuple[Advert, Place]]
+    ) -> bool:
+        """Adverts that come together were hidden by a fault or a cap, unless they are all new."""
+        if not self._known.listed and len(page) >= _A_STOCK:
+            return True
+        if self._may_be_pulled_up(place) and not self._known.has_higher_id(card):
+            return sum(other is Place.END for _, other in page) >= _SEVERAL
+        is_most = len(page) > len(self._known_cards)
+        old = [c for c, _ in page if self.is_old(c) and (is_most or not self._is_renewed(c))]
+        return len(old) >= _SEVERAL and card in old
+
+    def _has_entered(self, card: Advert, place: Place) -> bool:
+        """For an old advert: whether it came into the search, as by a cut, or only into view."""
+        coverage = self._coverage
+        if card.promoted:
+            return False
+        if coverage.is_cut_off and coverage.is_newest_first:
+            is_unchanged = card.modified_at and not self._is_renewed(card)
+            return not (card.bumped or is_unchanged) and self._known.would_have_shown(card)
+        if self._is_renewed(card):
+            return self._may_have_been_cut(card, place)
+        return not (card.modified_at or coverage.has_met_old or self._may_be_pulled_up(place))
+
+    def _may_have_been_cut(self, card: Advert, place: Place) -> bool:
+        """Otherwise its seller has renewed it. A number in the address may stand for any filter."""
+        numbers, price = numbers_in(self._coverage.url), card.price
+        if price and any(price <= number <= price * _HIGHEST_LIMIT for number in numbers):
+            return True
+        return not card.bumped and (bool(numbers) or place is not Place.TOP)
+
+    def _may_be_pulled_up(self, place: Place) -> bool:
+        """Some sites show only their latest adverts, and do not say so."""
+        return (
+            place is Place.END and self._coverage.is_newest_first and not self._coverage.has_grown
+        )
+
+    def _has_new_id(self, card: Advert) -> bool:
+        is_early = card.published_at and self._is_before(card.published_at, _LAG)
+        return not (card.bumped or is_early) and self._known.has_higher_id(card)
+
+    def _is_posted_since(self, card: Advert) -> bool:
+        return self._is_dated_since(card) and not card.bumped and self._are_dates_telling
+
+    def _is_dated_since(self, card: Advert) -> bool:
+        coverage, published = self._coverage, card.published_at
+        return bool(published and coverage.since < start_of(published, UTC) < coverage.now + _LAG)
+
+    @cached_property
+    def _are_dates_telling(self) -> bool:
+        """After an edit, a site that dates every advert today would have all of them told."""
+        if self._coverage.former_news is None:
+            return True
+        return sum(map(self._is_dated_since, self._known_cards)) * 2 <= len(self._known_cards)
+
+    def _is_renewed(self, card: Advert) -> bool:
+        modified = card.modified_at
+        return card.bumped or bool(modified and not self._is_before(modified, timedelta()))
+
+    def _is_before(self, moment: Moment, slack: timedelta) -> bool:
+        day = timedelta(days=not isinstance(moment, datetime))
+        return start_of(moment, UTC) + day + slack < self._coverage.since
+
+
+def identity(card: Advert) -> str:
+    return card.external_id or url_key(card.url)
+
+
+def _first_date(card: Advert, since: datetime) -> Moment | None:
+    """A recent change says nothing of an advert's age."""
+    modified = card.modified_at
+    return card.published_at or (modified if modified and start_of(modified, UTC) < since else None)
+
+
+def _number(advert: Advert | Listed) -> int | None:
+    text = advert.external_id or ""
+    return int(text) if text.isdecimal() and len(text) < 30 else None
+
+
+def _descend(values: Sequence[Any]) -> bool:
+    """But for some that are pinned or bumped."""
+    pairs = list(zip(values, values[len(values) // 2 :], strict=False))
+    in_order = sum(one >= other for one, other in pairs)
+    return len(pairs) >= _SEVERAL and in_order >= len(pairs) * _SHARE_IN_ORDER

@@ -1,0 +1,23 @@
+"""A listing's changes that a cache may not have caught up with."""
+
+from datetime import datetime
+
+from listings.items import CACHED_FOR, LONG_AGO, Advert, Finding
+from listings.property import reversals
+from listings.property.queries import listings
+from listings.store import changes
+from listings.store.models import Change, Listing
+
+
+def of(row: Listing, now: datetime) -> list[Finding]:
+    since = now - CACHED_FOR
+    if max(row.last_change_at or LONG_AGO, row.last_strike_at or LONG_AGO) < since:
+        return []
+    stored = Change.select().where(Change.listing == row.id)
+    return [changes.finding(change) for change in stored if change.at >= since]
+
+
+def undone_by(shown: Advert, row: Listing, now: datetime) -> set[str]:
+    if recent := of(row, now):
+        return reversals.undone(recent, listings.advert_of(row), shown, is_removed=row.is_removed)
+    return set()

@@ -1,0 +1,77 @@
+"""Listings that a pass through the whole list did not show. Their pages are checked at once."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from listings.items import LONG_AGO, STRIKE_GAP, Verdict
+from listings.pipelines.removals import Strike
+from listings.property.paging.rules import count_unseen
+from listings.property.queries import departures, listings, pages_due
+from listings.runtime.job import Job
+from listings.spiders.property.details import Details
+from listings.spiders.property.search import Search
+from listings.spiders.strikes import verify
+from listings.store import pages, runs
+from listings.urls import has_own_page
+
+# Then it is the list that is at fault, and the rest wait for the next run.
+_MOST_ALIVE_IN_A_ROW = 10
+
+
+async def check_missing(job: Job, search: Search, details: Details) -> None:
+    alive_in_a_row = 0
+
+    def candidates() -> Iterator[int]:
+        for listing_id in _missing(job, search):
+            if alive_in_a_row < _MOST_ALIVE_IN_A_ROW:
+                yield listing_id
+
+    async def check(listing_id: int) -> Verdict:
+        nonlocal alive_in_a_row
+        verdict = await details.check(listing_id)
+        alive_in_a_row = alive_in_a_row + 1 if verdict is Verdict.ALIVE else 0
+        return verdict
+
+    test = partial(_test_before_removals, job, search, details)
+    strike = partial(Strike, is_missing=True)
+    await verify(job, candidates(), check=check, test_site=test, strike=strike)
+
+
+async def test_site(job: Job, search: Search, details: Details, suspects: list[int]) -> Verdict:
+    """The search page, unless this run has had it, and a listing that is on it now."""
+    if (search.state.first_page_read_at or LONG_AGO) >= job.started_at:
+        entries = pages.entries(pages.results_key(job.source.id, 1))
+    elif page := await search.results().read_first():
+        entries = list(page.entries)
+    else:
+        return Verdict.GONE
+    said_gone = {row.id for row in listings.get_all(suspects) if has_own_page(row.url)}
+    if any(entry.listing_id in said_gone for entry in entries):
+        return Verdict.GONE
+    organic_first = [e.listing_id for e in sorted(entries, key=lambda e: e.promoted)]
+    if not any(row.is_active for row in listings.get_all(organic_first)):
+        return Verdict.ALIVE
+    return await details.check(pages_due.soundest(organic_first))
+
+
+async def _test_before_removals(
+    job: Job, search: Search, details: Details, suspects: list[int]
+) -> Verdict:
+    """An earlier strike tells nobody, and is borne out by the list."""
+    if any(row.strikes + 1 >= job.config.strikes for row in listings.get_all(suspects)):
+        return await test_site(job, search, details, suspects)
+    return Verdict.ALIVE
+
+
+def _missing(job: Job, search: Search) -> list[int]:
+    source, limit = job.source.id, job.config.verification_max
+    pass_at = departures.last_whole_pass(source)
+    if pass_at is None or not job.problems.are_none:
+        return []
+    struck_by = max(runs.previous_end(job.run_id) or LONG_AGO, job.started_at - STRIKE_GAP)
+    found = pages_due.missing(source, pass_at, struck_by, limit)
+    if found and count_unseen(*pages.count_cards(source), search.state.total, unseen_before=1):
+        # Its order shifts between requests, so one pass misses some that are there.
+        pass_at = departures.last_whole_pass(source, passes=2)
+        return pages_due.missing(source, pass_at, struck_by, limit) if pass_at else []
+    return found

@@ -1,0 +1,52 @@
+"""Result pages that are only looked at, to judge another page by. Nothing of them is stored."""
+
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+from listings.items import Advert, PageKind, Reading
+from listings.property.queries.identity import KnownListings
+from listings.runtime.download import NotFound
+from listings.runtime.problems import Problem, faults_as_problems
+from listings.spiders.property.site_reader import SiteReader
+from listings.urls import url_key
+
+
+class Preview(NamedTuple):
+    # After redirects.
+    url: str
+    reading: Reading[Advert]
+    # For each card, the listing that it stands for if this source has shown that before.
+    known: list[int | None]
+
+
+class Previews:
+    def __init__(self, site: SiteReader) -> None:
+        self._site, self._job = site, site.job
+        self._seen: dict[str, Preview | None] = {}
+
+    async def starting_at(self, url: str | None, limit: int) -> AsyncIterator[Preview]:
+        """They end early at a page that cannot be had, which the crawl itself will report."""
+        visited: set[str] = set()
+        while url and len(visited) < limit and (key := url_key(url)) not in visited:
+            visited.add(key)
+            if key not in self._seen:
+                self._seen[key] = await self._fetch(url)
+            if (preview := self._seen[key]) is None:
+                return
+            yield preview
+            url = preview.reading.next_url
+
+    async def _fetch(self, url: str) -> Preview | None:
+        job, site = self._job, self._site
+        if job.problems.must_stop or (job.budget and job.budget.room <= 0):
+            return None
+        try:
+            page = await job.fetch_anew(url)
+            with faults_as_problems(page, url):
+                reading = site.target.read(page, site.learned)
+        except (NotFound, Problem):
+            return None
+        if reading.kind is not PageKind.SEARCH:
+            return None
+        known = KnownListings(job.site, job.source.id, job.reader_tag, reading.items)
+        return Preview(page.url, reading, list(map(known.shown_before, reading.items)))
