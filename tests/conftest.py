@@ -10,6 +10,7 @@ from tests.support.band import Band
 from tests.support.baselines import Baselines
 from tests.support.daemons import Daemons
 from tests.support.forks import WITHOUT_A_MODEL
+from tests.support.hunt import Hunt
 from tests.support.memory import folder_in_memory
 from tests.support.portal import Site
 from tests.support.postgres import PostgresServer, programs_folder
@@ -172,3 +173,17 @@ def hook(project, new_hook):
     hook = new_hook()
     project.tell({"to": hook.url})
     return hook
+
+
+@pytest.fixture
+def hunt(project, serve, hook, time_machine):
+    """Start a search for rentals. `before` sets the portal up for its first run."""
+
+    def start(size=12, max_price=None, page_size=5, before=lambda hunt: None):
+        hunt = Hunt(project, serve, hook, time_machine, size, max_price, page_size)
+        before(hunt)
+        assert hunt.crawl() == []
+        hunt.adverts_asked()
+        return hunt
+
+    return start

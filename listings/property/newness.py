@@ -57,6 +57,9 @@ class Coverage:
     now: datetime
     is_newest_first: bool
     is_cut_off: bool
+    # As the site now states it.
+    total: int | None = None
+    was_always_empty: bool = False
     # Adverts slipped between its pages, and not all of them have turned up.
     has_unseen: bool = False
     # It is longer than it was, so no cap has made it end.
@@ -131,7 +134,7 @@ class Newness:
             return True
         if dated := _first_date(card, self._coverage.since):
             is_early = self._is_before(dated, _LAG) and known.has_earlier_date(dated)
-            return is_early and not known.has_higher_id(card)
+            return is_early and bool(card.published_at or not known.has_higher_id(card))
         return known.has_lower_id(card)
 
     def _is_news(self, card: Advert, place: Place, page: Sequence[tuple[Advert, Place]]) -> bool:
@@ -145,6 +148,9 @@ class Newness:
             return True
         if coverage.has_unseen and not self._is_renewed(card):
             return not self._has_slipped(card, place, page)
+        is_a_stock = max(len(page), coverage.total or 0) >= _A_STOCK or coverage.has_met_old
+        if is_a_stock and coverage.was_always_empty:
+            return False
         if len(page) >= _SEVERAL and self._is_part_of_a_stock(card, place, page):
             return False
         return not self.is_old(card) or self._has_entered(card, place)
@@ -163,8 +169,6 @@ class Newness:
         self, card: Advert, place: Place, page: Sequence[tuple[Advert, Place]]
     ) -> bool:
         """Adverts that come together were hidden by a fault or a cap, unless they are all new."""
-        if not self._known.listed and len(page) >= _A_STOCK:
-            return True
         if self._may_be_pulled_up(place) and not self._known.has_higher_id(card):
             return sum(other is Place.END for _, other in page) >= _SEVERAL
         is_most = len(page) > len(self._known_cards)

@@ -16,6 +16,8 @@ from listings.phrases import amount
 from listings.words import caseless
 
 FEWEST_STRANGERS = 3
+# Than a list was.
+LONGER, FAR_LONGER = 1.2, 2
 _SHARE_IN_COMMON = 0.9
 # The known prices come this close to a number that is their limit.
 _NEAR_A_LIMIT = 2
@@ -28,22 +30,26 @@ def numbers_in(url: str) -> list[Decimal]:
     return [Decimal(digits) * (1000 if thousands else 1) for digits, thousands in found]
 
 
-def has_swollen(total: int | None, usual: int | None, factor: float = 1.5) -> bool:
-    return bool(total and usual and total > usual * factor + FEWEST_STRANGERS * factor)
+def has_swollen(total: int | None, usual: int, factor: float) -> bool:
+    return bool(total and usual and total > (usual + FEWEST_STRANGERS) * factor)
 
 
 def broken_filter(
-    url: str, known: Sequence[Advert], cards: Sequence[Advert], *, is_far_longer: bool
+    url: str, known: Sequence[Advert], cards: Sequence[Advert], total: int | None, usual: int
 ) -> str | None:
-    """What many of these unknown cards have that the search's listings do not, in words."""
+    """What many of these unknown cards have that the search's listings do not, in words.
+
+    The list now has `total` results, and had `usual`.
+    """
     if len(known) < FEWEST_STRANGERS:
         return None
-    if limit := _broken_price_limit(url, known, cards):
-        return f"many prices are beyond {limit}"
-    deals = {advert.deal for advert in known}
-    if len(deals - {None}) == 1 and is_far_longer:
+    fewest = 1 if has_swollen(total, usual, LONGER) else FEWEST_STRANGERS
+    if limit := _broken_price_limit(url, known, cards, max(fewest, len(cards) / 4)):
+        return f"it has prices beyond {limit}"
+    is_far_longer, deals = has_swollen(total, usual, FAR_LONGER), {a.deal for a in known} - {None}
+    if len(deals) == 1 and is_far_longer:
         others = sum(card.deal not in (*deals, None) for card in cards)
-        if _are_many(others, cards):
+        if others >= max(FEWEST_STRANGERS, len(cards) / 4):
             return "adverts for sale and for rent are mixed"
     return _missing_place(url, known, cards, is_far_longer)
 
@@ -53,17 +59,16 @@ def is_priced_outside(advert: Advert, others: Sequence[Advert]) -> bool:
     return bool(advert.price and prices and not min(prices) <= advert.price <= max(prices))
 
 
-def _broken_price_limit(url: str, known: Sequence[Advert], cards: Sequence[Advert]) -> str | None:
+def _broken_price_limit(
+    url: str, known: Sequence[Advert], cards: Sequence[Advert], fewest: float
+) -> str | None:
     currency = Counter(advert.currency for advert in known).most_common(1)[0][0]
     usual, shown = _prices(known, currency), _prices(cards, currency)
     for number in numbers_in(url) if len(usual) >= FEWEST_STRANGERS else ():
-        above = sum(price > number for price in shown) * (
-            max(usual) <= number <= max(usual) * _NEAR_A_LIMIT
-        )
-        below = sum(price < number for price in shown) * (
-            min(usual) >= number >= min(usual) / _NEAR_A_LIMIT
-        )
-        if _are_many(above + below, cards):
+        is_upper = max(usual) <= number <= max(usual) * _NEAR_A_LIMIT
+        is_lower = min(usual) >= number >= min(usual) / _NEAR_A_LIMIT
+        beyond = sum((is_upper and p > number) or (is_lower and p < number) for p in shown)
+        if beyond >= fewest:
             return amount(number, currency)
     return None
 
@@ -81,10 +86,6 @@ def _missing_place(
         if (word in asked or is_far_longer) and elsewhere >= max(FEWEST_STRANGERS, len(cards) / 2):
             return f"most adverts are not in {word.title()}"
     return None
-
-
-def _are_many(count: int, cards: Sequence[Advert]) -> bool:
-    return count >= max(FEWEST_STRANGERS, len(cards) / 4)
 
 
 def _prices(adverts: Sequence[Advert], currency: str | None) -> list[Decimal]:

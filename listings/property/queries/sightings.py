@@ -105,6 +105,12 @@ def mark_seen(source: str, listing_ids: Collection[int], now: datetime) -> None:
     statements.run_for(listing_ids, query, Sighting.last_seen_at.db_value(now), source)
 
 
+def exist(source: str) -> bool:
+    return bool(
+        statements.run("SELECT 1 FROM sighting WHERE source = ? LIMIT 1", source).fetchall()
+    )
+
+
 def exclude_all(source: str) -> None:
     """After an edit of its search, until the new one shows them."""
     Sighting.update(is_excluded=True).where(Sighting.source == source).execute()

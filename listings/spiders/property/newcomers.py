@@ -8,13 +8,18 @@ from functools import cached_property
 from itertools import groupby
 
 from listings.items import Advert, Reading
-from listings.property import search_filters
 from listings.property.newness import NEW_FOR, Coverage, KnownList, Newness, Place
 from listings.property.paging import Baseline
 from listings.property.paging.state import PagingState
 from listings.property.queries import listings, progress, sightings
 from listings.property.queries.identity import KnownListings
-from listings.property.search_filters import FEWEST_STRANGERS
+from listings.property.search_filters import (
+    FAR_LONGER,
+    FEWEST_STRANGERS,
+    LONGER,
+    broken_filter,
+    has_swollen,
+)
 from listings.runtime.problems import Problem
 from listings.spiders.property.former_search import FormerSearch
 from listings.spiders.property.previews import Preview, Previews
@@ -25,7 +30,6 @@ _PAGES_AHEAD = 5
 # New adverts may fill so many pages between two first-page checks.
 _PAGES_OF_NEW_ADVERTS = 5
 _LISTINGS_COMPARED = 200
-_FAR_LONGER = 3
 
 
 class Newcomers:
@@ -58,10 +62,11 @@ class Newcomers:
             return frozenset()
         unknown = {i: card for i, card in enumerate(cards) if not are_known[i]}
         others = [card for i, card in enumerate(cards) if are_known[i]]
-        coverage = self._coverage(state)
+        coverage = replace(self._coverage(state), total=reading.total)
         newness = Newness(coverage, self._known, others)
         unread_from = self._unread_from(state, number, anchors, is_resumed)
-        if unread_from and len(unknown) >= max(FEWEST_STRANGERS, len(cards) / 2):
+        is_longer = has_swollen(reading.total, self._usual_total or 0, LONGER)
+        if unread_from and (len(unknown) >= FEWEST_STRANGERS or is_longer):
             await self._refuse_strangers(state, read, are_known, newness)
             unread_from = 0 if self._is_accepted else unread_from
         bottom = max(top, Baseline.DEEP_TAIL.starts_at(anchors))
@@ -94,6 +99,7 @@ class Newcomers:
             now=now,
             is_newest_first=self._site.reader.is_newest_first(url, self._site.learned),
             is_cut_off=not (state.shows_all or state.was_whole),
+            was_always_empty=self._was_always_empty,
             has_unseen=state.unseen > 0,
             has_met_old=self._has_met_old,
         )
@@ -103,6 +109,10 @@ class Newcomers:
         search = progress.peek(self._job.source.id)
         assert search
         return search
+
+    @cached_property
+    def _was_always_empty(self) -> bool:
+        return not sightings.exist(self._job.source.id)
 
     def _unread_from(
         self, state: PagingState, number: int, anchors: Sequence[bool], is_resumed: bool
@@ -138,7 +148,7 @@ class Newcomers:
     async def _refuse_strangers(
         self, state: PagingState, read: Read, are_known: list[bool], newness: Newness
     ) -> None:
-        """For a page of mostly unknown cards, which a burst of new adverts also brings."""
+        """For a page with many unknown cards, which a burst of new adverts also brings."""
         job = self._job
         # Another reader may give every advert another id.
         if self._is_accepted or pages.has_other_reader(self._scope, job.reader_tag):
@@ -161,18 +171,17 @@ class Newcomers:
         shown = pages.entries_in_order(self._scope)
         usual, total = max(self._usual_total or 0, len(shown)), first.reading.total
         known = [listings.advert_of(row) for row in listings.get_all(shown[:_LISTINGS_COMPARED])]
-        is_far_longer = search_filters.has_swollen(total, usual, _FAR_LONGER)
-        if sign := search_filters.broken_filter(
-            str(state.url), known, _unknown([first]), is_far_longer=is_far_longer
-        ):
+        strangers = _unknown([first])
+        if sign := broken_filter(str(state.url), known, strangers, total, usual):
             return sign
-        # A list that grows is no sign where it was never known whole.
-        if not search_filters.has_swollen(total, usual, _FAR_LONGER) and (total or state.is_capped):
+        is_mostly_unknown = len(strangers) * 2 >= max(len(first.known), FEWEST_STRANGERS)
+        may_have_swollen = has_swollen(total, usual, FAR_LONGER) or not (total or state.is_capped)
+        if not (is_mostly_unknown and may_have_swollen):
             return None
         ahead = self._previews.starting_at(first.reading.next_url, _PAGES_AHEAD)
         seen = [first, *[preview async for preview in ahead]]
         strangers, organic = _unknown(seen), [k for page in seen for k in _organic(page)]
-        if not search_filters.has_swollen(total or len(organic), usual, _FAR_LONGER):
+        if not has_swollen(total or len(organic), usual, FAR_LONGER):
             return None
         size = f"it has {total or len(organic):,} results where it had {usual:,}"
         if sum(map(newness.is_old, strangers)) * 3 >= len(strangers):

@@ -15,7 +15,7 @@ class Preview(NamedTuple):
     # After redirects.
     url: str
     reading: Reading[Advert]
-    # For each card, the listing that it stands for if this source has shown that before.
+    # For each card, its listing if that is stored.
     known: list[int | None]
 
 
@@ -49,4 +49,6 @@ class Previews:
         if reading.kind is not PageKind.SEARCH:
             return None
         known = KnownListings(job.site, job.source.id, job.reader_tag, reading.items)
-        return Preview(page.url, reading, list(map(known.shown_before, reading.items)))
+        return Preview(
+            page.url, reading, [row and row.id for row in map(known.find, reading.items)]
+        )

@@ -1,0 +1,100 @@
+"""Stale copies, other currencies and exchange rates, through the real commands."""
+
+import pytest
+
+
+def history(project, flat):
+    return [entry["price"] for entry in project.stored()[flat.id]["price_history"]]
+
+
+def cut(search, flat, by=100):
+    search.market.reprice(flat, flat.rent - by)
+    return [("Price drop", flat.id)]
+
+
+@pytest.mark.parametrize("cached", ["results", "results and adverts"])
+def test_a_cache_that_serves_old_and_new_in_turn_gives_one_change(project, hunt, cached):
+    def before(search):
+        search.switches.caches_results = True
+        search.switches.caches_adverts = "adverts" in cached
+
+    search = hunt(size=3, before=before)
+    drop = cut(search, search.shown()[0])
+
+    told = [alert for _ in range(5) for alert in search.crawl()]
+
+    assert (told, project.kinds()) == (drop, ["price_drop"])
+
+
+def test_a_price_that_really_goes_back_is_told_in_the_same_run(project, hunt):
+    search = hunt(size=3)
+    flat = search.shown()[0]
+    assert cut(search, flat) == search.crawl()
+    search.market.reprice(flat, flat.rent + 100)
+
+    assert search.crawl() == [("Price rise", flat.id)]
+    assert history(project, flat) == [flat.rent, flat.rent - 100, flat.rent]
+
+
+def test_a_stale_card_does_not_bring_a_removed_advert_back(project, hunt):
+    search = hunt(size=3)
+    flat = search.shown()[0]
+    search.market.remove(flat)
+    assert search.crawl() + search.crawl() == [("Removed", flat.id)]
+    search.market.live[flat.id] = flat
+    search.portal._advert = lambda _: search.portal(type(search.server.calls[0])("/gone", {}))
+
+    assert (search.crawl(), project.kinds()) == ([], ["removed"])
+
+
+def test_another_currency_for_one_run_loses_neither_a_cut_nor_an_arrival(project, hunt):
+    search = hunt(size=5, page_size=10)
+    flat, arrival = search.shown()[2], search.market.add()
+    drop, search.switches.shows_dollars = cut(search, flat), True
+
+    assert search.crawl() == [("New", arrival.id)]
+    search.switches.shows_dollars = False
+    assert search.crawl() + search.crawl("sweep") == drop
+
+    assert project.kinds() == ["new", "price_drop"]
+    assert history(project, flat) == [flat.rent + 100, flat.rent]
+    assert history(project, arrival) == [arrival.rent]
+
+
+def test_another_currency_for_good_is_taken_over_with_its_cuts(project, hunt):
+    search = hunt(size=5, page_size=10)
+    first, second = search.shown()[:2]
+    drop, search.switches.shows_dollars = cut(search, first), True
+
+    assert search.crawl() + search.crawl() == drop
+    assert cut(search, second) == search.crawl("sweep")
+    assert {listing["currency"] for listing in project.export("listings")} == {"USD"}
+    assert project.kinds() == ["price_drop"] * 2
+
+
+def test_prices_that_follow_an_exchange_rate_are_no_changes_and_hide_none(project, hunt):
+    search = hunt(size=11)
+    flat, told = search.shown()[7], []
+    for day, rate in enumerate((0.998, 0.995, 0.996, 0.993)):
+        search.wait(days=1)
+        search.switches.exchange_rate = rate
+        drop = cut(search, flat, by=30) if day == 2 else []
+        told += search.crawl("sweep")
+        assert told[-1:] == drop or not drop
+
+    assert project.kinds() == ["price_drop"]
+    assert project.stored()[flat.id]["price"] == search.portal.euros(flat)
+
+
+def test_a_landlord_who_cuts_every_rent_is_believed(hunt):
+    search = hunt(size=5)
+    drops = [alert for flat in search.shown() for alert in cut(search, flat, by=5)]
+
+    assert search.crawl() == sorted(drops)
+
+
+def test_rents_that_are_restated_by_the_week_are_no_change(project, hunt):
+    search = hunt(size=5)
+    search.switches.shows_weekly_rents = True
+
+    assert (search.crawl("sweep"), project.kinds()) == ([], [])
