@@ -54,6 +54,10 @@ LISTING_RECORD = {
     "left_search_at": _field(
         datetime | None, "When a search last showed it, if it has left the search and kept its page"
     ),
+    "page_read_at": _field(
+        datetime | None,
+        "When its own page was last read. Until then it has only its card's values.",
+    ),
     "is_watched": _field(bool, "False while all its sources are paused or removed"),
 }
 EVENT_RECORD = {
@@ -115,6 +119,7 @@ def listing_records(only: Collection[int] | None = None) -> Iterator[Record]:
             sources=listing.sources,
             is_active=listing.row.is_on_offer,
             is_watched=listing.row.unwatched_since is None,
+            page_read_at=listing.row.detail_read_at,
             property_id=listing.property_id,
             price_eur=Money(listing.row.price, listing.row.currency).in_euros,
             price_history=list(map(_price_record, listing.prices)),

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple
 
 from listings.items import Advert, Moment, start_of
@@ -88,9 +89,10 @@ class KnownList:
         number = _number(card)
         return bool(number and _descend(self._ids) and number < self._highest_id)
 
-    def has_earlier_date(self, moment: Moment) -> bool:
-        """By the site's own dates, which may be far from our clock."""
-        return not self._dates or start_of(moment, UTC) + _LAG < max(self._dates)
+    def has_earlier_date(self, moment: Moment, shown: Sequence[Advert]) -> bool:
+        """By the site's own dates, with those of these cards. Its clock may be far from ours."""
+        dates = [start_of(card.published_at, UTC) for card in shown if card.published_at]
+        return not self._dates or start_of(moment, UTC) + _LAG < max(self._dates + dates)
 
     def has_later_date(self, moment: Moment) -> bool:
         return bool(self._dates) and start_of(moment, UTC) > max(self._dates)
@@ -116,10 +118,17 @@ class KnownList:
 
 
 class Newness:
-    """For the unknown cards of one page. `known_cards` are its others."""
+    """For the unknown cards of one page."""
 
-    def __init__(self, coverage: Coverage, known: KnownList, known_cards: Sequence[Advert]) -> None:
-        self._coverage, self._known, self._known_cards = coverage, known, known_cards
+    def __init__(
+        self,
+        coverage: Coverage,
+        known: KnownList,
+        cards: Sequence[Advert],
+        are_known: Sequence[bool],
+    ) -> None:
+        self._coverage, self._known, self._cards = coverage, known, cards
+        self._known_cards = list(compress(cards, are_known))
 
     def already_there(self, unknown: Sequence[tuple[Advert, Place]]) -> list[Advert]:
         return [card for card, place in unknown if not self._is_news(card, place, unknown)]
@@ -133,7 +142,7 @@ class Newness:
         if card.bumped:
             return True
         if dated := _first_date(card, self._coverage.since):
-            is_early = self._is_before(dated, _LAG) and known.has_earlier_date(dated)
+            is_early = self._is_before(dated, _LAG) and known.has_earlier_date(dated, self._cards)
             return is_early and bool(card.published_at or not known.has_higher_id(card))
         return known.has_lower_id(card)
 

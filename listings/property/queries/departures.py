@@ -6,7 +6,7 @@ from typing import Any
 from peewee import fn
 
 from listings.property.queries import progress
-from listings.store import runs
+from listings.store import known_sources, runs
 from listings.store.models import Listing, Sighting
 
 
@@ -24,7 +24,7 @@ def find(source: str, unseen_since: datetime, read_since: datetime) -> dict[int,
     if progress.slices(source):
         # It is in no price band.
         missed = missed.where(Listing.price.is_null(False))
-    everywhere = Sighting.select().where(Sighting.listing.in_(missed), ~Sighting.is_excluded)
+    everywhere = Sighting.select().where(Sighting.listing.in_(missed), _still_counts(Sighting))
     shown: Any = everywhere.select(Sighting.listing, fn.MAX(Sighting.last_seen_at))
     found: dict[int, datetime] = dict(shown.group_by(Sighting.listing).tuples())
     for other in list(everywhere.select(Sighting.source).distinct().scalars()) if found else ():
@@ -43,7 +43,7 @@ def excluded(source: str, *, everywhere: bool = False) -> list[int]:
     query = query.where(Listing.is_active, Listing.left_search_at.is_null())
     if everywhere:
         other: Any = Sighting.alias()
-        shown = other.select().where(other.listing == Listing.id, ~other.is_excluded)
+        shown = other.select().where(other.listing == Listing.id, _still_counts(other))
         query = query.where(~fn.EXISTS(shown))
     return list(query.scalars())
 
@@ -77,3 +77,7 @@ def _missed_since(source: str, unseen_since: datetime) -> datetime | None:
     """
     since = last_whole_pass(source, passes=2)
     return since and min(since, unseen_since)
+
+
+def _still_counts(sighting: Any) -> Any:
+    return ~sighting.is_excluded & sighting.source.not_in(known_sources.unwatched())

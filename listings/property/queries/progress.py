@@ -10,6 +10,7 @@ from listings.property.paging.inputs import Input
 from listings.property.paging.state import PagingState
 from listings.property.paging.transition import Transition, advance, started
 from listings.property.queries import sightings
+from listings.store import known_sources
 from listings.store.database import transaction
 from listings.store.models import ListOrder, PageState, SourceState
 from listings.store.pages import entries_in_order, forget_results_after
@@ -50,10 +51,12 @@ def of_source(source: str, search: str, replaced: PagingState | None = None) -> 
         return state
 
 
-def on_site(site: str) -> list[PagingState]:
-    """The searches that have been read there, whether or not they are still watched."""
-    states = _states(SourceState.owner.is_null() & SourceState.first_page_read_at.is_null(False))
-    return [state for state in states if state.url and site_of(state.url) == site]
+def last_unwatched(site: str, read_since: datetime) -> PagingState | None:
+    """Of the paused and removed searches there, the one that was read last."""
+    is_recent = SourceState.first_page_read_at > read_since
+    states = _states(SourceState.source.in_(known_sources.unwatched()) & is_recent)
+    there = [state for state in states if state.url and site_of(state.url) == site]
+    return max(there, key=lambda state: state.first_page_read_at or read_since, default=None)
 
 
 def of_sources(sources: Collection[str]) -> dict[str, PagingState]:

@@ -61,9 +61,8 @@ class Newcomers:
         if all(are_known):
             return frozenset()
         unknown = {i: card for i, card in enumerate(cards) if not are_known[i]}
-        others = [card for i, card in enumerate(cards) if are_known[i]]
         coverage = replace(self._coverage(state), total=reading.total)
-        newness = Newness(coverage, self._known, others)
+        newness = Newness(coverage, self._known, cards, are_known)
         unread_from = self._unread_from(state, number, anchors, is_resumed)
         is_longer = has_swollen(reading.total, self._usual_total or 0, LONGER)
         if unread_from and (len(unknown) >= FEWEST_STRANGERS or is_longer):
@@ -86,7 +85,7 @@ class Newcomers:
             return Place.END if is_end and position >= bottom else Place.INSIDE
 
         placed = [(card, place(position)) for position, card in unknown.items()]
-        old = Newness(coverage, self._known, others).already_there(placed)
+        old = Newness(coverage, self._known, cards, are_known).already_there(placed)
         self._has_met_old |= len(old) >= FEWEST_STRANGERS
         return frozenset(card.url for card in old)
 
@@ -187,7 +186,9 @@ class Newcomers:
         if sum(map(newness.is_old, strangers)) * 3 >= len(strangers):
             return f"{size}, and many are old"
         gaps = sum(not is_known for is_known, _ in groupby(organic))
-        is_scattered = gaps > FEWEST_STRANGERS and not all(map(newness.is_certainly_new, strangers))
+        is_scattered = gaps >= FEWEST_STRANGERS and not all(
+            map(newness.is_certainly_new, strangers)
+        )
         is_ordered = self._coverage(state).is_newest_first
         return f"{size}, scattered among its own" if is_scattered and is_ordered else None
 

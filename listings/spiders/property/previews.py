@@ -50,5 +50,5 @@ class Previews:
             return None
         known = KnownListings(job.site, job.source.id, job.reader_tag, reading.items)
         return Preview(
-            page.url, reading, [row and row.id for row in map(known.find, reading.items)]
+            page.url, reading, [row.id if row else None for row in map(known.find, reading.items)]
         )

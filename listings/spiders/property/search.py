@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 
-from listings.config.sources import SourcesFile
 from listings.property.newness import NEW_FOR
 from listings.property.order import NewListingPages
 from listings.property.paging import inputs
@@ -134,11 +133,7 @@ class Search:
         job = self._job
         if progress.peek(job.source.id):
             return None
-        since = job.started_at - NEW_FOR
-        recent = {s.first_page_read_at or since: s for s in progress.on_site(job.site)}
-        watched = {s.id for s in SourcesFile(job.config.sources).select(None)} if recent else ()
-        ended = [at for at, state in recent.items() if at > since and state.source not in watched]
-        return recent[max(ended)] if ended else None
+        return progress.last_unwatched(job.site, read_since=job.started_at - NEW_FOR)
 
     def _open(self, state: PagingState, url: str) -> None:
         was = state.url or pages.result_urls(state.source).get(1)
