@@ -1,14 +1,19 @@
 """The user's project folder, and the real commands that are run in it."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import yaml
 
 from benchmarks.commands import IMPATIENT, options
 from benchmarks.fresh.launcher import KILLED, Launcher
 from benchmarks.hunt.receiver import rules
+from listings.config.settings import Config
+from listings.store.database import disconnect
+from listings.web.app import create_app
 
 # The sites and the receiver are on addresses of their own, which a redirect may lead to.
 _SETTINGS = IMPATIENT | {"DOWNLOAD_ALLOWED_NETWORKS": "127.0.0.0/8"}
@@ -42,3 +47,27 @@ class Project:
             command = " ".join(arguments)
             raise SystemExit(f"`listings {command}` broke at {now} ({code}):\n{said[-4000:]}")
         return code
+
+    def export(self, what: str) -> Iterator[dict[str, Any]]:
+        output = self.folder / f"{what}.jsonl"
+        arguments = ["export", what, "--format", "jsonl"]
+        self._launcher.run(arguments, self.folder, "", datetime.now(UTC), output)
+        with output.open(encoding="utf-8") as lines:
+            yield from map(json.loads, lines)
+        output.unlink()
+
+    def on_offer(self) -> int:
+        """How many adverts the dashboard's API lists as active."""
+        paths = {
+            "LISTINGS_SOURCES": self.folder / "sources.yaml",
+            "LISTINGS_DATA_DIR": self.database.parent,
+        }
+        config = Config.from_settings(paths)
+        client, path = create_app(config).test_client(), "/api/listings?status=active&limit=100"
+        found = 0
+        while path:
+            page = client.get(path).json
+            found += len(page["items"])
+            path = page["next"]
+        disconnect()
+        return found

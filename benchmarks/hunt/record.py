@@ -32,9 +32,10 @@ class Event:
 @dataclass(frozen=True)
 class Tick:
     at: datetime
-    # The flats that are within the limit of a watched search.
-    within: frozenset[str]
-    # The rent of each of those that paging would reach. None while the search could not be had.
+    # The highest price limit of the searches that are watched, and the rent of each flat within it.
+    limit: int
+    within: dict[str, int]
+    # Those of them that paging would reach. None while the search could not be had.
     shown: dict[str, int] | None
     switches: tuple[str, ...] = ()
 

@@ -6,11 +6,12 @@ event was told before, or else false. An event is observable if a crawler that r
 search at every tick would have seen both sides of it.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 
 from benchmarks.hunt.receiver import Alert
 from benchmarks.hunt.record import Event, Kind, Record, Tick
@@ -102,7 +103,7 @@ class _Judge:
                 self._told.setdefault((channel, event), alert.at)
 
     def _fits(self, alert: Alert, event: Event, past: Sequence[Event]) -> bool:
-        if event.kind not in _TELLS[alert.channel] or not self._concerns_user(event):
+        if event.kind not in _TELLS[alert.channel] or not self._concerns_user(event, alert.at):
             return False
         if event.kind is Kind.REMOVAL:
             return True
@@ -110,15 +111,17 @@ class _Judge:
         amounts = {a for e in since for a in (e.rent, *self._record.amounts[e.flat, e.rent])}
         return any(abs(n / amount - 1) <= _TOLERANCE for n in alert.numbers for amount in amounts)
 
-    def _concerns_user(self, event: Event) -> bool:
-        """Beyond what is owed: the end of a flat that they knew, and what an edit took in."""
-        within, following = self._ticks_within[event.flat], self._next_tick(event)
+    def _concerns_user(self, event: Event, told_at: datetime) -> bool:
+        """Beyond what is owed: news of a flat that they knew, and what an edit has just let in."""
         if event.is_owed or event.kind in (Kind.RENEWAL, Kind.DRIFT_IN):
             return True
+        ticks, following = self._record.ticks, self._next_tick(event)
+        earlier = [ticks[i] for i in self._ticks_within[event.flat] if i < following]
+        now = ticks[bisect_right(self._times, told_at) - 1]
         if event.kind in (Kind.REMOVAL, Kind.RISE):
-            return bool(within) and within[0] < following
-        readable = (i for i in range(following, len(self._times)) if self._record.ticks[i].shown)
-        return next(readable, None) in within
+            return bool(earlier) and earlier[-1].within[event.flat] <= now.limit
+        then = now if earlier else next(self._readable_after(event), now)
+        return event.flat in then.within
 
     def _credit(self, unnamed: Sequence[Alert], sights: dict[Event, Tick | None]) -> None:
         """Those of "and N more" stand for the latest events that no alert names."""
@@ -146,8 +149,12 @@ class _Judge:
         shown = [i for i in within if event.flat in (ticks[i].shown or ())]
         before = next((ticks[i].shown for i in reversed(shown) if i < following), None)
         if event.kind is Kind.REMOVAL:
-            was_there = before is not None and following - 1 in within
-            return next((t for t in ticks[following:] if t.shown), None) if was_there else None
+            # It takes two runs, and the user may narrow the search meanwhile.
+            runs = list(islice(self._readable_after(event), 2))
+            is_wanted = all(
+                run.limit >= min(event.rent, ticks[following - 1].limit) for run in runs
+            )
+            return runs[0] if runs and is_wanted and before and following - 1 in within else None
         after = next((ticks[i] for i in shown if i >= following), None)
         if after is None or event.kind is Kind.NEW:
             return after
@@ -158,6 +165,9 @@ class _Judge:
             return after if event.kind is Kind.CUT_IN else None
         step = event.rent - before[event.flat]
         return after if step and (step > 0) == (event.kind is Kind.RISE) else None
+
+    def _readable_after(self, event: Event) -> Iterator[Tick]:
+        return (tick for tick in self._record.ticks[self._next_tick(event) :] if tick.shown)
 
     def _next_tick(self, event: Event) -> int:
         return bisect_left(self._times, event.at)

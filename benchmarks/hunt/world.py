@@ -50,10 +50,9 @@ class World(RentalPortal):
         self._move_to(until)
 
     def note_tick(self, switches: tuple[str, ...] = (), *, is_readable: bool = True) -> None:
-        within = self.matches(self.limit) if self.limit else []
-        shown = {rental.first_id: rental.rent for rental in within[: self.switches.cap]}
-        ids = frozenset(rental.first_id for rental in within)
-        self.record.ticks.append(Tick(self.now, ids, shown if is_readable else None, switches))
+        within = {r.first_id: r.rent for r in self.matches(self.limit)} if self.limit else {}
+        shown = dict(list(within.items())[: self.switches.cap]) if is_readable else None
+        self.record.ticks.append(Tick(self.now, self.limit, within, shown, switches))
 
     def as_shown(self, rental: Rental) -> Rental:
         shown = super().as_shown(rental)

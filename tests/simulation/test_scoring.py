@@ -33,10 +33,10 @@ def record():
             Event(at(2.5), Kind.REMOVAL, "3", 800),
         ],
         ticks=[
-            Tick(at(0), frozenset("1"), {"1": 1100}),
-            Tick(at(1), frozenset("1"), {"1": 1000}),
-            Tick(at(2), frozenset("123"), None),
-            Tick(at(3), frozenset("12"), {"1": 1000, "2": 700}),
+            Tick(at(0), 1200, {"1": 1100}, {"1": 1100}),
+            Tick(at(1), 1200, {"1": 1000}, {"1": 1000}),
+            Tick(at(2), 1200, {"1": 1000, "2": 700, "3": 800}, None),
+            Tick(at(3), 1200, {"1": 1000, "2": 700}, {"1": 1000, "2": 700}),
         ],
         flats={"1": "1", "2": "2", "3": "3", "8": "2", "9": "2"},
     )
@@ -78,6 +78,13 @@ def test_an_advert_with_ever_new_ids_may_be_told_once(record):
     again = told(4, "new", 8, "700 EUR") + told(5, "new", 9, "700 EUR")
 
     assert verdicts(score(record, CUT + NEW + again)) == (3, 0, 1, 0)
+
+
+def test_what_a_narrowed_search_excludes_is_no_news(record):
+    record.ticks += [Tick(at(hours), 900, {"2": 700}, {"2": 700}) for hours in (4, 5)]
+    record.events.append(Event(at(4.5), Kind.REMOVAL, "1", 1000, is_owed=False))
+
+    assert verdicts(score(record, CUT + NEW + told(5, "removal", 1, "Gone"))) == (2, 1, 0, 0)
 
 
 @pytest.mark.parametrize("between", ["\n", "\n\n"])
