@@ -29,6 +29,7 @@ from listings.property.redesigns import FEWEST_ODD
 from listings.runtime.wording import describe_counts, describe_finding
 from listings.store import runs
 from listings.store.database import StoreError, reconnect, transaction
+from listings.store.housekeeping import tidy_up
 from listings.store.locks import Lock
 from listings.store.troubles import Attempt
 from listings.troubles import Cause
@@ -242,6 +243,7 @@ class Run:
             attempt = Attempt(self.source, self.source, runs.CRAWL, self._started_at)
             evidence = self.problems.evidence(found_any=self.found_any)
             self._record(status, message, note_health(outbox, attempt, evidence))
+        tidy_up(outbox.now)
 
     def _note_baseline(self, status: RunStatus, reason: str) -> None:
         """A spider that always meets a broken page, or always stops early, gets a second try."""

@@ -10,6 +10,7 @@ from listings.alerts.outbox import Outbox, Recipient
 from listings.alerts.queries import alerts, history
 from listings.alerts.queries.alerts import State
 from listings.items import ChangeKind, Finding, News
+from listings.store import past_alerts
 from listings.store.database import transaction
 from listings.store.models import Alert
 
@@ -34,6 +35,7 @@ def queue_listing_news(outbox: Outbox, news: News, listing_id: int, run_id: int)
     outbox.add_each(held, key, state=State.HELD, run=run_id, **subject)
     outbox.add_each(ready, key, **subject)
     if finding.kind in (ChangeKind.RETURNED, ChangeKind.BACK_IN_SEARCH):
+        past_alerts.bring_back(listing_id)
         # It may have been away just when its first alert could be sent.
         alerts.revive(outbox.channels, key_of(ChangeKind.NEW, listing_id, None))
 

@@ -37,6 +37,7 @@ from listings.runtime.scrapy_engine import Engine
 from listings.runtime.wording import describe_counts, describe_finding
 from listings.store import clock, runs
 from listings.store.database import StoreError, transaction
+from listings.store.housekeeping import tidy_up
 from listings.store.troubles import Attempt
 from listings.troubles import Cause, Evidence, Failure, Part
 from listings.urls import site_of, url_key
@@ -232,6 +233,8 @@ class Job:
                 cause = Cause.PAGE
             save_pause(self.site, self.config)
             runs.finish(self.run_id, self.counts, status, message, outbox.now, cause)
+        if status is RunStatus.FINISHED:
+            tidy_up(outbox.now)
         return status
 
     def _outbox(self) -> Outbox:

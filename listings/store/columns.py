@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import peewee
 
 from listings.items import Moment
+from listings.store.packing import unpack
 
 T = TypeVar("T")
 
@@ -53,14 +54,21 @@ class MomentField(Field[T]):
         return parse_moment(value)
 
 
-class JsonField(Field[T]):
+class LongTextField(Field[T]):
+    """For text that `store.old_adverts` packs, and that queries can therefore not look into."""
+
     field_type = "TEXT"
 
+    def python_value(self, value: str | bytes | None) -> Any:
+        return unpack(value, self.model._meta.database) if isinstance(value, bytes) else value
+
+
+class JsonField(LongTextField[T]):
     def db_value(self, value: Any) -> str | None:
         return None if value is None else json.dumps(value, ensure_ascii=False, default=json_value)
 
-    def python_value(self, value: str | None) -> Any:
-        return None if value is None else json.loads(value)
+    def python_value(self, value: str | bytes | None) -> Any:
+        return None if value is None else json.loads(super().python_value(value))
 
 
 def parse_moment(value: str | None) -> Moment | None:

@@ -11,7 +11,7 @@ from listings.config.sources import Source
 from listings.items import JOBS, LONG_AGO, RunCounts, RunStatus
 from listings.store import statements
 from listings.store.locks import is_held
-from listings.store.models import Run
+from listings.store.models import Alert, Change, Run
 from listings.troubles import Cause
 from listings.urls import site_of
 
@@ -103,6 +103,24 @@ def mark_abandoned(run_id: int, now: datetime) -> None:
 def is_spider_running(source: str) -> bool:
     running = Run.select().where(Run.source == source, Run.status == RunStatus.RUNNING)
     return any(is_held(lock_name(f"{source} {run.definition}", CRAWL)) for run in running)
+
+
+def thin_out(start: datetime, end: datetime) -> None:
+    """Of a day's like runs that noticed nothing, the first and the last stay.
+
+    So it is still known on which days a source was read, in any time zone.
+    """
+    within = Run.run_type.in_(JOBS) & (Run.started_at >= start) & (Run.started_at < end)
+    day = fn.SUBSTR(Run.started_at, 1, len("2027-01-31"))
+    alike: Any = Run.select().where(within).group_by(Run.source, Run.run_type, Run.status, day)
+    Run.delete().where(
+        within,
+        Run.status != RunStatus.RUNNING,
+        Run.id.not_in(alike.select(fn.MIN(Run.id))),
+        Run.id.not_in(alike.select(fn.MAX(Run.id))),
+        Run.id.not_in(Alert.select(Alert.run).where(Alert.run.is_null(False))),
+        ~fn.EXISTS(Change.select().where(Change.run == Run.id)),
+    ).execute()
 
 
 def spiders() -> list[str]:

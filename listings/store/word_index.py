@@ -3,11 +3,12 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator
 
 from listings.store import statements
 from listings.store.database import is_postgres
 from listings.store.models import database
+from listings.store.packing import unpack
 from listings.words import UNSPACED
 
 COLUMNS = ("title", "address", "district", "postcode", "external_id", "description")
@@ -22,18 +23,28 @@ _LONGEST_WORD = 500
 _LONGEST_VECTOR = 200_000
 
 
-def save(texts_by_listing: Mapping[int, Iterable[str | None]]) -> None:
+def add(listing_ids: Collection[int]) -> None:
+    """Once their rows are written."""
+    for listing_id, words in words_of(listing_ids):
+        stored = as_tsvector(words) if is_postgres() else words
+        statements.run("INSERT INTO listing_words (rowid, words) VALUES (?, ?)", listing_id, stored)
+
+
+def remove(listing_ids: Collection[int]) -> None:
+    """Before their rows change. SQLite's index keeps no text, so it is told which words to drop."""
     if is_postgres():
-        verb, ending = "INSERT", " ON CONFLICT (rowid) DO UPDATE SET words = excluded.words"
-    else:
-        verb, ending = "INSERT OR REPLACE", ""
-    for batch in statements.batches(texts_by_listing.items()):
-        values: list[object] = []
-        for listing_id, texts in batch:
-            words = indexed_words(texts)
-            values += listing_id, as_tsvector(words) if is_postgres() else words
-        places = ", ".join(["(?, ?)"] * len(batch))
-        statements.run(f"{verb} INTO listing_words (rowid, words) VALUES {places}{ending}", *values)
+        statements.run_for(listing_ids, "DELETE FROM listing_words WHERE rowid IN ({})")
+        return
+    query = "INSERT INTO listing_words (listing_words, rowid, words) VALUES ('delete', ?, ?)"
+    for listing_id, words in words_of(listing_ids):
+        statements.run(query, listing_id, words)
+
+
+def words_of(listing_ids: Collection[int]) -> Iterator[tuple[int, str]]:
+    query = f"SELECT id, {', '.join(COLUMNS)} FROM listing WHERE id IN ({{}})"
+    for batch in statements.batches(listing_ids):
+        for listing_id, *texts in statements.run_for(batch, query):
+            yield listing_id, indexed_words(unpack(text, database) for text in texts)
 
 
 def indexed_words(texts: Iterable[str | None]) -> str:

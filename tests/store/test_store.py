@@ -42,7 +42,7 @@ def test_the_migrations_build_what_the_models_describe(tmp_path):
 
     assert not difference, difference
     assert database.execute_sql("pragma journal_mode").fetchone() == ("wal",)
-    assert ["content_hash"] in [index.columns for index in database.get_indexes("listing")]
+    assert "listing_content_hash" in [index.name for index in database.get_indexes("listing")]
 
 
 @pytest.mark.both_databases

@@ -103,7 +103,7 @@ def test_the_migration_derives_what_a_crawl_would_have(stored, location):
         columns = "is_active, amount, per_sqm, sqm, rooms, reduction, listed_at, has_position"
         queries = (
             f"select {columns}, news_id from summary",
-            "select rowid, words from listing_words",
+            "select * from listing_vocabulary",
         )
         return [database.execute_sql(query).fetchall() for query in queries]
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from peewee import Case
 
 from listings.items import RunStatus
-from listings.store import statements
+from listings.store import past_alerts, statements
 from listings.store.models import Alert, RuleSet
 
 
@@ -211,4 +211,5 @@ def exists(channel: str, key: str) -> bool:
 
 def about(listing_id: int | None, event_id: int | None) -> list[Alert]:
     subject = Alert.listing == listing_id if listing_id else Alert.event_id == event_id
-    return list(Alert.select().where(subject, Alert.state != State.DROPPED).order_by(Alert.id))
+    query = Alert.select().where(subject, Alert.state != State.DROPPED).order_by(Alert.id)
+    return [*(past_alerts.of(listing_id) if listing_id else ()), *query]

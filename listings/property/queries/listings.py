@@ -10,7 +10,7 @@ from listings.items import Advert
 from listings.property.changes import STATED_SOLD, Known
 from listings.property.money import Money
 from listings.property.queries import summaries
-from listings.store import statements
+from listings.store import statements, word_index
 from listings.store.models import Listing
 from listings.urls import key_on_site, url_key
 
@@ -89,7 +89,10 @@ def update(row: Listing, state: Known | None = None, **values: Any) -> None:
     values = (_columns(state) if state else {}) | values
     changed = {name: value for name, value in values.items() if getattr(row, name) != value}
     row.__data__.update(changed)
+    reworded = [] if changed.keys().isdisjoint(word_index.COLUMNS) else [row.id]
+    word_index.remove(reworded)
     statements.update(Listing, row.id, changed)
+    word_index.add(reworded)
     summaries.refresh(row, changed.keys())
 
 

@@ -32,7 +32,7 @@ _OFFER = attrgetter(*Offer._fields)
 
 def add(rows: Sequence[Listing]) -> None:
     """For listings that were just created."""
-    word_index.save({row.id: _texts(row) for row in rows})
+    word_index.add([row.id for row in rows])
     statements.insert(
         Summary, [_own(row) | _since_start(row, [row], None) | {"news_id": 0} for row in rows]
     )
@@ -43,8 +43,6 @@ def add(rows: Sequence[Listing]) -> None:
 
 def refresh(row: Listing, changed: Set[str]) -> None:
     """Call it with the names of the columns that were just saved."""
-    if not changed.isdisjoint(word_index.COLUMNS):
-        word_index.save({row.id: _texts(row)})
     if not changed.isdisjoint(_SUMMARY_COLUMNS):
         adverts = [row, *siblings.rows([row.id])[row.id]]
         summary = _own(row) | _since_start(row, adverts, _first_price(row, adverts))
@@ -84,10 +82,6 @@ def _first_price(row: Listing, adverts: Sequence[Listing]) -> Money | None:
         a.id for a in adverts if not vat_differs(a.vat_included, row.vat_included)
     )
     return next((price for i in oldest_first for price in sightings.past_prices(i)), None)
-
-
-def _texts(row: Listing) -> list[str | None]:
-    return [getattr(row, name) for name in word_index.COLUMNS]
 
 
 def _own(row: Listing) -> dict[str, Any]:

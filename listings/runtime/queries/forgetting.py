@@ -8,7 +8,7 @@ from typing import Any
 
 from listings.linking.queries import properties
 from listings.property.queries import watching
-from listings.store import pages, source_rows, statements
+from listings.store import old_adverts, pages, source_rows, statements, word_index
 from listings.store.models import Alert, Change, Event, Listing, Mention, PageLink, Run, Sighting
 
 # Rows that name a listing or an event in a column of this name go with it.
@@ -66,8 +66,9 @@ def forget(source: str, now: datetime) -> None:
     for column, ids in ((LISTING_COLUMN, own.listings), (EVENT_COLUMN, own.events)):
         for table, _ in list(source_rows.columns_named([column])):
             _delete(ids, table, column)
-    _delete(own.listings, "listing_words", "rowid")
+    word_index.remove(own.listings)
     _delete(own.listings, "listing")
+    old_adverts.drop_unused_samples()
     _delete(own.events, "event")
     _hand_over_changes(source)
     own_runs = Run.select(Run.id).where(Run.source == source)

@@ -3,6 +3,7 @@
 from listings.store.models.base import Table, database
 from listings.store.models.events import Event, EventPage, Mention, PageLink
 from listings.store.models.feeds import FeedBacklog
+from listings.store.models.housekeeping import Housekeeping, PastAlerts, TextSample
 from listings.store.models.item_versions import ItemVersion
 from listings.store.models.links import Link, LinkDue, LinkKey, Member
 from listings.store.models.listings import Listing, Price, Sighting
@@ -19,6 +20,7 @@ __all__ = [
     "EventPage",
     "FeedBacklog",
     "ForgottenId",
+    "Housekeeping",
     "ItemVersion",
     "KnownSource",
     "Link",
@@ -31,6 +33,7 @@ __all__ = [
     "PageEntry",
     "PageLink",
     "PageState",
+    "PastAlerts",
     "Pause",
     "Price",
     "RobotsFile",
@@ -41,6 +44,7 @@ __all__ = [
     "SourceState",
     "Spending",
     "Table",
+    "TextSample",
     "Trouble",
     "database",
 ]

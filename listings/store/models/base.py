@@ -9,7 +9,7 @@ from peewee import BooleanField, DatabaseProxy, DoubleField, IntegerField, Model
 
 from listings.fields import AdvertFields, EventFields, EventType, Fields
 from listings.items import RunCounts
-from listings.store.columns import AmountField, JsonField, MomentField
+from listings.store.columns import AmountField, JsonField, LongTextField, MomentField
 
 T = TypeVar("T")
 
@@ -46,7 +46,8 @@ def with_columns(fields: Fields) -> Callable[[type[T]], type[T]]:
 
     def add(table: Any) -> Any:
         for name, field in fields.items():
-            column = _COLUMN_TYPES[field.kind](null=field.is_optional, default=field.default)
+            kind: Any = LongTextField if name == "description" else _COLUMN_TYPES[field.kind]
+            column = kind(null=field.is_optional, default=field.default)
             table._meta.add_field(name, column)
         return table
 

@@ -27,7 +27,7 @@ class Listing(Table, AdvertColumns):
     longitude: Field[float | None]
     image_urls: list[str]  # type: ignore[assignment]
 
-    content_hash = TextField(index=True)
+    content_hash = TextField()
     first_seen_at = TimeField[datetime]()
     last_seen_at = TimeField[datetime]()
     last_change_at = TimeField[datetime | None](null=True)
@@ -75,6 +75,9 @@ class Listing(Table, AdvertColumns):
     @property
     def last_offered_at(self) -> datetime:
         return self.left_search_at or self.last_seen_at
+
+
+Listing.add_index(Listing.content_hash, name="listing_content_hash", where=Listing.is_active)
 
 
 class Price(Table):

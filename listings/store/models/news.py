@@ -13,7 +13,7 @@ from peewee import (
     TextField,
 )
 
-from listings.store.columns import JsonField, TimeField
+from listings.store.columns import JsonField, LongTextField, TimeField
 from listings.store.models.base import Table
 from listings.store.models.events import Event
 from listings.store.models.listings import Listing
@@ -25,11 +25,11 @@ class Change(Table):
     run = ForeignKeyField(Run)
     listing = ForeignKeyField(Listing, null=True)
     listing_id: int | None
-    event = ForeignKeyField(Event, null=True)
+    event = ForeignKeyField(Event, null=True, index=False)
     event_id: int | None
     at = TimeField[datetime](index=True)
     source = TextField()
-    url = TextField()
+    url = LongTextField[str]()
     kind = TextField()
     old = JsonField[Any](null=True)
     new = JsonField[Any](null=True)
@@ -44,6 +44,9 @@ class Change(Table):
             (("kind", "baseline", "id"), False),
             (("source", "kind", "baseline", "id"), False),
         )
+
+
+Change.add_index(Change.event, name="change_event_id", where=Change.event.is_null(False))
 
 
 class Alert(Table):

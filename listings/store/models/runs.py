@@ -32,7 +32,6 @@ class Run(Table, CountColumns):
 
     class Meta:
         indexes = (
-            (("source", "run_type"), False),
             (("source", "run_type", "id"), False),
             (("status", "site"), False),
             (("run_type", "started_at"), False),

@@ -1,7 +1,7 @@
 """Copying the open SQLite database into an empty PostgreSQL one."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -9,13 +9,13 @@ import psycopg
 from psycopg.sql import SQL, Identifier
 
 from listings.errors import UserError
-from listings.store import change_ids
+from listings.store import change_ids, statements, word_index
 from listings.store.database import StoreError, consistent_view
 from listings.store.models import database
+from listings.store.packing import unpack
 from listings.store.postgres.database import Postgres, reason
 from listings.store.schema import HISTORY_TABLE
 from listings.store.storable import storable_scalar
-from listings.store.word_index import as_tsvector
 
 _WORDS = "listing_words"
 # SQLite's own tables, and those in which FTS5 keeps the word index.
@@ -79,29 +79,39 @@ def _refuse_data(target: Postgres, tables: list[str]) -> None:
 @contextmanager
 def _without_safeguards(connection: psycopg.Connection[Any], tables: list[str]) -> Iterator[None]:
     """Indexing and checking afterwards is far quicker, and what triggers derive is copied too."""
-    statements = connection.execute(_SAFEGUARDS, [tables]).fetchall()
-    for set_aside, _ in statements:
+    safeguards = connection.execute(_SAFEGUARDS, [tables]).fetchall()
+    for set_aside, _ in safeguards:
         connection.execute(set_aside)
     yield
-    for _, bring_back in statements:
+    for _, bring_back in safeguards:
         connection.execute(bring_back)
 
 
 def _copy_table(target: Postgres, table: str) -> int:
     columns = ", ".join(f'"{column.name}"' for column in target.get_columns(table))
-    rows = database.execute_sql(f'SELECT {columns} FROM "{table}"')
-    if table == _WORDS:
-        rows = ((listing_id, as_tsvector(words)) for listing_id, words in rows)
+    rows = _rows(table, columns)
     # Frozen rows need no first vacuum. That takes a table which this transaction has emptied.
     target.execute_sql(f'TRUNCATE "{table}"')
     with target.connection().cursor().copy(f'COPY "{table}" ({columns}) FROM STDIN FREEZE') as copy:
         for row in rows:
             copy.write_row([storable_scalar(v) if isinstance(v, str) else v for v in row])
-    count = f'SELECT count(*) FROM "{table}"'
-    had, has = (int(side.execute_sql(count).fetchone()[0]) for side in (database, target))
+    had, has = _count(database, "listing" if table == _WORDS else table), _count(target, table)
     if had != has:
         raise UserError(f"Nothing was copied: {has} of the {had} rows of {table} arrived.")
     return has
+
+
+def _rows(table: str, columns: str) -> Iterator[Sequence[Any]]:
+    if table == _WORDS:
+        # SQLite's index does not give its words back.
+        ids = statements.ids_from("SELECT id FROM listing", ())
+        return ((i, word_index.as_tsvector(words)) for i, words in word_index.words_of(ids))
+    stored = database.execute_sql(f'SELECT {columns} FROM "{table}"')
+    return ([unpack(value, database) for value in row] for row in stored)
+
+
+def _count(side: Any, table: str) -> int:
+    return int(side.execute_sql(f'SELECT count(*) FROM "{table}"').fetchone()[0])
 
 
 def _make_ready(target: Postgres, table: str) -> None:

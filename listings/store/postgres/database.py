@@ -131,6 +131,10 @@ class Postgres(PostgresqlDatabase):
         if not self.connection().closed:
             super().rollback()
 
+    def close_gaps(self, gap_bytes: int) -> bool:
+        """The server does that by itself."""
+        return False
+
     def map_into_memory(self) -> None:
         """The server has its own cache."""
 

@@ -1,6 +1,7 @@
 """SQLite, where one process writes at a time and locks are files."""
 
 import logging
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -20,11 +21,19 @@ from listings.store.storable import storable_scalar
 logger = logging.getLogger(__name__)
 
 _MAPPED_BYTES = 2**31
+_LARGEST_IDLE_LOG = 2**23
+# Rewriting the file holds up every writer, and a larger one would outlast their patience.
+_LARGEST_TO_REWRITE = 2**29
+_SHARE_OF_GAPS = 0.02
 
 
 class Sqlite(SqliteDatabase):
     def __init__(self, path: Path) -> None:
-        pragmas = {"synchronous": "normal", "foreign_keys": 1}
+        pragmas = {
+            "synchronous": "normal",
+            "foreign_keys": 1,
+            "journal_size_limit": _LARGEST_IDLE_LOG,
+        }
         super().__init__(str(path), pragmas=pragmas, timeout=inspection.BUSY_SECONDS)
         self._path = path
         # Beside the database, so that all who share it share the locks.
@@ -151,6 +160,15 @@ class Sqlite(SqliteDatabase):
 
     def map_into_memory(self) -> None:
         self.pragma("mmap_size", _MAPPED_BYTES, permanent=True)
+
+    def close_gaps(self, gap_bytes: int) -> bool:
+        """Rewrites the file if that is worth it and there is room for two copies."""
+        size = self.pragma("page_count") * self.pragma("page_size")
+        largest = min(shutil.disk_usage(self._path).free // 3, _LARGEST_TO_REWRITE)
+        if gap_bytes < size * _SHARE_OF_GAPS or size > largest:
+            return False
+        self.execute_sql("VACUUM")
+        return True
 
     def writing(self) -> AbstractContextManager[object]:
         # A deferred transaction that reads and then writes fails at once if another process wrote.

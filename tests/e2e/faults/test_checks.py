@@ -15,7 +15,7 @@ _COPY_OF_A_CHANGE = (
 )
 _INDEX_OF_OTHER_VALUES = (
     "pragma writable_schema = on; update sqlite_master"
-    """ set sql = replace(sql, '("content_hash")', '("title")') where type = 'index'"""
+    """ set sql = replace(sql, '("url_key")', '("title")') where type = 'index'"""
 )
 
 

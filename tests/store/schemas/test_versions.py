@@ -53,6 +53,8 @@ def test_a_database_of_each_version_opens_whole(version, path):
     after = fixtures.contents(path)
     # Its broken sources have become troubles.
     kept = before.keys() - {"source_health"}
+    # The word index is built anew, and its own tables with it.
+    kept -= {table for table in before if table.startswith("listing_words_")}
     assert [table for table in kept if len(after[table][1]) < len(before[table][1])] == []
     database = models.database.obj
     assert not diff_models(database, models.Table.__subclasses__())
