@@ -27,11 +27,13 @@ from listings.linking.relisting import Relisting, cheapest, relisting
 from listings.linking.stored_advert import StoredAdvert
 from listings.market.queries import comparables
 from listings.market.standing import Standing
+from listings.property.changes import FOLLOWED
 from listings.property.money import Money, is_lower
 from listings.property.queries import listings, marks, sightings
 
 INTRODUCTIONS = (ChangeKind.NEW, ChangeKind.RELISTED)
 PRICE_CHANGES = (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE)
+_OF_A_FOLLOWED_ADVERT = (ChangeKind.PRICE_RISE, ChangeKind.REMOVED, ChangeKind.RETURNED)
 # Stands for an unknown price, since JSON has no infinity.
 _UNRANKED = 10**9
 
@@ -127,13 +129,18 @@ class ListingNews:
                 return None
             if rule.wants(kind) and not _wants_drop(rule, finding.old, finding.new):
                 return silent("min_drop_percent", f"it fell by {_percent_off(finding):.1f}%")
-        if not rule.wants(kind):
+        if not (rule.wants(kind) or self._is_followed_for(rule, kind)):
             return not_listed(kind)
         if kind in (ChangeKind.REMOVED, ChangeKind.RETURNED):
             # The property is on the market while any of its adverts is.
             for twin in (twin for twin in self._known(rule) if not twin.is_removed):
                 return silent("twin", f"the property is on offer at {twin.advert.url}")
         return None
+
+    def _is_followed_for(self, rule: AlertRule, kind: ChangeKind) -> bool:
+        """Whoever adds one advert wants to know what becomes of it."""
+        following = [source for source, card in self.sources.items() if card.reader == FOLLOWED]
+        return kind in _OF_A_FOLLOWED_ADVERT and rule.changes is None and rule.covers(*following)
 
     def _judge(self, rule: AlertRule, earlier_values: dict[str, Any]) -> Judgement:
         advert, below = self._advert, None

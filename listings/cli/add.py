@@ -17,7 +17,7 @@ from listings.cli.source_options import source_from, source_options
 from listings.cli.tables import note, print_table, warn
 from listings.config.settings import Config
 from listings.config.source_editing import append_source
-from listings.config.sources import Source, SourcesFile, is_profile_path
+from listings.config.sources import Source, SourcesFile, is_profile_path, web_address
 from listings.config.zones import machines_zone
 from listings.errors import UserError
 from listings.events.keywords import is_wanted
@@ -58,7 +58,7 @@ _BLOCKED = (
 @click.option("--keyword", "keywords", multiple=True, help="For events. May be repeated.")
 @click.option("--force", is_flag=True, help="Add a search without adverts, in order to teach it.")
 def add(url: str, name: str | None, keywords: tuple[str, ...], force: bool, **options: Any) -> None:
-    """Show what is read from a search, and add it to sources.yaml."""
+    """Show what is read from a search or one advert, and add it to sources.yaml."""
     config = current_config()
     known = SourcesFile(config.sources).sources if config.sources.exists() else ()
     if (site := options["site"]) and is_profile_path(site):
@@ -71,7 +71,12 @@ def add(url: str, name: str | None, keywords: tuple[str, ...], force: bool, **op
 
     page = _fetch(_at_first_page(target))
     if isinstance(target.reader, Reader):
-        _show_adverts(target, page, force)
+        if _show_adverts(target, page, force) is PageKind.DETAIL and url_key(page.url) != url_key(
+            source.url
+        ):
+            # A short link, as from a portal's "Share" button.
+            source = source.model_copy(update={"url": web_address(page.url)})
+            _refuse_repeat(source, known)
     else:
         _show_links(_read(target.reader.read_list, page), page, source)
         if not source.timezone and not target.reader.is_japanese(page):
@@ -114,7 +119,7 @@ def _refuse_repeat(source: Source, known: Collection[Source]) -> None:
         same_search = _search_of(other) == _search_of(source)
         if same_search and other.filter_keywords == source.filter_keywords:
             state = "" if other.enabled else ", which is disabled"
-            raise UserError(f"That search is already the source {other.id!r}{state}.")
+            raise UserError(f"That address is already the source {other.id!r}{state}.")
 
 
 def _at_first_page(target: Target) -> Target:
@@ -154,8 +159,6 @@ def _why_nothing(kind: PageKind, page: Page, source: Source) -> str:
         return f"The site answered with a bot check. {_BLOCKED}"
     if kind is PageKind.GONE:
         return "The site says that this page is gone. Check the address"
-    if kind is PageKind.DETAIL:
-        return "This is one advert. Give the address of a search that finds it"
     has_scripts = page.tree.find(".//script") is not None
     if not source.render and has_scripts and len(page.visible_text) < _TEXT_OF_A_SHELL:
         return "The page is filled in by scripts, so it needs a browser. Try again with --render"
@@ -165,11 +168,12 @@ def _why_nothing(kind: PageKind, page: Page, source: Source) -> str:
     )
 
 
-def _show_adverts(target: Target, page: Page, force: bool) -> None:
+def _show_adverts(target: Target, page: Page, force: bool) -> PageKind:
     source = target.source
     reading, explained = _read(lambda page: explanations(target, page), page)
     warn(reading.warnings)
-    if reading.kind is not PageKind.SEARCH and not (force and reading.kind is PageKind.UNKNOWN):
+    is_readable = reading.kind in (PageKind.SEARCH, PageKind.DETAIL)
+    if not is_readable and not (force and reading.kind is PageKind.UNKNOWN):
         raise _not_added(_why_nothing(reading.kind, page, source))
     if reading.items and not are_adverts(reading.items) and not force:
         raise _not_added(
@@ -186,9 +190,17 @@ def _show_adverts(target: Target, page: Page, force: bool) -> None:
         )
         for advert in reading.items
     ]
-    _show(("Id", "Title", "Price", "m²", "Rooms", "Bedrooms"), rows, "advert", reading.next_url)
+    header = ("Id", "Title", "Price", "m²", "Rooms", "Bedrooms")
+    if reading.kind is PageKind.DETAIL:
+        if reading.items[0].sold and not force:
+            raise _not_added("This advert is sold or let. To follow it anyway, add --force")
+        print_table(header, rows)
+        note("This is one advert. It will be followed for its price and its removal.")
+    else:
+        _show(header, rows, "advert", reading.next_url)
     for line in confidence_lines(reading, explained, source):
         note(line)
+    return reading.kind
 
 
 def _show_links(reading: Reading[EventLink], page: Page, source: Source) -> None:

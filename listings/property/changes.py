@@ -26,6 +26,8 @@ _QUIET_FIELDS = tuple(name for name in names_in(ADVERT, QUIET) if name not in LI
 _STATED = "stated:"
 STATED_SOLD = f"{_STATED}sold"
 _ADDRESS_WORD = re.compile(r"\w+")
+# In place of a card's reader, for a source that is the advert's own address.
+FOLLOWED = "followed"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -111,6 +111,11 @@ class Problems:
         self._new_failures_in_a_row += not (has_failed_before or problem.is_ours)
         self.note(problem, Part.ADVERTS)
 
+    def blame_the_source(self) -> None:
+        """For the failed page of the one advert that it is."""
+        if failure := self._failures.pop(Part.ADVERTS, None):
+            self._failures[Part.SEARCH] = replace(failure, part=Part.SEARCH, is_slight=False)
+
     def note_bad_reading(self, problem: Problem, part: Part = Part.JOB) -> None:
         """The site answered and we fell short, so the crawl goes on."""
         self._record(problem, Part.VALUES if problem.cause is Cause.REDESIGN else part)

@@ -22,6 +22,7 @@ from listings.runtime.plan import Plan, Target, plan_from_arguments
 from listings.runtime.runner import Runner
 from listings.runtime.scrapy_engine import Engine
 from listings.runtime.scrapy_settings import drop_unused_extensions
+from listings.spiders.property.one_advert import watch_advert_or_search
 from listings.spiders.property.site_reader import SiteReader
 from listings.store import runs
 from listings.store.database import StoreError
@@ -102,7 +103,7 @@ class JobSpider(Spider):
             await self._work_on_events(job, target.reader, has_model=bool(target.model))
         else:
             site = SiteReader(job, target)
-            await self.watch_listings(job, site)
+            await watch_advert_or_search(site, self.watch_listings)
             site.warn()
             if job.name != DISCOVERY or job.counts.listings_checked:
                 await job.commit(Departures(job.started_at))

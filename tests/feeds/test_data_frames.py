@@ -4,6 +4,7 @@ import duckdb
 import pandas
 import pytest
 
+from tests.manual.pages import doc, examples
 from tests.support import exporter
 
 # Released as an amount or an object.
@@ -41,6 +42,9 @@ def test_exports_and_feeds_load_with_one_type_for_each_column(project, band, sit
                 assert not is_untyped or not any(values), (path, name)
         changes = project.folder / f"changes.{form}"
         query = f"select title, old_price - new_price from '{changes}' where kind = 'price_drop'"
+        if form == "jsonl":
+            (documented,) = examples(doc("scrapy"), "sql")
+            query = documented.replace(changes.name, str(changes))
         assert duckdb.sql(query).fetchall() == [
             (project.stored()[cut.id]["title"], old_price - 1000)
         ]

@@ -35,7 +35,7 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=name_of)
 
 @each_page
 def test_no_example_is_of_a_kind_that_nothing_checks(page):
-    checked = {"sh", "crontab", "yaml", "text"} | (
+    checked = {"sh", "crontab", "yaml", "text", "sql"} | (
         {"python", "toml"} if page in (PROFILES, doc("scrapy"), doc("your-own-spider")) else set()
     )
 

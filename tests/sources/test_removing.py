@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.pipelines.test_leaving import hide
 from tests.support.gates import held_at_page
 from tests.web.serving import served, texts
 
@@ -125,3 +126,16 @@ def test_forget_keeps_what_another_source_shows_with_its_history(project, site, 
     assert project.stored() == {i: row | {"sources": ["twin"]} for i, row in before.items()}
     assert [(c["kind"], c["source"]) for c in project.news()] == [("price_drop", "twin")]
     assert "'flats'" not in str(dump())
+
+
+def test_a_removed_source_keeps_no_flat_in_another_ones_search(project, site):
+    project.watch(site.source(), site.source("twin"))
+    project.crawl("discovery")
+    project.watch(site.source())
+    hide(site, site.flats[0])
+
+    for _ in range(2):
+        project.advance(hours=25)
+        project.listings("run")
+
+    assert project.kinds() == ["left_search"]

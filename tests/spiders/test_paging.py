@@ -102,13 +102,6 @@ def test_endless_results_meet_a_limit(project, portal):
     assert (run["last_page_scraped"], "LISTINGS_MAX_PAGES" in run["message"]) == (4, True)
 
 
-def test_an_adverts_address_as_a_source_is_explained(project, portal):
-    site = portal()
-    project.watch(site.source(url=site.server.origin + site.layout.advert_path(site.flats[0])))
-
-    assert "is one advert" in project.crawl("discovery", status="failed")["message"]
-
-
 def test_a_page_missing_in_mid_baseline_does_not_make_the_rest_news(project, portal):
     site = portal(size=15)
     site.pages[3] = Reply(status=404)

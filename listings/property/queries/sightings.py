@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from listings.html.values.moments import iso_moment
-from listings.property.changes import StoredCard
+from listings.property.changes import FOLLOWED, StoredCard
 from listings.property.money import Money, unit_of
 from listings.property.newness import Listed
 from listings.property.queries import price_history
@@ -109,6 +109,13 @@ def exist(source: str) -> bool:
     return bool(
         statements.run("SELECT 1 FROM sighting WHERE source = ? LIMIT 1", source).fetchall()
     )
+
+
+def followed_by(source: str) -> int | None:
+    """The listing whose own address the source is."""
+    own = Sighting.select(Sighting.listing).where(Sighting.source == source, ~Sighting.is_excluded)
+    found: int | None = own.where(Sighting.card_reader == FOLLOWED).scalar()
+    return found
 
 
 def exclude_all(source: str) -> None:

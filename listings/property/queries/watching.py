@@ -13,13 +13,15 @@ from listings.store.models import Listing, Sighting
 
 def refresh(listing_ids: Any, now: datetime) -> None:
     """For a query's or a list's listings, after the sources that show them have changed."""
-    watchers = Sighting.select(Sighting.id).where(
-        Sighting.listing == Listing.id, Sighting.source.not_in(known_sources.unwatched())
+    shown = Sighting.select(Sighting.id).where(Sighting.listing == Listing.id)
+    is_off = Sighting.source.in_(known_sources.unwatched())
+    is_watched = fn.EXISTS(shown.where(~is_off, ~Sighting.is_excluded)) | ~fn.EXISTS(
+        shown.where(is_off)
     )
     chosen = Listing.select(Listing.id).where(Listing.id.in_(listing_ids))
     for since, is_outdated in (
-        (None, fn.EXISTS(watchers) & Listing.unwatched_since.is_null(False)),
-        (now, ~fn.EXISTS(watchers) & Listing.unwatched_since.is_null()),
+        (None, is_watched & Listing.unwatched_since.is_null(False)),
+        (now, ~is_watched & Listing.unwatched_since.is_null()),
     ):
         # Summaries are not concerned with those that are gone, which may be a great many.
         gone = chosen.where(is_outdated, ~Listing.is_active)

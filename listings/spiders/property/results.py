@@ -31,6 +31,13 @@ from listings.troubles import Cause, Part
 from listings.urls import is_sent_home, url_key
 
 
+class IsOneAdvert(Exception):
+    """The source's address, which has never shown a search."""
+
+    def __init__(self, read: Read) -> None:
+        self.read = read
+
+
 class Results:
     def __init__(self, site: SiteReader, former: FormerSearch, state: PagingState) -> None:
         self._site, self._job, self._former, self.state = site, site.job, former, state
@@ -231,6 +238,9 @@ class Results:
         if kind is PageKind.GONE or is_sent_home(read.page.url, url):
             raise NotFound
         if kind is PageKind.DETAIL:
+            is_first = number == 1 and not self.state.is_slice
+            if is_first and not pages.snapshot(pages.results_key(self.scope, 1)):
+                raise IsOneAdvert(read)
             raise Problem(f"{url} is one advert, not a page of search results", page=read.page)
         if kind is not PageKind.SEARCH:
             raise Problem(f"no adverts could be read on {url}", page=read.page)
