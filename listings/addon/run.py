@@ -243,7 +243,8 @@ class Run:
             attempt = Attempt(self.source, self.source, runs.CRAWL, self._started_at)
             evidence = self.problems.evidence(found_any=self.found_any)
             self._record(status, message, note_health(outbox, attempt, evidence))
-        tidy_up(outbox.now)
+        if status is RunStatus.FINISHED:
+            tidy_up(self.source, outbox.now)
 
     def _note_baseline(self, status: RunStatus, reason: str) -> None:
         """A spider that always meets a broken page, or always stops early, gets a second try."""

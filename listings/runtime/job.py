@@ -234,7 +234,7 @@ class Job:
             save_pause(self.site, self.config)
             runs.finish(self.run_id, self.counts, status, message, outbox.now, cause)
         if status is RunStatus.FINISHED:
-            tidy_up(outbox.now)
+            tidy_up(self.source.id, outbox.now)
         return status
 
     def _outbox(self) -> Outbox:

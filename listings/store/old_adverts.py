@@ -19,22 +19,37 @@ _PACKED = {
 # Queries look for it in these columns' text, since a sold advert may stay in the results.
 _SOLD = 'sold"'
 _ADVERTS_IN_A_SAMPLE = 100
+_OLD = """
+    SELECT listing_id, site, is_active, left_search_at
+    FROM sighting JOIN listing ON listing.id = listing_id
+    WHERE source = ? AND NOT is_dormant AND sighting.last_seen_at < ?
+        AND (is_excluded OR NOT (is_active OR is_removal_unconfirmed))
+"""
 
 
-def compact(listing_ids: Collection[int], unseen_since: datetime) -> int:
-    """Those that are still off the market. Returns about how many bytes their rows lost."""
-    query = (
-        "SELECT id, site, is_active FROM listing"
-        " WHERE (NOT is_active OR left_search_at IS NOT NULL) AND id IN ({})"
+def of(source: str, unseen_since: datetime) -> list[int]:
+    """Those that are not yet dormant."""
+    found = statements.run(_OLD, source, Sighting.last_seen_at.db_value(unseen_since))
+    return [listing_id for listing_id, *_ in found.fetchall()]
+
+
+def put_to_rest(source: str, unseen_since: datetime, listing_ids: Collection[int]) -> int:
+    """Those that are still old. Returns about how many bytes their rows lost."""
+    own = "WHERE source = ? AND listing_id IN ({})"
+    since = Sighting.last_seen_at.db_value(unseen_since)
+    found = statements.run_for(listing_ids, f"{_OLD} AND listing_id IN ({{}})", source, since)
+    statements.run_for(
+        [i for i, *_ in found], f"UPDATE sighting SET is_dormant = TRUE {own}", source
     )
-    found = statements.run_for(listing_ids, query)
-    removed = [listing_id for listing_id, _, is_active in found if not is_active]
-    _drop_hashes(removed, unseen_since)
-    past_alerts.put_away(removed)
+    # If one returns, its card and its page are read in full.
+    removed = [i for i, _, is_active, _ in found if not is_active]
+    statements.run_for(removed, f"UPDATE sighting SET card_hash = '' {own}", source)
+    # Another source may still show one that this has excluded.
     by_site = defaultdict(list)
-    for listing_id, site, _ in () if is_postgres() else found:
-        by_site[site].append(listing_id)
-    return sum(_pack(ids, _sample_of(site, ids)) for site, ids in by_site.items())
+    for listing_id, site, is_active, left_search_at in found:
+        if left_search_at or not is_active:
+            by_site[site].append(listing_id)
+    return sum(_compact(site, ids) for site, ids in by_site.items())
 
 
 def drop_unused_samples() -> None:
@@ -50,12 +65,11 @@ def drop_unused_samples() -> None:
             sample.delete_instance()
 
 
-def _drop_hashes(listing_ids: Collection[int], unseen_since: datetime) -> None:
-    """If one comes back, its card and its page are read in full."""
+def _compact(site: str, listing_ids: Sequence[int]) -> int:
     keys = [*map(pages.detail_key, listing_ids)]
     statements.run_for(keys, "DELETE FROM page_state WHERE key IN ({})")
-    query = "UPDATE sighting SET card_hash = '' WHERE last_seen_at < ? AND listing_id IN ({})"
-    statements.run_for(listing_ids, query, Sighting.last_seen_at.db_value(unseen_since))
+    past_alerts.put_away(listing_ids)
+    return 0 if is_postgres() else _pack(listing_ids, _sample_of(site, listing_ids))
 
 
 def _pack(listing_ids: Collection[int], sample: str) -> int:

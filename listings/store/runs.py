@@ -105,14 +105,24 @@ def is_spider_running(source: str) -> bool:
     return any(is_held(lock_name(f"{source} {run.definition}", CRAWL)) for run in running)
 
 
-def thin_out(start: datetime, end: datetime) -> None:
+def is_first_to_finish(source: str, since: datetime) -> bool:
+    """Whether just one of its runs has, of those that started since then."""
+    query = (
+        f"SELECT 1 FROM run WHERE run_type IN ({', '.join('?' * len(RUN_TYPES))})"
+        " AND source = ? AND started_at >= ? AND status || '' = 'finished' LIMIT 2"
+    )
+    found = statements.run(query, *RUN_TYPES, source, Run.started_at.db_value(since))
+    return len(found.fetchall()) == 1
+
+
+def thin_out(source: str, before: datetime) -> None:
     """Of a day's like runs that noticed nothing, the first and the last stay.
 
-    So it is still known on which days a source was read, in any time zone.
+    So it is still known on which days the source was read, in any time zone.
     """
-    within = Run.run_type.in_(JOBS) & (Run.started_at >= start) & (Run.started_at < end)
+    within = Run.run_type.in_(JOBS) & (Run.source == source) & (Run.started_at < before)
     day = fn.SUBSTR(Run.started_at, 1, len("2027-01-31"))
-    alike: Any = Run.select().where(within).group_by(Run.source, Run.run_type, Run.status, day)
+    alike: Any = Run.select().where(within).group_by(Run.run_type, Run.status, day)
     Run.delete().where(
         within,
         Run.status != RunStatus.RUNNING,

@@ -101,7 +101,7 @@ def test_forget_shows_how_much_asks_and_leaves_nothing(project, band, site, hook
 
     kept = {table for table, rows in dump().items() if rows}
     assert kept - {"alert", "robots_file", "rule_set", "secret"} == {
-        *("change_numbering", "forgotten_id", "housekeeping", "schema_migration")
+        *("change_numbering", "forgotten_id", "schema_migration")
     }
     assert project.export("changes", "--after", last["changes"]) == []
     project.watch(site.source())

@@ -61,6 +61,7 @@ def test_an_old_advert_comes_back_with_its_changes(project, site):
     news = {change["kind"]: change for change in project.news()[3:]}
     assert set(news) == {"returned", "price_drop", "edited"}
     assert news["edited"]["old"]["description"] == site.before[0]["description"]
+    assert project.sql("select count(*) from sighting where is_dormant") == [(0,)]
     assert project.sql("select count(*) from alert where state = 'sent'") == [(3,)]
     if not project.database_url:
         found = "select count(*) from listing_words('{}')"

@@ -18,7 +18,9 @@ def find(source: str, unseen_since: datetime, read_since: datetime) -> dict[int,
     missed: Any = (
         Sighting.select(Sighting.listing)
         .join(Listing)
-        .where(Sighting.source == source, Sighting.last_seen_at < own, is_alive)
+        .where(
+            Sighting.source == source, ~Sighting.is_dormant, Sighting.last_seen_at < own, is_alive
+        )
         .where(Listing.is_active, Listing.left_search_at.is_null(), ~Sighting.is_excluded)
     )
     if progress.slices(source):

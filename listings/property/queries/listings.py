@@ -108,6 +108,8 @@ def mark_seen(listing_ids: Collection[int], now: datetime) -> list[Listing]:
         " WHERE id IN ({})",
         Listing.last_seen_at.db_value(now),
     )
+    wake = "UPDATE sighting SET is_dormant = FALSE WHERE listing_id IN ({})"
+    statements.run_for([row.id for row in returned], wake)
     for row in off_offer:
         update(row, is_active=True, is_removal_unconfirmed=False, unwatched_since=None)
     return returned

@@ -183,7 +183,8 @@ def _active(source: str, *, or_sold: bool = False) -> Any:
     return (
         Listing.select(Listing.id)
         .join(Sighting)
-        .where(Sighting.source == source, ~Sighting.is_excluded, is_active, ~Listing.is_misread)
+        .where(Sighting.source == source, ~Sighting.is_dormant, ~Sighting.is_excluded)
+        .where(is_active, ~Listing.is_misread)
     )
 
 

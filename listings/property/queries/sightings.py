@@ -63,7 +63,8 @@ def usual_currency(source: str) -> str | None:
     """That of most of its oldest live adverts, so that a wave of new ones does not change it."""
     query = (
         "SELECT currency FROM sighting JOIN listing ON listing.id = listing_id "
-        "WHERE source = ? AND is_active AND currency IS NOT NULL ORDER BY listing_id LIMIT ?"
+        "WHERE source = ? AND NOT is_dormant AND is_active AND currency IS NOT NULL"
+        " ORDER BY listing_id LIMIT ?"
     )
     rows = statements.run(query, source, _ADVERTS_THAT_SET_THE_CURRENCY).fetchall()
     counts = Counter(unit_of(currency) for (currency,) in rows)
@@ -83,6 +84,7 @@ def save_cards(source: str, by_listing: Mapping[int, StoredCard], now: datetime)
             "card_currency": card.price and card.price.currency,
             "card_period": card.price and card.price.period,
             "is_excluded": False,
+            "is_dormant": False,
             "first_seen_at": now,
             "last_seen_at": now,
         }
@@ -99,7 +101,7 @@ def _fields_with_values(card: StoredCard) -> dict[str, object]:
 
 def mark_seen(source: str, listing_ids: Collection[int], now: datetime) -> None:
     query = (
-        "UPDATE sighting SET last_seen_at = ?, is_excluded = FALSE"
+        "UPDATE sighting SET last_seen_at = ?, is_excluded = FALSE, is_dormant = FALSE"
         " WHERE source = ? AND listing_id IN ({})"
     )
     statements.run_for(listing_ids, query, Sighting.last_seen_at.db_value(now), source)
@@ -124,7 +126,10 @@ def exclude_all(source: str) -> None:
 
 
 def readmit(source: str, listing_ids: Collection[int]) -> None:
-    query = "UPDATE sighting SET is_excluded = FALSE WHERE source = ? AND listing_id IN ({})"
+    query = (
+        "UPDATE sighting SET is_excluded = FALSE, is_dormant = FALSE"
+        " WHERE source = ? AND listing_id IN ({})"
+    )
     statements.run_for(listing_ids, query, source)
 
 

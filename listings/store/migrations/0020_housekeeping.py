@@ -3,7 +3,6 @@
 from typing import Any
 
 from peewee import (
-    AutoField,
     BigIntegerField,
     Database,
     IntegerField,
@@ -14,7 +13,9 @@ from peewee import (
 
 from listings.store.word_index import indexed_words
 
-_INDEXES = (
+_CHANGES = (
+    "ALTER TABLE sighting ADD COLUMN is_dormant BOOLEAN NOT NULL DEFAULT FALSE",
+    "CREATE INDEX sighting_awake ON sighting (source, listing_id) WHERE NOT is_dormant",
     "DROP INDEX listing_content_hash",
     "CREATE INDEX listing_content_hash ON listing (content_hash) WHERE is_active",
     "DROP INDEX change_event_id",
@@ -36,11 +37,9 @@ def up(migrator: Any, db: Database) -> None:
             database = db
             legacy_table_names = False
 
-    class Housekeeping(Table):
-        id = AutoField()
-        done_at = TextField()
-        last_change_id = BigIntegerField()
-        saved_bytes = BigIntegerField()
+    class Gaps(Table):
+        id = IntegerField(primary_key=True)
+        size = BigIntegerField()
 
     class PastAlerts(Table):
         listing_id = IntegerField(primary_key=True)
@@ -51,8 +50,8 @@ def up(migrator: Any, db: Database) -> None:
         site = TextField()
         text = TextField()
 
-    db.create_tables([Housekeeping, PastAlerts, TextSample])
-    _execute(db, *_INDEXES)
+    db.create_tables([Gaps, PastAlerts, TextSample])
+    _execute(db, *_CHANGES)
     if not isinstance(db, PostgresqlDatabase):
         _execute(db, *_WORD_INDEX)
         _index_words(db)

@@ -3,7 +3,7 @@
 from listings.store.models.base import Table, database
 from listings.store.models.events import Event, EventPage, Mention, PageLink
 from listings.store.models.feeds import FeedBacklog
-from listings.store.models.housekeeping import Housekeeping, PastAlerts, TextSample
+from listings.store.models.housekeeping import Gaps, PastAlerts, TextSample
 from listings.store.models.item_versions import ItemVersion
 from listings.store.models.links import Link, LinkDue, LinkKey, Member
 from listings.store.models.listings import Listing, Price, Sighting
@@ -20,7 +20,7 @@ __all__ = [
     "EventPage",
     "FeedBacklog",
     "ForgottenId",
-    "Housekeeping",
+    "Gaps",
     "ItemVersion",
     "KnownSource",
     "Link",

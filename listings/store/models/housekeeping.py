@@ -1,22 +1,18 @@
 """What keeps the database small."""
 
-from datetime import datetime
 from typing import Any
 
-from peewee import AutoField, BigIntegerField, IntegerField, TextField
+from peewee import BigIntegerField, IntegerField, TextField
 
-from listings.store.columns import JsonField, TimeField
+from listings.store.columns import JsonField
 from listings.store.models.base import Table
 
 
-class Housekeeping(Table):
-    """Its one row says how far `store.housekeeping` has got."""
+class Gaps(Table):
+    """In one row: the bytes that rows have shrunk by, which only rewriting the file gives back."""
 
-    id = AutoField()
-    done_at = TimeField[datetime]()
-    last_change_id = BigIntegerField(default=0)
-    # Since the file was last rewritten. Rows that shrink leave gaps, which new rows do not fill.
-    saved_bytes = BigIntegerField(default=0)
+    id = IntegerField(primary_key=True)
+    size = BigIntegerField()
 
 
 class PastAlerts(Table):

@@ -111,6 +111,13 @@ class Sighting(Table):
     card_period: Period | None = TextField(null=True)  # type: ignore[assignment]
     # The source's search was edited, and has not shown it since.
     is_excluded = BooleanField(default=False)
+    # Excluded or removed, and long unseen. A query that leaves these out need not read them.
+    is_dormant = BooleanField(default=False)
 
     class Meta:
         indexes = ((("source", "listing"), True),)
+
+
+Sighting.add_index(
+    Sighting.source, Sighting.listing, name="sighting_awake", where=~Sighting.is_dormant
+)
