@@ -98,7 +98,8 @@ class Delivery:
         return [item for item in items if item.message]
 
     def _packed(self, items: Sequence[Item], outbox: Outbox, *, is_final: bool) -> list[Digest]:
-        return packed(items, self.channel.fits, outbox.now, is_final=is_final)
+        sent = self._pacing.early_messages
+        return packed(items, self.channel.fits, outbox.now, is_final=is_final, already_sent=sent)
 
     def _send_all(self, digests: Sequence[Digest]) -> bool:
         """False if the target is down. A digest that it refuses is halved, to find the cause."""

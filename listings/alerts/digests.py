@@ -11,8 +11,10 @@ from listings.phrases import counted, span
 from listings.store.models import Alert
 
 _MOST_IN_A_DIGEST = 100
-# A burst that fits in five messages is sent whole. Of a larger one, three are.
-_MOST_MESSAGES, _MESSAGES_OF_A_FLOOD = 5, 3
+# A burst that fits in so many messages is sent whole.
+_MOST_MESSAGES = 5
+# Of a larger one so many are, counting those that went out while it grew.
+_MESSAGES_OF_A_FLOOD = 3
 # On a channel such as SMS, that takes more messages.
 _FEWEST_SHOWN = 12
 _LATE = timedelta(hours=1)
@@ -45,7 +47,12 @@ class Digest:
 
 
 def packed(
-    items: Sequence[Item], fits: Callable[[Message], bool], now: datetime, *, is_final: bool
+    items: Sequence[Item],
+    fits: Callable[[Message], bool],
+    now: datetime,
+    *,
+    is_final: bool,
+    already_sent: int = 0,
 ) -> list[Digest]:
     """While more are coming it is one message, and what that has no room for is left to wait."""
     rest = sorted(items, key=_order)
@@ -54,8 +61,9 @@ def packed(
         count = _how_many_fit(rest, fits, now)
         digests.append(Digest(rest[:count]))
         rest = rest[count:]
-        if rest and len(digests) >= _MOST_MESSAGES and len(items) - len(rest) >= _FEWEST_SHOWN:
-            while len(digests) > _MESSAGES_OF_A_FLOOD and _shown(digests[:-1]) >= _FEWEST_SHOWN:
+        if rest and len(digests) >= _MOST_MESSAGES and _shown(digests) >= _FEWEST_SHOWN:
+            most = _MESSAGES_OF_A_FLOOD - already_sent
+            while len(digests) > most and _shown(digests[:-1]) >= _FEWEST_SHOWN:
                 rest = [*digests.pop().shown, *rest]
             return [*digests[:-1], replace(digests[-1], others=rest)]
     return digests
@@ -77,6 +85,8 @@ def _how_many_fit(items: Sequence[Item], fits: Callable[[Message], bool], now: d
         return not fits(Digest(items[:count], items[count:]).message(now))
 
     counts = range(1, min(len(items), _MOST_IN_A_DIGEST) + 1)
+    if not is_too_long(counts[-1]):
+        return counts[-1]
     return max(bisect_left(counts, True, key=is_too_long), 1)
 
 

@@ -63,6 +63,8 @@ class ListingNews:
         self.sources = self._sources[listing_id]
         self._marks = set(marks.of(list(self.adverts)).values())
         self._usual_currency = cache(sightings.usual_currency)
+        # By the `id` of a rule, whose hash would cost more than judging it.
+        self._judged: dict[int, Judgement] = {}
 
     def outcome(self, rule: AlertRule, finding: Finding) -> RuleOutcome:
         if "hidden" in self._marks:
@@ -75,17 +77,21 @@ class ListingNews:
                 return RuleOutcome(reasons=judged.failures)
             notes = [f"It no longer passes your {judged.failures[0].key}"]
             judged = earlier
+        if finding.kind not in INTRODUCTIONS and (silence := self._silence(rule, finding)):
+            return silence
         remarks = [*notes, *remarks_on(self._standing, judged.unknown, judged.unmatched_currency)]
         if finding.kind in INTRODUCTIONS:
             found = self._introduction(rule, remarks)
         else:
-            found = self._silence(rule, finding) or listing_message(finding, self._advert, remarks)
+            found = listing_message(finding, self._advert, remarks)
         if isinstance(found, RuleOutcome):
             return found
         return RuleOutcome(Message(found.title, found.body, self._rank(finding, judged)))
 
     def judgement(self, rule: AlertRule) -> Judgement:
-        return self._judge(rule, {})
+        if id(rule) not in self._judged:
+            self._judged[id(rule)] = self._judge(rule, {})
+        return self._judged[id(rule)]
 
     def is_too_early_for(self, rules: Sequence[AlertRule], finding: Finding) -> bool:
         """Its page is about to be read, and may answer a filter or show that it is not new."""
@@ -124,10 +130,12 @@ class ListingNews:
             best = cheapest(self._advert, self._known_twins(rule))
             if best and not is_lower(finding.new, best[0]):
                 return _no_cheaper_than(best[1])
+            if _wants_drop(rule, finding.old, finding.new):
+                return None
             is_asked_for = rule.wants(ChangeKind.NEW) or rule.wants(kind)
             if is_asked_for and not self._judge(rule, values_before(finding)).passes:
                 return None
-            if rule.wants(kind) and not _wants_drop(rule, finding.old, finding.new):
+            if rule.wants(kind):
                 return silent("min_drop_percent", f"it fell by {_percent_off(finding):.1f}%")
         if not (rule.wants(kind) or self._is_followed_for(rule, kind)):
             return not_listed(kind)

@@ -1,62 +1,79 @@
-"""A rule that names a source which sources.yaml does not have: a slip, or one that was deleted."""
+"""A rule that names a source which sources.yaml does not have: a slip, or a former source."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from listings.alerts.messages import Message
 from listings.alerts.outbox import Outbox, label_of, recipients
 from listings.alerts.queries import history
+from listings.config.alert_rules import AlertRule
 from listings.config.sources import SourcesFile
 from listings.config.yaml_file.text import repeatable
+from listings.errors import UserError
 from listings.phrases import right_name
 from listings.store import known_sources, runs
 
 logger = logging.getLogger(__name__)
 
 
-class Deleted(NamedTuple):
+class Outdated(NamedTuple):
     rule_index: int
-    names: list[str]
     # With its line in sources.yaml.
-    message: str
+    warning: str
+    is_left_with_none: bool
 
 
-def deleted_sources(file: SourcesFile) -> Iterator[Deleted]:
+def follow_renames(rules: Sequence[AlertRule]) -> None:
+    """A rule goes on with a source whose id was changed by hand."""
+    if any(rule.sources for rule in rules) and (renamed := known_sources.by_former_id()):
+        for rule in rules:
+            rule.source_ids.update(renamed[old] for old in rule.sources or () if old in renamed)
+
+
+def outdated_names(file: SourcesFile) -> Iterator[Outdated]:
     """Raises UserError for a slip."""
+    follow_renames(file.alerts)
     ids = {source.id for source in file.sources}
     for index, rule in enumerate(file.alerts):
         # Without `sources:` they name spiders, and the add-on checks those.
-        named = (rule.sources or ()) if rule.enabled and ids else ()
-        if gone := [name for name in named if name not in ids and _was_deleted(file, index, name)]:
-            names = " and ".join(repr(repeatable(name)) for name in gone)
-            problem = f"names {names}, which is no longer a source. Remove it there."
-            mistake = file.yaml.mistake(("alerts", index, "sources"), problem)
-            yield Deleted(index, gone, str(mistake))
+        for name in (rule.sources or ()) if rule.enabled and ids else ():
+            if name in ids or name in runs.spiders():
+                continue
+            if (new := known_sources.by_former_id().get(name)) in ids:
+                problem = f"which is now called {new!r}. Change it there."
+            elif new or _was_a_source(name, ids):
+                problem = "which is no longer a source. Remove it there."
+            else:
+                raise _mistake(file, index, name, f"which is no source. {right_name(name, ids)}")
+            is_left_with_none = rule.source_ids.isdisjoint({*ids, *runs.spiders()})
+            yield Outdated(index, str(_mistake(file, index, name, problem)), is_left_with_none)
 
 
-def tell_of_deleted_sources(file: SourcesFile, outbox: Outbox) -> None:
+def tell_of_outdated_names(file: SourcesFile, outbox: Outbox) -> None:
     """A rule that is left with none says so once, or its silence would look like a calm market."""
-    for index, gone, warning in deleted_sources(file):
+    for index, warning, is_left_with_none in outdated_names(file):
         logger.warning("%s", warning)
-        if set(gone) == set(file.alerts[index].sources or ()):
+        if is_left_with_none:
+            rule = file.alerts[index]
+            gone = sorted(rule.source_ids)
             message = Message(
                 f"No longer watched: {', '.join(gone)}",
-                f"So {label_of(file.alerts[index], index)} has nothing left to tell you of. "
+                f"So {label_of(rule, index)} has nothing left to tell you of. "
                 "Name another source in it, or remove it from sources.yaml.",
             )
             readers = [r for r in recipients(outbox.rules) if r.rule_index == index]
-            outbox.add(readers, f"unwatched {[(n, history.last_run_id(n)) for n in gone]}", message)
+            outbox.add(readers, f"unwatched {list(map(history.last_run_id, gone))}", message)
 
 
-def _was_deleted(file: SourcesFile, index: int, name: str) -> bool:
-    """A name that is not on record is a slip if it is like an id, or nothing has crawled yet."""
-    if (is_known := name in known_sources.by_id()) or name in runs.spiders():
-        return is_known
-    ids = [source.id for source in file.sources]
+def _was_a_source(name: str, ids: Collection[str]) -> bool:
+    """One that was forgotten is not on record, and is told from a slip by being like no id."""
+    if name in known_sources.by_id():
+        return True
     is_like_an_id = get_close_matches(name.lower(), [i.lower() for i in ids], cutoff=0.7)
-    if is_like_an_id or not any(map(history.last_run_id, ids)):
-        problem = f"names {repeatable(name)!r}, which is no source. {right_name(name, ids)}"
-        raise file.yaml.mistake(("alerts", index, "sources"), problem)
-    return True
+    return not is_like_an_id and any(map(history.last_run_id, ids))
+
+
+def _mistake(file: SourcesFile, index: int, name: str, problem: str) -> UserError:
+    return file.yaml.mistake(("alerts", index, "sources"), f"names {repeatable(name)!r}, {problem}")

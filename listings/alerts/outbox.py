@@ -67,6 +67,10 @@ class Outbox:
     def _stored_rules(self) -> str:
         return rule_edits.dump(self.rules)
 
+    @cached_property
+    def has_quiet_hours(self) -> bool:
+        return any(rule.quiet_hours for rule in self.rules)
+
     def at(self, now: datetime) -> "Outbox":
         """It keeps what was worked out from the rules."""
         later = replace(self, now=now)

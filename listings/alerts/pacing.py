@@ -19,14 +19,15 @@ class Pacing:
     def __init__(self, digest_from: int) -> None:
         self._told_at: deque[float] = deque(maxlen=digest_from)
         self._waiting = 0
-        self._pause = _FIRST_PAUSE
+        # The messages of this burst that went out before it had settled.
+        self.early_messages = 0
         self._grew_at = self._last_waiting_at = self._sent_at = -inf
         self.is_in_a_burst = False
 
     def note_waiting(self, count: int, now: float) -> None:
         """For each look that finds some."""
         if now - self._last_waiting_at > _BURST:
-            self.is_in_a_burst, self._pause = False, _FIRST_PAUSE
+            self.is_in_a_burst, self.early_messages = False, 0
         if count > self._waiting:
             self._grew_at = now
         self._waiting, self._last_waiting_at = count, now
@@ -37,14 +38,14 @@ class Pacing:
         return not is_crawling or is_overdue or now - self._grew_at >= _SETTLED_AFTER
 
     def may_send(self, now: float, has_settled: bool) -> bool:
-        pause = _SHORTEST_PAUSE if has_settled else self._pause
+        growing = _FIRST_PAUSE * 4 ** max(self.early_messages - 1, 0)
+        pause = _SHORTEST_PAUSE if has_settled else growing
         return not self.is_in_a_burst or now - self._sent_at >= pause
 
     def note_sent(self, count: int, now: float, has_settled: bool) -> None:
-        if self.is_in_a_burst and not has_settled:
-            self._pause *= 3
         self._told_at += [now] * min(count, self._told_at.maxlen or 0)
         is_full = len(self._told_at) == self._told_at.maxlen
         self._waiting -= count
         self.is_in_a_burst |= self._waiting > 0 or (is_full and now - self._told_at[0] < _BURST)
+        self.early_messages += self.is_in_a_burst and not has_settled
         self._sent_at = self._last_waiting_at = now

@@ -15,6 +15,8 @@ def quiet_until(
     alert: Alert | Waiting, outbox: Outbox, at: datetime | None = None
 ) -> datetime | None:
     """None if it may go out: one of its rules is not quiet, or its deadline would pass."""
+    if not outbox.has_quiet_hours:
+        return None
     now, zone = at or outbox.now, outbox.config.user_zone
     hours = [rule.quiet_hours for rule in outbox.rules_of([alert])]
     ends = [end for some in hours if some and (end := some.end_after(now, zone))]

@@ -26,8 +26,8 @@ _TARGET_LISTS = ("targets", "topics", "channels", "rooms", "users")
 # They render Markdown, also in what Apprise takes for plain text.
 _MARKDOWN_CHATS = re.compile("Discord|Guilded|Fluxer|Revolt|Mattermost|Zulip")
 _WEBHOOKS = re.compile("Notify(?:JSON|XML|Form)")
-_LINK_LINE = re.compile(r"https?://\S+")
-_MARKDOWN = re.compile(r"[\\*_~`|\[\]<]|^\s*[#>+-]")
+_LINK_LINE = re.compile(r"^(https?://\S+)$", re.MULTILINE)
+_MARKDOWN = re.compile(r"[\\*_~`|\[\]<]|^[ \t]*[#>+-]", re.MULTILINE)
 _MARKDOWN_IN_LINK = re.compile(r"[\[\]*<>`|]")
 # In a chat these would ring someone, even in plain text.
 _MASS_MENTION = re.compile(r"@(?=everyone|here|channel|room|all\b)|<(?=[!@#])", re.IGNORECASE)
@@ -121,15 +121,19 @@ class Service:
         # Where Apprise knows of Markdown it escapes the body itself, but no separate title.
         in_body = self._is_chat and self._format == apprise.NotifyFormat.TEXT
         in_title = in_body or (self._is_chat and self._plugin.title_maxlen > 0)
-        lines = (self._plain(line, in_body) for line in message.body.split("\n"))
-        return self._plain(message.title, in_title), "\n".join(lines)
-
-    def _plain(self, line: str, escapes: bool) -> str:
-        if _LINK_LINE.fullmatch(line):
+        if not (self._is_chat or re.search("[@<]", message.title + message.body)):
+            return message.title, message.body
+        # Every second piece is a line with only a link.
+        pieces = _LINK_LINE.split(message.body)
+        pieces[::2] = [self._plain(text, in_body) for text in pieces[::2]]
+        if self._is_chat:
             # A backslash would become a part of the link.
-            return _MARKDOWN_IN_LINK.sub(lambda m: quote(m[0]), line) if self._is_chat else line
-        line = (_ANY_MENTION if self._is_chat else _MASS_MENTION).sub("\\g<0>\u200b", line)
-        return _MARKDOWN.sub(lambda m: f"{m[0][:-1]}\\{m[0][-1]}", line) if escapes else line
+            pieces[1::2] = [_MARKDOWN_IN_LINK.sub(lambda m: quote(m[0]), p) for p in pieces[1::2]]
+        return self._plain(message.title, in_title), "".join(pieces)
+
+    def _plain(self, text: str, escapes: bool) -> str:
+        text = (_ANY_MENTION if self._is_chat else _MASS_MENTION).sub("\\g<0>\u200b", text)
+        return _MARKDOWN.sub(lambda m: f"{m[0][:-1]}\\{m[0][-1]}", text) if escapes else text
 
 
 class _Ntfy(NotifyNtfy):

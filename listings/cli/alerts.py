@@ -11,7 +11,7 @@ import click
 from listings.alerts import reports
 from listings.alerts.dispatcher import Dispatcher, channels_of
 from listings.alerts.messages import Message
-from listings.alerts.named_sources import deleted_sources
+from listings.alerts.named_sources import follow_renames, outdated_names
 from listings.alerts.outbox import Outbox, label_of
 from listings.alerts.quiet_hours import count_due_and_quiet
 from listings.cli.existing_database import open_stored
@@ -60,6 +60,7 @@ def send() -> None:
     logging.basicConfig(format="%(message)s")
     if not open_stored(config):
         return
+    follow_renames(file.alerts)
     Dispatcher(file, channels, config).send_waiting()
     _require_rules(file)
     waiting, quiet = count_due_and_quiet(Outbox(file.alerts, config, datetime.now(UTC)))
@@ -92,8 +93,8 @@ def preview(days: int, name: str | None, is_whole: bool) -> None:
     if not open_stored(config):
         click.echo("Nothing is stored yet. Crawl first with `listings run`.")
         return
-    for deleted in deleted_sources(file):
-        click.echo(deleted.message, err=True)
+    for outdated in outdated_names(file):
+        click.echo(outdated.warning, err=True)
     outbox = Outbox(file.alerts, config, datetime.now(UTC))
     with consistent_view():
         _print(reports.preview(outbox, indexes, days, is_whole))
@@ -112,6 +113,7 @@ def why(url: str) -> None:
         raise UserError(f"URL {error}") from None
     lines = []
     if open_stored(config):
+        follow_renames(file.alerts)
         with consistent_view():
             lines = reports.why(url, Outbox(file.alerts, config, datetime.now(UTC)))
     _print(lines or [f"Nothing was sent for {url}, since no crawl has seen it.", _NOT_SEEN])

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from listings.alerts.named_sources import deleted_sources
+from listings.alerts.named_sources import outdated_names
 from listings.alerts.outbox import Outbox
 from listings.alerts.queries import alerts
 from listings.alerts.quiet_hours import count_due_and_quiet
@@ -116,8 +116,8 @@ def _print(report: Report, sources: Sequence[Source], config: Config) -> None:
 
 
 def _print_alerts(file: SourcesFile, config: Config) -> None:
-    for problem in deleted_sources(file):
-        click.echo(problem.message)
+    for problem in outdated_names(file):
+        click.echo(problem.warning)
     waiting, quiet = count_due_and_quiet(Outbox(file.alerts, config, datetime.now(UTC)))
     if quiet:
         click.echo(f"Quiet hours hold {counted(quiet, 'alert')}.")

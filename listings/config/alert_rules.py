@@ -136,11 +136,16 @@ class AlertRule(Filters):
             :16
         ]
 
+    @cached_property
+    def source_ids(self) -> set[str]:
+        """Its `sources`. Once the database is open, the new ids of renamed ones join them."""
+        return set(self.sources or ())
+
     def wants(self, kind: str) -> bool:
         return kind in (_DEFAULT_KINDS if self.changes is None else self.changes)
 
     def covers(self, *sources: str) -> bool:
-        return any(self.sources is None or source in self.sources for source in sources)
+        return any(self.sources is None or source in self.source_ids for source in sources)
 
 
 @cache

@@ -14,7 +14,7 @@ from scrapy.settings import BaseSettings
 from w3lib.url import safe_url_string
 
 from listings.alerts.dispatcher import Dispatcher, channels_of
-from listings.alerts.named_sources import tell_of_deleted_sources
+from listings.alerts.named_sources import follow_renames, tell_of_outdated_names
 from listings.alerts.outbox import Outbox
 from listings.alerts.stoppage_alerts import telling_storage_failure
 from listings.config import last_good
@@ -183,7 +183,7 @@ def plan_for(file: SourcesFile, config: Config, source_id: str | None = None) ->
     with telling_storage_failure(file.alerts, config):
         open_project_database(config)
         follow_sources(file, config, config.lock_wait_seconds)
-    tell_of_deleted_sources(file, Outbox(file.alerts, config, datetime.now(UTC)))
+    tell_of_outdated_names(file, Outbox(file.alerts, config, datetime.now(UTC)))
     return Plan(config, chosen, file.alerts, dispatcher)
 
 
@@ -209,6 +209,7 @@ def _watchers_plan(config: Config, source_id: str, copy: str) -> Plan:
             others.append(target_of(source))
     with telling_storage_failure(contents.alerts, config):
         open_project_database(config)
+    follow_renames(contents.alerts)
     return Plan(config, [target.among(others)], contents.alerts, None, is_scheduled=True)
 
 

@@ -154,6 +154,8 @@ def _rename_by_hand(
             source_rows.rename(old, f"\t{old}")
         for old, new in renamed.items():
             source_rows.rename(f"\t{old}", new)
+        named = {name for rule in file.alerts for name in rule.sources or ()}
+        known_sources.save_former_ids({old: renamed[old] for old in named & renamed.keys()})
     # It imports the readers.
     from listings.runtime import checks
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from listings.alerts.event_alerts import queue_reminders
 from listings.alerts.listing_alerts import release_held
+from listings.alerts.named_sources import follow_renames
 from listings.alerts.outbox import Outbox
 from listings.config.settings import Config
 from listings.config.sources import Source, SourcesFile
@@ -21,6 +22,7 @@ def run_timed_tasks(
 ) -> None:
     """A source that is being crawled is left to its crawl, which may find a deadline extended."""
     follow_sources(file, config)
+    follow_renames(file.alerts)
     now = datetime.now(UTC)
     overdue = events.sources_with_overdue(now)
     for source in sources:

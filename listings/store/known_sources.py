@@ -1,11 +1,11 @@
 """The sources as sources.yaml last had them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from listings.config.sources import Source
 from listings.store import statements
-from listings.store.models import KnownSource, Run
+from listings.store.models import FormerId, KnownSource, Run
 
 
 class Known(NamedTuple):
@@ -37,3 +37,14 @@ def unwatched() -> Any:
 
 def has_history(source: str) -> bool:
     return bool(Run.select().where(Run.source == source).exists())
+
+
+def save_former_ids(new_by_old: Mapping[str, str]) -> None:
+    rows = [{"name": old, "source": new} for old, new in new_by_old.items()]
+    statements.insert(FormerId, rows, unique=("name",))
+
+
+def by_former_id() -> dict[str, str]:
+    """Without those that another source has taken since."""
+    query = "SELECT name, source FROM former_id WHERE name NOT IN (SELECT source FROM known_source)"
+    return dict(statements.run(query).fetchall())

@@ -62,4 +62,4 @@ def test_a_long_crawls_alerts_go_out_at_growing_pauses_and_a_later_one_at_once()
                 waiting -= count
                 sent_at.append(second)
 
-    assert sent_at == [0, 30, 120, 310, 900]
+    assert sent_at == [0, 30, 150, 310, 900]

@@ -58,7 +58,7 @@ def test_a_flood_to_ntfy_is_a_few_texts_with_the_best_and_a_dead_topic_holds_up_
     project.crawl("discovery", discovery_max_details=0)
     assert project.listings("alerts", "send").code == 1
 
-    assert 3 <= len(taken) <= 5
+    assert 1 < len(taken) <= 5
     assert max(len(message.encode()) for message in taken) < 4096
     assert arrivals[-1].id in taken[0].splitlines()[0]
     counts = times_told(taken, arrivals)

@@ -168,3 +168,14 @@ def test_deleting_a_source_that_a_rule_names_stops_no_other(project, hook, site,
     project.tell({"to": hook.url, "sources": "flats2"})
     slip = project.listings("run")
     assert (slip.code, "Did you mean 'flats-2'?" in slip.err) == (2, True)
+
+
+def test_a_rule_goes_on_with_a_source_that_was_renamed_by_hand(project, hook, site):
+    project.tell({"to": hook.url, "sources": "flats"})
+    project.watch(site.source("my-flats"))
+    site.market.add()
+
+    run = project.crawl("discovery")
+
+    assert hook.headings() == ["New"]
+    assert "names 'flats', which is now called 'my-flats'" in run["log"]

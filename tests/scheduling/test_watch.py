@@ -91,3 +91,26 @@ def test_a_wrong_call_is_explained(project, portal, arguments, advice):
     result = project.listings(*arguments)
 
     assert (result.code, advice in result.err) == (2, True), result.err
+
+
+def test_the_last_good_rules_stay_in_force_and_quiet_hours_end_without_a_crawl(
+    project, site, hook, daemons
+):
+    rule = {"to": hook.url, "changes": "new", "max_price": 1000, "quiet_hours": "08:00-11:00"}
+    project.tell(rule)
+    project.listings("run")
+    watch = daemons.listings("watch", timezone="UTC")
+    watch.await_log("Nothing is due yet")
+    project.tell(rule | {"max_price": 10**7, "require_features": "balkony"})
+    watch.await_log("Did you mean 'balcony'?")
+    site.market.add().price, site.market.add().price, _ = 900, 950, site.market.add()
+    ended = len(project.export("runs"))
+    daemons.advance(minutes=110)
+    daemons.until_runs(ended + 1)
+    assert hook.take() == []
+
+    daemons.advance(minutes=8)
+
+    daemons.until(hook.arrived.is_set)
+    assert watch.stop() == 0
+    assert [message.splitlines()[0] for message in hook.take()] == ["2 alerts"]

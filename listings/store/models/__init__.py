@@ -11,7 +11,7 @@ from listings.store.models.news import Alert, Change, RuleSet
 from listings.store.models.pages import PageEntry, PageState
 from listings.store.models.runs import Pause, RobotsFile, Run, SiteState, Spending, Trouble
 from listings.store.models.searches import ListOrder, SourceState
-from listings.store.models.sources import ForgottenId, KnownSource
+from listings.store.models.sources import ForgottenId, FormerId, KnownSource
 
 __all__ = [
     "Alert",
@@ -20,6 +20,7 @@ __all__ = [
     "EventPage",
     "FeedBacklog",
     "ForgottenId",
+    "FormerId",
     "Gaps",
     "ItemVersion",
     "KnownSource",

@@ -14,6 +14,13 @@ class KnownSource(Table):
     is_watched = BooleanField()
 
 
+class FormerId(Table):
+    """An id that was changed by hand while an alert rule named it."""
+
+    name = TextField(primary_key=True)
+    source = TextField()
+
+
 class ForgottenId(Table):
     """The highest id that a table had when rows were deleted, which SQLite would give again."""
 
