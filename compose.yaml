@@ -7,6 +7,7 @@ x-listings: &listings
   init: true
   restart: unless-stopped
   stop_grace_period: 90s
+  logging: {driver: json-file, options: {max-size: 10m, max-file: "3"}}
   cap_drop: [ALL]
   security_opt:
     - no-new-privileges:true

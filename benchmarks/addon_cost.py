@@ -69,6 +69,7 @@ class OwnProject:
     def take_turns(self) -> tuple[float, float, float]:
         """Without the add-on, then its first run and its second."""
         shutil.rmtree(self._folder / "data", ignore_errors=True)
+        (self._folder / ".listings-databases").unlink(missing_ok=True)
         return self.crawl(), self.crawl(**_ADDON), self.crawl(**_ADDON)
 
     def export(self, what: str) -> list[dict[str, Any]]:

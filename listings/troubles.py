@@ -123,7 +123,7 @@ _ADVICE = {
     ),
     Cause.UNREADABLE: (
         "Open the page in a browser. If it looks right, the site has changed: `listings read URL` "
-        "shows what is read now, and docs/sources.md how to correct that."
+        "shows what is read now, and `listings teach` or a profile corrects it."
     ),
     Cause.REDESIGN: "Nothing that is stored is overwritten meanwhile.",
     Cause.MODEL: "Check LISTINGS_LLM_MODEL, the key and the account's credit.",
