@@ -31,6 +31,7 @@ class Cause(StrEnum):
     MISTAKE = "mistake"
     NOT_STARTED = "not_started"
     STORAGE = "storage"
+    FEED = "feed"
     KILLED = "killed"
     FAULT = "fault"
 
@@ -50,8 +51,8 @@ class Cause(StrEnum):
 
     @property
     def is_certain(self) -> bool:
-        """It needs no second run: it is on our side, or many adverts have confirmed it."""
-        return self in (Cause.REDESIGN, Cause.SET_UP, Cause.MISTAKE)
+        """It needs no second run: many adverts have confirmed it already."""
+        return self is Cause.REDESIGN
 
     def advice(self, source: str) -> str:
         return _ADVICE[self].format(source=shlex.quote(source))
@@ -65,6 +66,7 @@ class Part(StrEnum):
     ADVERTS = "adverts"
     # What is read from pages that do come.
     VALUES = "values"
+    FEED = "feed"
     # Something that only one job meets, such as a late result page. It is stored by the job's name.
     JOB = "job"
 
@@ -135,6 +137,7 @@ _ADVICE = {
         "Check that its disk is mounted, can be written to and has room, or that its server "
         "runs. Crawls then go on by themselves."
     ),
+    Cause.FEED: "Check the feed's folder and its disk. The next feed that is written has the rows.",
     Cause.KILLED: "Check whether the machine runs out of memory, or something limits the time.",
     Cause.FAULT: "That is a fault in the program. Please report it, with the crawl's log.",
 }

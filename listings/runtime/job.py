@@ -35,7 +35,7 @@ from listings.runtime.queries import schedules
 from listings.runtime.run_budget import RunBudget
 from listings.runtime.scrapy_engine import Engine
 from listings.runtime.wording import describe_counts, describe_finding
-from listings.store import clock, runs
+from listings.store import clock, runs, troubles
 from listings.store.database import StoreError, transaction
 from listings.store.housekeeping import tidy_up
 from listings.store.troubles import Attempt
@@ -236,6 +236,13 @@ class Job:
         if status is RunStatus.FINISHED:
             tidy_up(self.source.id, outbox.now)
         return status
+
+    def note_feed(self, failure: str | None) -> None:
+        """The feeds are written after the run has ended."""
+        if failure or any(t.part == Part.FEED for t in troubles.of_source(self.source.id)):
+            failures = [Failure(Part.FEED, Cause.FEED, masked(failure))] if failure else []
+            with transaction():
+                note_health(self._outbox(), self._attempt, Evidence(failures, {Part.FEED}))
 
     def _outbox(self) -> Outbox:
         return Outbox(self._crawl.plan.alert_rules, self.config, datetime.now(UTC))

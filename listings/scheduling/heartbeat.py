@@ -8,18 +8,37 @@ from datetime import UTC, datetime, timedelta
 from listings.alerts.queries import alerts
 from listings.config.settings import Config
 from listings.config.sources import Source
+from listings.items import LONG_AGO
 from listings.scheduling import health
 from listings.scheduling.health import State
+from listings.store import runs
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_TO_ANSWER = 5
 _TRIES = 2
+# Healthchecks records at most five requests a minute.
+_SHORTEST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=15), timedelta(minutes=1)
 # Then the monitor is the only one left who can reach the user.
 _LONGEST_FAILING_DELIVERY = timedelta(hours=1)
 
 
-def beat(sources: Sequence[Source], config: Config) -> threading.Thread | None:
+class Heartbeat:
+    """For a watcher: after crawls, and now and then while none is due."""
+
+    def __init__(self, config: Config) -> None:
+        self._config, self._last_at, self._last_run = config, LONG_AGO, 0
+
+    def beat_if_due(self, sources: Sequence[Source], now: datetime) -> None:
+        if self._config.heartbeat_url is None:
+            return
+        last_run = runs.last_id_of_all()
+        pause = _LONGEST_PAUSE if last_run == self._last_run else _SHORTEST_PAUSE
+        if abs(now - self._last_at) >= pause and _beat(sources, self._config):
+            self._last_at, self._last_run = now, last_run
+
+
+def _beat(sources: Sequence[Source], config: Config) -> threading.Thread | None:
     """Returns the request, if one was started."""
     if config.heartbeat_url is None or not _is_all_well(sources, config):
         return None
@@ -31,7 +50,7 @@ def beat(sources: Sequence[Source], config: Config) -> threading.Thread | None:
 
 
 def beat_before_exit(sources: Sequence[Source], config: Config) -> None:
-    if request := beat(sources, config):
+    if request := _beat(sources, config):
         request.join(_SECONDS_TO_ANSWER)
         if request.is_alive():
             logger.warning("LISTINGS_HEARTBEAT_URL gave no answer in time")

@@ -23,7 +23,7 @@ from listings.errors import UserError
 from listings.phrases import counted
 from listings.runtime.plan import plan_for
 from listings.scheduling.due_jobs import Task, due_tasks
-from listings.scheduling.heartbeat import beat
+from listings.scheduling.heartbeat import Heartbeat
 from listings.scheduling.timed_tasks import run_timed_tasks
 from listings.store.database import transaction
 from listings.store.stoppages import Stoppage
@@ -33,7 +33,6 @@ from listings.troubles import Cause, Evidence, Failure, Part
 logger = logging.getLogger(__name__)
 
 _BETWEEN_TIMED_TASKS = timedelta(seconds=10)
-_BETWEEN_HEARTBEATS = timedelta(minutes=1)
 # The mistake may lie in a profile that the last good version does not name.
 _SECONDS_BETWEEN_RECHECKS = 30
 _SECONDS_BETWEEN_TELLINGS = 20
@@ -48,7 +47,7 @@ class Watcher:
         self._dispatcher: Dispatcher | None = None
         self._timed_tasks_at: datetime | None = None
         self._mistake: str | None = None
-        self._beat_at: datetime | None = None
+        self._heartbeat = Heartbeat(config)
         self._telling: dict[Cause, threading.Thread] = {}
         self._profiles: Collection[Path] = ()
         self._written, self._checked_at = self._contents(), time.monotonic()
@@ -63,9 +62,7 @@ class Watcher:
         if self._timed_tasks_at is None or abs(now - self._timed_tasks_at) >= _BETWEEN_TIMED_TASKS:
             self._timed_tasks_at = now
             run_timed_tasks(self._file, self.sources, self.config, {task.source for task in tasks})
-        is_beat_due = self._beat_at is None or abs(now - self._beat_at) >= _BETWEEN_HEARTBEATS
-        if is_beat_due and beat(self.sources, self.config):
-            self._beat_at = now
+            self._heartbeat.beat_if_due(self.sources, now)
         return tasks
 
     def note_failed_launch(self, task: Task) -> None:

@@ -97,6 +97,9 @@ class JobSpider(Spider):
             # The disk that is full may be the database's too.
             with suppress(StoreError):
                 runs.mark_failed([job.run_id for job, _ in results], failure)
+        with suppress(StoreError):
+            for job, _ in results:
+                job.note_feed(self.feed.failure)
 
     async def work(self, job: Job, target: Target) -> None:
         if isinstance(target.reader, EventReader):

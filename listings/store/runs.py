@@ -153,6 +153,10 @@ def last_id(source: str) -> int:
     return int(Run.select(fn.MAX(Run.id)).where(Run.source == source).scalar())
 
 
+def last_id_of_all() -> int:
+    return int(Run.select(fn.MAX(Run.id)).scalar() or 0)
+
+
 def previous_failed(source: str, run_type: str) -> bool:
     run = latest_ended(source, run_type)
     return run is not None and RunStatus(run.status).is_failure

@@ -124,7 +124,7 @@ def _blame(failure: Failure, trouble: Trouble | None, attempt: Attempt) -> Cause
 
 def _came_with(trouble: Trouble, search: Trouble | None) -> bool:
     """An outage that began in the middle of a job has also left a trouble of that job."""
-    if search is None or trouble is search or trouble.part == Part.VALUES:
+    if search is None or trouble is search or trouble.part in (Part.VALUES, Part.FEED):
         return False
     if trouble.outage:
         return trouble.outage == search.outage

@@ -88,9 +88,12 @@ def create_app(config: Config, host_names: Collection[str] = ()) -> Flask:
 
 def _database_error_response(error: StoreError) -> Response:
     logger.error("The database failed on %s: %s", request.path, error)
-    return _error_response(
-        ServiceUnavailable("The database cannot be used just now. Try again shortly.")
+    advice = (
+        "is damaged. Stop the dashboard, and put a backup in its place with `listings restore FILE`"
+        if "is damaged" in str(error)
+        else "cannot be used just now. Try again shortly, or ask `listings status` for the reason"
     )
+    return _error_response(ServiceUnavailable(f"The database {advice}."))
 
 
 def _error_response(error: HTTPException) -> Response:

@@ -3,6 +3,7 @@
 import pytest
 
 from listings.demo.server import Reply
+from tests.store.schemas import fixtures
 from tests.support.portal import CHALLENGE
 from tests.support.server import Server
 
@@ -169,3 +170,32 @@ def test_a_silent_site_among_others_that_answer_is_left_alone_for_longer(project
     (message,) = hook.take()
     assert message.startswith("Broken: one\n")
     assert "backing off" in project.listings("status").out
+
+
+def test_a_feed_that_cannot_be_written_is_no_health(project, hook, site):
+    (project.folder / "taken.jsonl").mkdir()
+    for _ in range(2):
+        project.scrapy("crawl", "discovery", "-o", "taken.jsonl")
+    assert (hook.headings(), status(project)) == (["Broken"], (1, "broken"))
+
+    project.crawl("discovery")
+
+    assert (hook.headings(), status(project)) == (["Recovered"], (0, "ok"))
+
+
+def test_what_an_earlier_version_told_as_broken_is_not_told_again(project, hook, portal):
+    project.use_database(None)
+    fixtures.load("0014_rent_fields", project.folder / "data" / "listings.db")
+    project.sql("update run set status = 'blocked', message = 'HTTP 403' where source = 'flats'")
+    project.sql("""replace into source_health values ('flats', '["discovery", "sweep"]')""")
+    project.sql("delete from alert")
+    site = portal(size=2)
+    site.pages[1] = Reply(status=403)
+    project.advance(days=3)
+    for _ in range(2):
+        project.crawl("discovery", status="blocked")
+    site.pages.clear()
+
+    project.crawl("discovery")
+
+    assert [h for h in hook.headings() if h in ("Broken", "Recovered")] == ["Recovered"]

@@ -29,7 +29,7 @@ from tests.manual.pages import (
 
 PROFILES = doc("site-profiles")
 SITE = "https://example.com"
-OTHER_PROGRAMS = {".", "cd", "curl", "find", "pg_restore", "python3", "sudo"}
+OTHER_PROGRAMS = {".", "cd", "curl", "find", "git", "mv", "pg_restore", "python3", "sudo"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=name_of)
 
 
@@ -174,6 +174,6 @@ def test_every_command_is_a_right_call(page, tmp_path, monkeypatch):
 
 
 def test_the_crontab_line_is_the_one_that_is_shipped():
-    line = text(ROOT / "deploy" / "crontab").splitlines()[-1]
+    lines = re.sub("#.*\n", "", text(ROOT / "deploy" / "crontab"))
 
-    assert f"{line}\n" in examples(doc("unattended"), "crontab")
+    assert lines in examples(doc("unattended"), "crontab")
