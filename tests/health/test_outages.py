@@ -173,12 +173,13 @@ def test_a_silent_site_among_others_that_answer_is_left_alone_for_longer(project
 
 
 def test_a_feed_that_cannot_be_written_is_no_health(project, hook, site):
-    (project.folder / "taken.jsonl").mkdir()
+    (project.folder / "full.json").symlink_to("/dev/full")
     for _ in range(2):
-        project.scrapy("crawl", "discovery", "-o", "taken.jsonl")
+        project.scrapy("crawl", "discovery", "-O", "full.json")
+    project.listings("alerts", "send")
     assert (hook.headings(), status(project)) == (["Broken"], (1, "broken"))
 
-    project.crawl("discovery")
+    project.listings("run")
 
     assert (hook.headings(), status(project)) == (["Recovered"], (0, "ok"))
 
