@@ -193,7 +193,7 @@ class ListingNews:
         return [
             twin
             for twin in self.adverts.values()
-            if twin.id != self.own.id
+            if twin.id != self.own.id and twin.is_watched
             if rule.covers(*self._sources[twin.id])
             if judge(
                 rule,

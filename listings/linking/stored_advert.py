@@ -53,6 +53,8 @@ class StoredAdvert:
     newest_id_when_seen: int | None
     # It takes more evidence than an end does.
     is_removed: bool
+    # Otherwise nothing says whether it is still on offer, or at what price.
+    is_watched: bool = True
 
     @cached_property
     def size(self) -> Size:

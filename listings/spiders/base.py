@@ -49,10 +49,6 @@ class JobSpider(Spider):
         spider.feed = feed = Feed(crawler, plan)
         crawl = Crawl(cls.name, plan, crawler, Engine(crawler, feed.items), feed)
         spider.runner = Runner(crawl, spider.work)
-        written = (
-            signals.feed_exporter_closed if feeds_of(crawler.settings) else signals.spider_closed
-        )
-        crawler.signals.connect(spider._close_feed, written)
         use_checked_feeds(crawler.settings)
         spider.source = file_name(kwargs.get("source") or "all")
         drop_unused_extensions(crawler.settings)
@@ -68,6 +64,8 @@ class JobSpider(Spider):
         if failure := self.feed.failure:
             raise CloseSpider(f"nothing was crawled, since {failure}")
         self.feed.open()
+        end = signals.feed_exporter_closed if feeds_of(self.settings) else signals.spider_closed
+        self.crawler.signals.connect(self._close_feed, end)
         if self.plan.dispatcher:
             self.plan.dispatcher.start()
         await self.runner.run()

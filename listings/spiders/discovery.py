@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from listings.events.queries import event_pages
 from listings.phrases import counted
 from listings.property.paging.inputs import Learned
+from listings.property.queries import pages_due
 from listings.runtime.budget import Purpose
 from listings.runtime.job import Job
 from listings.spiders.base import JobSpider
@@ -46,7 +47,8 @@ class DiscoverySpider(JobSpider):
                     is_done = await first_pages.check()
                     details_left -= await details.read_unread(search.new_ids[known:], details_left)
         await search.former.settle()
-        await details.read_unread(search.new_ids, details_left)
+        left = pages_due.left_by_interruptions(job.source.id, details_left)
+        await details.read_unread([*search.new_ids, *left], details_left)
         await check_missing(job, search, details)
         await details.finish()
         search.warn_of_caps()

@@ -1,9 +1,14 @@
 """A feed that appending would spoil is refused before anything is crawled."""
 
+import errno
 import gzip
 import json
+import os
 
 import pytest
+
+from listings.runtime.feed_exports import WholeFileStorage
+from listings.store.database import open_database
 
 GZIP = {"postprocessing": ["scrapy.extensions.postprocessing.GzipPlugin"]}
 CRAWL = ("scrapy", "crawl", "sweep")
@@ -48,3 +53,20 @@ def test_new_and_empty_files_and_lines_are_appended_to(project, portal):
     assert items == json.loads((project.folder / "empty.json").read_text("utf-8")) != []
     unpacked = gzip.decompress((project.folder / "x.gz").read_bytes())
     assert list(map(json.loads, unpacked.splitlines())) == [{}, *items]
+
+
+def test_an_append_that_fails_half_way_leaves_the_earlier_lines_whole(tmp_path, monkeypatch):
+    open_database(tmp_path / "listings.db")
+    path = tmp_path / "x.jsonl"
+    path.write_text("{}\n")
+    storage = WholeFileStorage(str(path))
+    feed = storage.open(None)
+    feed.write(b'{"id": 1}\n')
+
+    def fail(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fail)
+    storage.store(feed)
+
+    assert (storage.error.errno, path.read_text()) == (errno.ENOSPC, "{}\n")

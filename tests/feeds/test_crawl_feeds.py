@@ -58,9 +58,10 @@ def test_what_a_killed_crawl_stored_is_in_the_next_feed(project, site, end):
     # A crawl without a feed takes nothing from the next one that has one.
     project.scrapy("crawl", "verification", CLOSESPIDER_ITEMCOUNT=100)
 
-    feed = project.crawl("sweep")["feed"]
+    feed = project.crawl("discovery")["feed"]
 
     assert changes_by_id(feed) == expected
+    assert all(row["description"] for row in feed)
     assert project.sql("select count(*) from feed_backlog") == [(0,)]
 
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from listings.property.queries import marks
+from listings.property.queries import listings, marks
 from listings.store.database import transaction
 
 
@@ -148,3 +148,16 @@ def test_a_hidden_flat_stays_hidden_when_it_is_posted_again(board, removed):
     board.post(price=285_000)
 
     assert board.messages() == []
+
+
+def test_a_twin_that_is_not_watched_silences_neither_a_drop_nor_a_removal(board, live):
+    board.tell(changes=["price_drop", "removed"])
+    dearer = board.post("b", price=320_000)
+    assert board.are_one(live, dearer)
+    with transaction():
+        listings.update(listings.get(live), unwatched_since=board.now)
+
+    board.change(dearer, price=Decimal(310_000))
+    board.remove(dearer)
+
+    assert board.headings() == ["Price drop", "Removed"]

@@ -201,3 +201,12 @@ def test_a_filter_passes_what_is_worded_as_enough(least):
     passing = [percent for percent in percents if percent >= least_shown_as(least)]
 
     assert passing == [percent for percent in percents if round(percent) >= least]
+
+
+def test_a_price_that_is_not_watched_is_no_comparable(town):
+    rows = [town.add(200_000 + 1000 * number) for number in range(9)]
+    assert standing(rows[0]) is not None
+
+    listings.update(rows[1], unwatched_since=START)
+
+    assert standing(rows[0]) is None

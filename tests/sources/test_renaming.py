@@ -2,6 +2,7 @@
 
 import pytest
 
+from listings.demo.server import Reply
 from listings.store import source_rows
 from listings.store.database import open_database, transaction
 from listings.store.models import PageState, SiteState, SourceState, database
@@ -29,6 +30,19 @@ def test_rename_leaves_the_old_id_nowhere_and_crawls_go_on(project, portal, band
     assert (project.kinds(), len(hook.take()), len(site.asked()[1])) == (["new"], 1, 1)
     assert [row["sources"] for row in run["feed"]] == [["Anna's: flats"]]
     assert project.crawl("discovery", "-a", "source=band")["processed_pages"] == 0
+
+
+def test_an_alert_that_waits_is_sent_after_its_rules_source_is_renamed(project, site, hook):
+    project.tell({"to": hook.url, "sources": ["flats"]})
+    hook.reply = lambda message: Reply(status=500)
+    site.market.add()
+    project.crawl("discovery")
+    hook.reply = lambda message: Reply()
+
+    project.listings("rename", "flats", "homes")
+    project.listings("alerts", "send")
+
+    assert hook.headings() == ["New"]
 
 
 def test_an_id_changed_by_hand_keeps_the_history_and_misses_no_flat(project, site, hook, dump):

@@ -46,6 +46,7 @@ def traits(listing_ids: Collection[int]) -> dict[int, StoredAdvert]:
             ended_at=ends[row.id],
             newest_id_when_seen=row.newest_id_when_seen,
             is_removed=row.is_removed or row.left_search_at is not None,
+            is_watched=row.unwatched_since is None,
         )
         for row in rows
     }

@@ -11,12 +11,12 @@ from typing import Any
 
 from peewee import Case, chunked, fn
 
-from listings.items import STRIKE_GAP
+from listings.items import DISCOVERY, STRIKE_GAP, RunStatus
 from listings.property.changes import STATED_SOLD
 from listings.property.queries.marks import listings_marked
 from listings.property.redesigns import Sign
 from listings.property.revisits import History
-from listings.store.models import Listing, Sighting
+from listings.store.models import Change, Listing, Run, Sighting
 from listings.urls import has_own_page
 
 _SHARE_FOR_FAILED = 0.25
@@ -85,6 +85,20 @@ def never_read(source: str, rested_since: datetime, limit: int) -> list[int]:
     query = _readable(source, rested_since).where(Listing.detail_read_at.is_null())
     order = (Listing.detail_due.desc(), Listing.first_seen_at.desc(), Listing.id)
     return _ids(query.order_by(*order), limit)
+
+
+def left_by_interruptions(source: str, limit: int) -> list[int]:
+    """Those that a killed or stopped discovery found, and did not get to read."""
+    discoveries = Run.select(Run.id).where(Run.source == source, Run.run_type == DISCOVERY)
+    ended = discoveries.where(Run.status == RunStatus.FINISHED).order_by(Run.id.desc()).scalar()
+    interrupted = list(discoveries.where(Run.id > (ended or 0), Run.was_interrupted).scalars())
+    if not interrupted:
+        return []
+    found = Change.select(Change.listing).where(Change.run.in_(interrupted))
+    query = _active(source).where(
+        Listing.id.in_(found), Listing.detail_read_at.is_null(), _NOT_GONE
+    )
+    return _ids(query.order_by(Listing.id), limit)
 
 
 def stale(source: str, read_before: datetime, rested_since: datetime, limit: int) -> list[History]:
