@@ -47,7 +47,6 @@ def test_force_gives_every_event_that_is_read(project, band):
     assert len(forced) == 2
 
 
-@pytest.mark.both_databases
 @pytest.mark.parametrize("end", ["kill", "terminate"])
 def test_what_a_killed_crawl_stored_is_in_the_next_feed(project, site, end):
     expected = post(site, 4)
@@ -86,6 +85,7 @@ def test_a_feed_that_is_not_written_fails_the_run_and_the_next_has_its_rows(
     assert changes_by_id(project.crawl("discovery")["feed"]) == expected
 
 
+@pytest.mark.both_databases
 def test_a_second_crawl_neither_writes_to_a_feed_in_use_nor_takes_its_rows(project, site):
     expected = post(site, 4)
     with held_at_page(project, site, 2, *CRAWL, "-O", "new.json") as first:

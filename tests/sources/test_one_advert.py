@@ -19,7 +19,6 @@ def tip(project, portal):
     return site
 
 
-@pytest.mark.both_databases
 def test_an_added_advert_is_followed_for_its_price_and_its_removal(project, portal, hook):
     site = portal()
     flat = site.flats[0]

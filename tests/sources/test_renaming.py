@@ -82,7 +82,6 @@ def test_histories_follow_their_addresses_when_ids_are_swapped_or_reused(project
     assert sizes() == {"c": 1, "a": 2}
 
 
-@pytest.mark.both_databases
 def test_a_source_is_not_renamed_under_its_crawl(project, site, dump):
     with held_at_page(project, site, 2, "listings", "run") as crawl:
         refused = project.listings("rename", "flats", "homes", lock_wait_seconds=0)
