@@ -10,7 +10,7 @@ from listings.property.paging.inputs import Input
 from listings.property.paging.state import PagingState
 from listings.property.paging.transition import Transition, advance, started
 from listings.property.queries import sightings
-from listings.store import known_sources
+from listings.store import known_sources, statements
 from listings.store.database import transaction
 from listings.store.models import ListOrder, PageState, SourceState
 from listings.store.pages import entries_in_order, forget_results_after
@@ -65,7 +65,9 @@ def of_sources(sources: Collection[str]) -> dict[str, PagingState]:
 
 
 def peek(source: str) -> PagingState | None:
-    return next(iter(_states(SourceState.source == source)), None)
+    query = f"{statements.select_all(SourceState)} WHERE source = ?"
+    found = statements.run(query, source).fetchall()
+    return PagingState(**statements.load(SourceState, found[0]).__data__) if found else None
 
 
 def slices(source: str) -> list[PagingState]:
