@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.support import compiled_templates
+from tests.support import compiled_templates, new_databases
 from tests.support.band import Band
 from tests.support.baselines import Baselines
 from tests.support.daemons import Daemons
@@ -54,6 +54,11 @@ def pytest_generate_tests(metafunc):
 def _compiled_templates(tmp_path_factory):
     os.environ[compiled_templates.FOLDER_VARIABLE] = str(tmp_path_factory.mktemp("templates"))
     compiled_templates.share()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _new_databases():
+    new_databases.share()
 
 
 @pytest.fixture(scope="session")

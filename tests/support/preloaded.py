@@ -14,7 +14,7 @@ from scrapy.settings import default_settings as defaults
 from scrapy.utils.versions import get_versions
 
 import listings
-from tests.support import compiled_templates
+from tests.support import compiled_templates, new_databases
 from tests.support.warm_up import warm_up
 
 # They read the environment, or are large and seldom needed.
@@ -68,6 +68,7 @@ for module in _modules():
 assert "listings.settings" not in sys.modules, "commands would not see their own environment"
 _remember_what_is_installed()
 compiled_templates.share()
+new_databases.share()
 warm_up()
 # Otherwise a command's first full collection touches, and so copies, all that is loaded.
 gc.freeze()
