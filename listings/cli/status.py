@@ -31,6 +31,8 @@ from listings.scheduling.budget_forecast import forecast_of
 from listings.scheduling.coverage import coverage_of
 from listings.scheduling.health import Diagnosis, Health, Report, State
 from listings.store import runs
+from listings.store.stoppages import Stoppage
+from listings.troubles import Cause
 
 
 @click.command()
@@ -46,6 +48,8 @@ def status(as_json: bool) -> None:
     file = None if is_optional else SourcesFile(config.sources)
     sources = file.sources if file else ()
     has_database = open_stored(config)
+    if file and has_database:
+        _end_mended_mistake(file, config)
     if has_database:
         report = health.report(sources, config, datetime.now(UTC))
     else:
@@ -63,6 +67,16 @@ def status(as_json: bool) -> None:
         if file and has_database:
             _print_alerts(file, config)
     sys.exit(1 if report.is_failing else 0)
+
+
+def _end_mended_mistake(file: SourcesFile, config: Config) -> None:
+    """The watcher that met it may have been stopped since."""
+    if (mistake := Stoppage(Cause.MISTAKE, config)).since:
+        from listings.runtime.plan import plan_for
+
+        with suppress(UserError):
+            plan_for(file, config)
+            mistake.end()
 
 
 def _has_spiders(config: Config) -> bool:

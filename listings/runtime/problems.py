@@ -144,8 +144,8 @@ class Problems:
         """For a run that has come to its end."""
         failures = dict(self._failures)
         if adverts := failures.get(Part.ADVERTS):
-            is_partly_working = Part.ADVERTS in self._answered and not self.must_stop
-            if adverts.is_slight and is_partly_working:
+            are_single = Part.ADVERTS in self._answered or not self._new_failures_in_a_row
+            if adverts.is_slight and are_single and not self.must_stop:
                 del failures[Part.ADVERTS]
             elif self._new_failures_in_a_row >= _PAGES_OF_A_TROUBLE:
                 failures[Part.ADVERTS] = replace(adverts, is_slight=False)

@@ -13,7 +13,7 @@ from listings.errors import UserError
 from listings.scheduling.due_jobs import FailedLaunches, Task, with_room
 from listings.scheduling.scrapyd import Unreachable
 from listings.scheduling.watcher import Watcher
-from listings.store.database import StoreError, reconnect
+from listings.store.database import StoreError, Vanished, reconnect
 from listings.troubles import Cause
 
 logger = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ async def watch(watcher: Watcher, launcher: Launcher) -> None:
                 if str(error) != trouble:
                     logger.error("Crawls are held up, and will be tried again: %s", error)
                 trouble = str(error)
-                is_storage = isinstance(error, StoreError | OSError)
+                is_storage = isinstance(error, StoreError | OSError | Vanished)
                 cause = Cause.STORAGE if is_storage else Cause.NOT_STARTED
                 watcher.tell(cause, f"Crawls are held up: {error}")
                 reconnect()

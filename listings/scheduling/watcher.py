@@ -25,7 +25,7 @@ from listings.runtime.plan import plan_for
 from listings.scheduling.due_jobs import Task, due_tasks
 from listings.scheduling.heartbeat import Heartbeat
 from listings.scheduling.timed_tasks import run_timed_tasks
-from listings.store.database import transaction
+from listings.store.database import refuse_vanished, transaction
 from listings.store.stoppages import Stoppage
 from listings.store.troubles import Attempt
 from listings.troubles import Cause, Evidence, Failure, Part
@@ -56,6 +56,9 @@ class Watcher:
 
     def due(self) -> list[Task]:
         """Also does timed tasks, so call it every few seconds."""
+        if isinstance(self.config.database, Path):
+            # This process would go on reading the file that it has open.
+            refuse_vanished(self.config)
         self.follow_edits()
         tasks = due_tasks(self.sources, self.config)
         now = datetime.now(UTC)

@@ -27,6 +27,10 @@ logger = logging.getLogger(__name__)
 StoreError = PeeweeException
 
 
+class Vanished(UserError):
+    pass
+
+
 def open_project_database(config: Config) -> None:
     protect(config)
     if is_known := known_databases.is_known(config):
@@ -71,7 +75,7 @@ def refuse_vanished(config: Config) -> None:
     location = config.database
     if not is_stored(location) and known_databases.is_known(config):
         name = location if isinstance(location, Path) else "at LISTINGS_DATABASE_URL"
-        raise UserError(
+        raise Vanished(
             f"This project's database {name} is missing or empty. Is its disk mounted? "
             "`listings restore FILE` puts a backup in its place, and `listings init --afresh` "
             "starts again without its history."

@@ -89,6 +89,20 @@ def test_an_event_lists_blip_is_silent(project, hook, band):
     assert (hook.take(), status(project)) == ([], (0, "ok"))
 
 
+def test_a_few_event_pages_that_fail_for_good_break_nothing(project, hook, band):
+    project.crawl("discovery")
+    hook.take()
+    for slug in "abc":
+        band.add(slug, f"MyBand {slug}")
+        band.paths[f"/events/{slug}"] = band.paths[f"/events/{slug}/"] = Reply(status=500)
+
+    for _ in range(2):
+        project.advance(hours=1)
+        project.crawl("discovery", status="partial")
+
+    assert hook.take() == []
+
+
 def test_a_sites_sources_share_their_messages_and_a_block_is_told_each_week(
     project, hook, new_hook, site
 ):

@@ -65,11 +65,11 @@ def test_a_mistake_under_cron_is_told_once(project, hook, site):
     assert ["sources.yaml, line" in message for message in hook.take()] == [True]
 
     project.watch(site.source())
-    project.listings("run", "--due")
     assert project.listings("status").code == 0
 
 
-def test_watch_keeps_the_last_good_profile_and_tells_the_typo_once(
+@pytest.mark.sqlite_only
+def test_watch_tells_of_a_typo_in_a_profile_and_of_a_vanished_database(
     project, portal, hook, serve, daemons
 ):
     site, profile = portal(size=2, site="own.yaml"), project.folder / "own.yaml"
@@ -86,8 +86,15 @@ def test_watch_keeps_the_last_good_profile_and_tells_the_typo_once(
     daemons.until_runs(4)
     shown = project.listings("status")
     assert (shown.code, "flats: broken" in shown.out, "titel" in shown.out) == (1, True, True)
-    assert watch.stop() == 0
+
+    daemons.until(lambda: project.sql("select id from alert where state = 'sent'"))
     assert hook.headings() == ["Broken", "New"]
+
+    hook.arrived.clear()
+    (project.folder / "data").rename(project.folder / "unmounted")
+    daemons.until(hook.arrived.is_set)
+    assert watch.stop() == 0
+    assert ["is missing or empty" in message for message in hook.take()] == [True]
 
 
 def test_a_site_that_hangs_gives_up_its_place(project, portal, running):

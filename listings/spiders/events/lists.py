@@ -115,7 +115,8 @@ class EventList:
             except Problem as problem:
                 title = "" if problem.refused_url else None
                 if title is None:
-                    self._job.problems.note_failed_page(problem)
+                    # It is asked for at every discovery, so its failure is no news.
+                    self._job.problems.note_failed_page(problem, has_failed_before=True)
             await self._job.commit(PageTitle(page_id=page_id, title=title))
         await self._job.commit(Keywords(keywords=self._keywords, only_add=True))
 

@@ -48,16 +48,17 @@ class EventPages:
                 await self.check(page_id)
 
     async def check(self, page_id: int) -> Verdict:
-        job, url = self._job, event_pages.get(page_id).url
+        job, page = self._job, event_pages.get(page_id)
         try:
-            verdict = await self._fetch(page_id, url)
+            verdict = await self._fetch(page_id, page.url)
             job.problems.note_answer(Part.ADVERTS)
         except NotFound:
             verdict = Verdict.GONE
             job.problems.note_answer(Part.ADVERTS)
         except Problem as problem:
             verdict = Verdict.UNKNOWN
-            job.problems.note_failed_page(problem)
+            was_tried = page.is_due and page.checked_at is not None
+            job.problems.note_failed_page(problem, has_failed_before=was_tried)
         if verdict is not Verdict.ALIVE:
             await job.commit(MissedPage(page_id=page_id, gone=verdict is Verdict.GONE))
         return verdict
