@@ -75,10 +75,10 @@ def waiting_for_pages(keys: dict[str, Any]) -> float:
         return trial.discover(600, details=600)
 
 
-def flood(scheme: str) -> tuple[int, int]:
+def flood() -> tuple[int, int]:
     """The messages, and the bytes of the longest."""
     with after_a_baseline() as trial:
-        trial.tell([{"to": trial.address(scheme, "topic")}])
+        trial.tell([{"to": trial.address("ntfy", "topic")}])
         trial.discover(3000, details=0)
         texts = [json.loads(call.body)["message"] for call in trial.receiver.calls]
         return len(texts), max(len(text.encode()) for text in texts)
@@ -90,9 +90,8 @@ def main() -> None:
         print(f"{changes} changes, {rules} rules: {seconds:.1f} s, {messages} messages", flush=True)
     at_once, held = (waiting_for_pages(keys) for keys in ({}, {"exclude_words": "auction"}))
     print(f"600 alerts: {at_once:.1f} s at once, {held:.1f} s held, {held / at_once:.2f} times")
-    for scheme in ("ntfy", "json"):
-        messages, longest = flood(scheme)
-        print(f"3,000 new listings to {scheme}: {messages} messages of up to {longest:,} bytes")
+    messages, longest = flood()
+    print(f"3,000 new listings to ntfy: {messages} messages of up to {longest:,} bytes")
 
 
 if __name__ == "__main__":

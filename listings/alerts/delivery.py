@@ -79,7 +79,8 @@ class Delivery:
         if self._send_all(digests):
             self._failures = 0
             told = sum(len(digest.alerts) for digest in digests)
-            self._pacing.note_sent(told, time.monotonic(), is_final)
+            held = alerts.count_held(self.channel.key)
+            self._pacing.note_sent(told, time.monotonic(), is_final, held)
         else:
             self._failures += 1
             pause = _FIRST_PAUSE_SECONDS * 2 ** min(self._failures, 10)

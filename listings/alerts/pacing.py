@@ -42,8 +42,9 @@ class Pacing:
         pause = _SHORTEST_PAUSE if has_settled else growing
         return not self.is_in_a_burst or now - self._sent_at >= pause
 
-    def note_sent(self, count: int, now: float, has_settled: bool) -> None:
-        self._told_at += [now] * min(count, self._told_at.maxlen or 0)
+    def note_sent(self, count: int, now: float, has_settled: bool, held: int = 0) -> None:
+        """`held` are about to follow, each as its page is read."""
+        self._told_at += [now] * min(count + held, self._told_at.maxlen or 0)
         is_full = len(self._told_at) == self._told_at.maxlen
         self._waiting -= count
         self.is_in_a_burst |= self._waiting > 0 or (is_full and now - self._told_at[0] < _BURST)

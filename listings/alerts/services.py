@@ -82,6 +82,9 @@ class Service:
         self._format = plugin.resolve_format("text")
         self._class = type(plugin).__name__
         self._is_chat = bool(_MARKDOWN_CHATS.search(self._class))
+        self._limit: int = plugin.body_maxlen
+        # Its limit is on the text that is shown. Apprise counts six characters for each space.
+        self._is_telegram_html = self._class == "NotifyTelegram" and self._format == "html"
         if "overflow=" not in address:
             plugin.overflow_mode = apprise.OverflowMode.SPLIT
         if "rto=" not in address:
@@ -90,10 +93,12 @@ class Service:
     def fits(self, message: Message) -> bool:
         """Whether it goes out in one piece."""
         plugin = self._plugin
-        title, body = (convert_between("text", self._format, t) for t in self._as_text(message))
+        title, body = self._as_text(message)
+        if not self._is_telegram_html:
+            title, body = (convert_between("text", self._format, t) for t in (title, body))
         if isinstance(plugin, _Ntfy):
             return len(body.encode()) < _NTFY_BYTES
-        limit: int = plugin.body_maxlen
+        limit = self._limit
         if self._class == "NotifySlack":
             limit, body = min(limit, _SLACK_CHARACTERS), html.escape(body, quote=False)
         if plugin.body_max_line_count and body.count("\n") >= plugin.body_max_line_count:
@@ -111,6 +116,8 @@ class Service:
         if isinstance(plugin, _Ntfy):
             # Apprise splits by characters, each of which may take four bytes.
             plugin.body_maxlen = 2 * _NTFY_BYTES if self.fits(message) else _NTFY_BYTES // 4
+        elif self._is_telegram_html:
+            plugin.body_maxlen = self._limit * (7 if self.fits(message) else 1)
         title, body = self._as_text(message)
         return apprise.Apprise(plugin).notify(
             body, title, body_format="text", interpret_escapes=False, timeout=_SEND_SECONDS

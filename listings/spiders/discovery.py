@@ -49,6 +49,9 @@ class DiscoverySpider(JobSpider):
         await search.former.settle()
         left = pages_due.left_by_interruptions(job.source.id, details_left)
         await details.read_unread([*search.new_ids, *left], details_left)
+        if job.config.discovery_max_details:
+            # A sweep would read them too late for the alerts that wait for them.
+            await details.read_unread((), job.config.sweep_max_details)
         await check_missing(job, search, details)
         await details.finish()
         search.warn_of_caps()

@@ -18,7 +18,7 @@ def test_the_baseline_is_silent_and_then_new_listings_and_drops_are_told_once(pr
     project.listings("run")
     project.listings("run")
 
-    new, drop = hook.take()
+    new, drop = sorted(hook.take())
     assert new.startswith(f"New: {arrival.title}\n{arrival.price:,} EUR")
     assert drop.splitlines() == [
         f"Price drop: {flat.title}",
@@ -47,7 +47,7 @@ def test_a_word_filter_waits_for_the_description(project, hook, site):
         flat = site.market.add()
         flat.description = text
 
-    project.crawl("discovery")
+    project.crawl("discovery", discovery_max_details=1)
 
     assert [flat.id in message for message in hook.take()] == [True]
 

@@ -1,6 +1,7 @@
 """What each service is sent, with its address pointed at loopback."""
 
 import email
+import html
 import json
 from types import SimpleNamespace
 
@@ -78,7 +79,7 @@ def test_what_is_said_to_fit_is_one_message_within_the_limit(server, address, wo
 
     assert len(longest.body) > 700
     assert len(payload.get("content", "").encode("utf-16-le")) <= 2 * 2000
-    assert len(payload.get("text", "").encode("utf-16-le")) <= 2 * 4096
+    assert len(html.unescape(payload.get("text", "")).encode("utf-16-le")) <= 2 * 4096
     assert len(payload.get("message", "").encode()) < 4096
 
 

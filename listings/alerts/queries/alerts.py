@@ -47,12 +47,13 @@ _MAY_BE_REPLACED = "alert.state IN ('held', 'dropped') OR alert.set_aside_at IS 
 _PENDING = "state = 'pending' AND set_aside_at IS NULL"
 _FOR_TARGET = f"{_PENDING} AND channel = ? AND reached NOT LIKE ?"
 _ALIKE = "channel, rules, wanted_by, deadline, is_refused"
-_READY = """
+_PAGE_TRIED_AT = "coalesce(detail_read_at, detail_failed_at, detail_gone_at)"
+_READY = f"""
     SELECT alert.id FROM alert
     JOIN listing ON listing.id = alert.listing_id JOIN run ON run.id = alert.run_id
     WHERE state = 'held' AND set_aside_at IS NULL AND rules = ? AND (
         run.status != ?
-        OR coalesce(detail_read_at, detail_failed_at, detail_gone_at) IS NOT NULL
+        OR {_PAGE_TRIED_AT} IS NOT NULL
             AND NOT EXISTS (SELECT 1 FROM link_due WHERE listing_id = listing.id)
         OR created_at < ?
             AND listing.site NOT IN (SELECT site FROM listing WHERE detail_read_at >= ?)
@@ -130,9 +131,18 @@ def any_failing_since(moment: datetime) -> bool:
     return bool(Alert.select().where(_IS_PENDING, is_failing).exists())
 
 
-def held_listing_ids(run_id: int) -> list[int]:
-    query = "SELECT DISTINCT listing_id FROM alert WHERE state = 'held' AND run_id = ?"
-    return sorted(listing_id for (listing_id,) in statements.run(query, run_id).fetchall())
+def awaited_pages(run_id: int) -> list[int]:
+    """The listings whose page has not been tried, and for which the run holds an alert."""
+    query = (
+        "SELECT DISTINCT listing_id FROM alert JOIN listing ON listing.id = listing_id"
+        f" WHERE state = 'held' AND run_id = ? AND {_PAGE_TRIED_AT} IS NULL ORDER BY listing_id"
+    )
+    return [listing_id for (listing_id,) in statements.run(query, run_id).fetchall()]
+
+
+def count_held(channel: str) -> int:
+    query = "SELECT count(*) FROM alert WHERE state = 'held' AND channel = ?"
+    return int(statements.run(f"{query} AND set_aside_at IS NULL", channel).fetchone()[0])
 
 
 def pending(channel: str, target: str) -> list[Alert]:

@@ -46,7 +46,7 @@ class Details:
     async def read_unread(self, listing_ids: Iterable[int], limit: int) -> int:
         """Those for which an alert waits come first. Returns how many it chose."""
         await self._site.cards.resolve()
-        wanted = dict.fromkeys((*alerts.held_listing_ids(self._job.run_id), *listing_ids))
+        wanted = dict.fromkeys((*alerts.awaited_pages(self._job.run_id), *listing_ids))
         unread = (i for i in wanted if listings.get(i).detail_read_at is None)
         chosen = list(islice(unread, limit))
         await self.read_each(chosen)
