@@ -123,7 +123,7 @@ def test_an_old_advert_that_is_bumped_is_recorded_and_not_told(project, portal, 
 
     project.crawl("discovery")
 
-    assert (project.kinds(), hook.take()) == (["new"], [])
+    assert (len(project.export("changes")), project.kinds(), hook.take()) == (7, [], [])
 
 
 def test_dates_can_show_a_bump_too(project, hook, site):
