@@ -29,7 +29,8 @@ from listings.market.queries import comparables
 from listings.market.standing import Standing
 from listings.property.changes import FOLLOWED
 from listings.property.money import Money, is_lower
-from listings.property.queries import listings, marks, sightings
+from listings.property.queries import listings, marks, recent_changes, sightings
+from listings.property.reversals import count_steps
 
 INTRODUCTIONS = (ChangeKind.NEW, ChangeKind.RELISTED)
 PRICE_CHANGES = (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE)
@@ -59,7 +60,7 @@ class ListingNews:
         self.adverts = {a.id: a for a in adverts or advert_history.of_property(listing_id)}
         self.own = self.adverts[listing_id]
         self._advert = self.own.advert
-        self._sources = sightings.cards(self.adverts)
+        self._sources = sightings.cards(self.adverts, with_excluded=False)
         self.sources = self._sources[listing_id]
         self._marks = set(marks.of(list(self.adverts)).values())
         self._usual_currency = cache(sightings.usual_currency)
@@ -109,6 +110,8 @@ class ListingNews:
         """For an advert that is new, whether or not its property is."""
         advert, wants_new = self._advert, rule.wants(ChangeKind.NEW)
         if back := self._relisting:
+            if back.is_another_bump:
+                return silent("bump", "its seller keeps posting it anew at the same price")
             is_wanted = wants_new or rule.wants(ChangeKind.RELISTED)
             if is_wanted or _wants_drop(rule, back.earlier_price, advert.price):
                 return relisting_message(advert, back, self._now, remarks)
@@ -126,6 +129,8 @@ class ListingNews:
     def _silence(self, rule: AlertRule, finding: Finding) -> RuleOutcome | None:
         """None if the rule wants this change of a listing that it passes."""
         kind = finding.kind
+        if kind in PRICE_CHANGES and self._only_repeats(rule, finding):
+            return silent("repeat", "the price has gone back and forth, as a site's cache shows it")
         if kind is ChangeKind.PRICE_DROP:
             best = cheapest(self._advert, self._known_twins(rule))
             if best and not is_lower(finding.new, best[0]):
@@ -149,6 +154,12 @@ class ListingNews:
         """Whoever adds one advert wants to know what becomes of it."""
         following = [source for source, card in self.sources.items() if card.reader == FOLLOWED]
         return kind in _OF_A_FOLLOWED_ADVERT and rule.changes is None and rule.covers(*following)
+
+    def _only_repeats(self, rule: AlertRule, finding: Finding) -> bool:
+        """A step is told again only to set right the step back, if that was told."""
+        there, back = count_steps(self._recent_changes, finding)
+        (other_kind,) = set(PRICE_CHANGES) - {finding.kind}
+        return there > 1 and (back > 1 or not rule.wants(other_kind))
 
     def _judge(self, rule: AlertRule, earlier_values: dict[str, Any]) -> Judgement:
         advert, below = self._advert, None
@@ -202,6 +213,10 @@ class ListingNews:
                 usual_currency=self._currency_of_limits(rule, twin.id),
             ).passes
         ]
+
+    @cached_property
+    def _recent_changes(self) -> list[Finding]:
+        return recent_changes.of(listings.get(self.own.id), self._now)
 
     @cached_property
     def _has_links_due(self) -> bool:

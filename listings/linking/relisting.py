@@ -10,6 +10,8 @@ from listings.linking.stored_advert import StoredAdvert
 
 # A site may give a plain date for when an advert was published, and in its own zone.
 _DATE_SLACK = timedelta(days=2)
+# A seller who posts anew within this has only pushed the advert to the top.
+_BUMP_WITHIN = timedelta(days=7)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +19,8 @@ class Relisting:
     earlier_price: Decimal | None
     away_for: timedelta
     first_seen_at: datetime
+    # Its advert was replaced at once and at the same price, and so was the one before.
+    is_another_bump: bool = False
 
 
 def relisting(ours: StoredAdvert, earlier: Sequence[StoredAdvert]) -> Relisting | None:
@@ -31,7 +35,14 @@ def relisting(ours: StoredAdvert, earlier: Sequence[StoredAdvert]) -> Relisting 
         earlier_price=last.price_to_compare_with(ours.advert),
         away_for=away_for,
         first_seen_at=min(other.first_seen_at for other in (*earlier, ours)),
+        is_another_bump=_is_bump(last, ours) and any(_is_bump(one, last) for one in earlier),
     )
+
+
+def _is_bump(older: StoredAdvert, newer: StoredAdvert) -> bool:
+    gap = older.gap_before(newer) if older.id < newer.id else None
+    is_same_price = older.prices[-1:] == newer.prices[:1]
+    return gap is not None and gap < _BUMP_WITHIN and is_same_price
 
 
 def cheapest(advert: Advert, twins: Sequence[StoredAdvert]) -> tuple[Decimal, StoredAdvert] | None:

@@ -62,8 +62,6 @@ class StoredCard:
     title: str | None
     sqm_total: float | None
     sold: bool
-    # The source's search was edited, and has not shown it since.
-    is_excluded: bool = field(default=False, compare=False)
 
 
 @dataclass(kw_only=True)

@@ -36,8 +36,8 @@ def is_earlier_copy(stored: Advert, shown: Advert) -> bool:
     return isinstance(ours, datetime) and isinstance(theirs, datetime) and theirs < ours
 
 
-def repeats(recent: Iterable[Finding], finding: Finding) -> bool:
-    """Whether the same step was taken, and taken back, just before."""
-    return finding.kind in _REPRICINGS and any(
-        change.kind is finding.kind and Decimal(str(change.new)) == finding.new for change in recent
-    )
+def count_steps(recent: Iterable[Finding], step: Finding) -> tuple[int, int]:
+    """How often the price has taken this step lately, and how often the one back."""
+    steps = [(change.old, change.new) for change in recent if change.kind in _REPRICINGS]
+    amounts = [tuple(Decimal(str(amount)) for amount in each) for each in steps]
+    return amounts.count((step.old, step.new)), amounts.count((step.new, step.old))

@@ -14,7 +14,7 @@ def of(row: Listing, now: datetime) -> list[Finding]:
     if max(row.last_change_at or LONG_AGO, row.last_strike_at or LONG_AGO) < since:
         return []
     stored = Change.select().where(Change.listing == row.id)
-    return [changes.finding(change) for change in stored if change.at >= since]
+    return [changes.finding(change) for change in stored if since <= change.at <= now]
 
 
 def undone_by(shown: Advert, row: Listing, now: datetime) -> set[str]:

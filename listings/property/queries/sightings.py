@@ -22,7 +22,9 @@ _IN_LIST_ORDER = """
 """
 
 
-def cards(listing_ids: Collection[int]) -> dict[int, dict[str, StoredCard]]:
+def cards(
+    listing_ids: Collection[int], *, with_excluded: bool = True
+) -> dict[int, dict[str, StoredCard]]:
     """Each listing's cards by source, the most recently seen last."""
     found: dict[int, dict[str, StoredCard]] = defaultdict(dict)
     query = (
@@ -30,6 +32,8 @@ def cards(listing_ids: Collection[int]) -> dict[int, dict[str, StoredCard]]:
     )
     for stored in statements.run_for(listing_ids, query):
         row = statements.load(Sighting, stored)
+        if row.is_excluded and not with_excluded:
+            continue
         price = Money(row.card_price, row.card_currency, row.card_period)
         values = row.card_fields if isinstance(row.card_fields, dict) else {}
         found[row.listing_id][row.source] = StoredCard(
@@ -40,7 +44,6 @@ def cards(listing_ids: Collection[int]) -> dict[int, dict[str, StoredCard]]:
             title=values.get("title"),
             sqm_total=values.get("sqm_total"),
             sold="sold" in values,
-            is_excluded=row.is_excluded,
         )
     return found
 

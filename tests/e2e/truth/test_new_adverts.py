@@ -140,3 +140,14 @@ def test_a_discovery_that_is_cut_short_in_a_burst_is_finished_by_the_next(hunt):
 
     assert len(told) == 12
     assert sorted(told + search.crawl()) == new(*burst)
+
+
+def test_an_advert_that_gets_a_new_id_at_each_bump_is_told_once_and_then_when_cheaper(hunt):
+    search, told = hunt(size=3), []
+    flat = search.shown()[1]
+    for rent in (flat.rent, flat.rent, flat.rent, flat.rent - 100):
+        search.market.reprice(flat, rent)
+        search.market.bump(flat, with_new_id=True)
+        told.append([heading for heading, _ in search.crawl() if heading != "Removed"])
+
+    assert told == [["Relisted"], [], [], ["Relisted"]]

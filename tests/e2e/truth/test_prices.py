@@ -98,3 +98,14 @@ def test_rents_that_are_restated_by_the_week_are_no_change(project, hunt):
     search.switches.shows_weekly_rents = True
 
     assert (search.crawl("sweep"), project.kinds()) == ([], [])
+
+
+def test_a_cache_that_is_stale_for_whole_runs_gives_one_alert(project, hunt):
+    search = hunt(size=3)
+    project.tell({"to": search.hook.url})
+    flat, told = search.shown()[0], []
+    for step in (-100, 100, -100, 100, -100):
+        flat.price += step
+        told += search.crawl()
+
+    assert told == [("Price drop", flat.id)]
