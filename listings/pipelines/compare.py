@@ -49,7 +49,7 @@ class CardUpdate(ListingUpdate):
     is_baseline: bool
     # Some of its values are left out, since the site may have been redesigned.
     is_held: bool = False
-    # It may be a stale copy, and changes nothing.
+    # It is not believed, and changes nothing.
     is_disputed: bool = False
 
 

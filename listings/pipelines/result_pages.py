@@ -26,7 +26,7 @@ class ResultPage(PropertyRecord):
     accept_collapse: bool
     # The addresses of the cards that come without some of their values, which are held back.
     held: frozenset[str] = frozenset()
-    # The listings whose cards may be stale copies. They only keep their places in the list.
+    # The listings whose cards are not believed, and change nothing.
     disputed: frozenset[int] = frozenset()
 
     def store(self, context: Context) -> None:
@@ -76,7 +76,8 @@ class UnchangedResultPage(PropertyRecord):
 def _see(context: Context, entries: Sequence[Entry], disputed: Collection[int] = ()) -> None:
     listing_ids = [entry.listing_id for entry in entries]
     sightings.mark_seen(context.source, listing_ids, context.now)
-    mark_seen(context, [i for i in listing_ids if i not in disputed])
+    removed = {row.id for row in listings.get_all(disputed) if row.is_removed}
+    mark_seen(context, [i for i in listing_ids if i not in removed])
     for row in listings.that_left_the_search(listing_ids):
         listings.update(row, left_search_at=None)
         context.report(row, Finding(ChangeKind.BACK_IN_SEARCH))

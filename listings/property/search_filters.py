@@ -7,13 +7,14 @@ known, but they show in the address and in what the search's listings have in co
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from math import comb
 from urllib.parse import unquote_plus, urlsplit
 
 from listings.items import Advert
 from listings.phrases import amount
-from listings.words import caseless
+from listings.words import any_of, caseless
 
 FEWEST_STRANGERS = 3
 # Than a list was.
@@ -22,12 +23,16 @@ _SHARE_IN_COMMON = 0.9
 # The known prices come this close to a number that is their limit.
 _NEAR_A_LIMIT = 2
 _NUMBER = re.compile(r"(\d{1,12})(k\b)?", re.IGNORECASE)
+_PARAMETER = re.compile("[&/ ]")
+_NAMES_A_LIMIT = any_of(
+    r"pri[cjsx]|preis|pre[czç]|cen[ay]|miete|budget|max|min|(?<![a-z])(bis|to|ab|von)\b"
+)
+_CHANCE = 0.002
 _PLACE_WORD = re.compile(r"[^\W\d]{3,}")
 
 
 def numbers_in(url: str) -> list[Decimal]:
-    found = _NUMBER.findall(_filters(url))
-    return [Decimal(digits) * (1000 if thousands else 1) for digits, thousands in found]
+    return list(map(_value, _NUMBER.finditer(_filters(url))))
 
 
 def has_swollen(total: int | None, usual: int, factor: float) -> bool:
@@ -41,17 +46,25 @@ def broken_filter(
 
     The list now has `total` results, and had `usual`.
     """
-    if len(known) < FEWEST_STRANGERS:
-        return None
-    fewest = 1 if has_swollen(total, usual, LONGER) else FEWEST_STRANGERS
-    if limit := _broken_price_limit(url, known, cards, max(fewest, len(cards) / 4)):
-        return f"it has prices beyond {limit}"
-    is_far_longer, deals = has_swollen(total, usual, FAR_LONGER), {a.deal for a in known} - {None}
-    if len(deals) == 1 and is_far_longer:
-        others = sum(card.deal not in (*deals, None) for card in cards)
-        if others >= max(FEWEST_STRANGERS, len(cards) / 4):
-            return "adverts for sale and for rent are mixed"
-    return _missing_place(url, known, cards, is_far_longer)
+    is_longer, is_far_longer = (has_swollen(total, usual, f) for f in (LONGER, FAR_LONGER))
+    # Without a filter a list is longer, which a site need not say.
+    may_be_longer = is_longer or total is None
+    for limit, is_named, within, beyond in _price_limits(url, known, cards):
+        is_broken = is_named and beyond >= (1 if is_longer else FEWEST_STRANGERS)
+        if is_broken or (may_be_longer and _is_no_chance(within, beyond, len(cards))):
+            return f"it has prices beyond {limit}"
+    deals = {advert.deal for advert in known} - {None}
+    others = sum(card.deal not in (*deals, None) for card in cards)
+    if len(deals) == 1 and is_far_longer and _is_no_chance(len(known), others, len(cards)):
+        return "adverts for sale and for rent are mixed"
+    asked = set(_PLACE_WORD.findall(_plain(_filters(url))))
+    for word, within, elsewhere in _common_places(known, cards):
+        # A landlord's new building may be in another town, so that alone is not enough.
+        is_asked_for = may_be_longer and word in asked
+        is_unlikely = is_far_longer or _is_no_chance(within, elsewhere, len(cards))
+        if (is_asked_for or is_far_longer) and is_unlikely:
+            return f"most adverts are not in {word.title()}"
+    return None
 
 
 def is_priced_outside(advert: Advert, others: Sequence[Advert]) -> bool:
@@ -59,33 +72,41 @@ def is_priced_outside(advert: Advert, others: Sequence[Advert]) -> bool:
     return bool(advert.price and prices and not min(prices) <= advert.price <= max(prices))
 
 
-def _broken_price_limit(
-    url: str, known: Sequence[Advert], cards: Sequence[Advert], fewest: float
-) -> str | None:
-    currency = Counter(advert.currency for advert in known).most_common(1)[0][0]
-    usual, shown = _prices(known, currency), _prices(cards, currency)
-    for number in numbers_in(url) if len(usual) >= FEWEST_STRANGERS else ():
+def _price_limits(
+    url: str, known: Sequence[Advert], cards: Sequence[Advert]
+) -> Iterator[tuple[str, bool, int, int]]:
+    """The address's numbers that bound the known prices, with how many cards lie beyond each."""
+    currency = max((a.currency for a in known), key=[a.currency for a in known].count, default=None)
+    usual, shown, text = _prices(known, currency), _prices(cards, currency), _filters(url)
+    for match in _NUMBER.finditer(text) if usual else ():
+        number, name = _value(match), _PARAMETER.split(text[: match.start()])[-1]
         is_upper = max(usual) <= number <= max(usual) * _NEAR_A_LIMIT
         is_lower = min(usual) >= number >= min(usual) / _NEAR_A_LIMIT
         beyond = sum((is_upper and p > number) or (is_lower and p < number) for p in shown)
-        if beyond >= fewest:
-            return amount(number, currency)
-    return None
+        is_named = _NAMES_A_LIMIT.search(name) and len(usual) >= FEWEST_STRANGERS
+        if beyond * 4 >= len(cards) > 0:
+            yield amount(number, currency), bool(is_named), len(usual), beyond
 
 
-def _missing_place(
-    url: str, known: Sequence[Advert], cards: Sequence[Advert], is_far_longer: bool
-) -> str | None:
-    """A landlord's new building may be in another town, so that alone is not enough."""
+def _common_places(
+    known: Sequence[Advert], cards: Sequence[Advert]
+) -> Iterator[tuple[str, int, int]]:
+    """The words that nearly all known places have and most cards lack, with both counts."""
     usual, shown = ([*filter(None, map(_place_words, adverts))] for adverts in (known, cards))
-    counts = Counter(word for words in usual for word in words)
-    least = max(len(usual) * _SHARE_IN_COMMON, FEWEST_STRANGERS)
-    asked = set(_PLACE_WORD.findall(_plain(_filters(url))))
-    for word in sorted(word for word, count in counts.items() if count >= least):
+    for word, count in sorted(Counter(word for words in usual for word in words).items()):
         elsewhere = sum(word not in words for words in shown)
-        if (word in asked or is_far_longer) and elsewhere >= max(FEWEST_STRANGERS, len(cards) / 2):
-            return f"most adverts are not in {word.title()}"
-    return None
+        is_common = count >= max(len(usual) * _SHARE_IN_COMMON, FEWEST_STRANGERS)
+        if is_common and elsewhere >= max(FEWEST_STRANGERS, len(cards) / 2):
+            yield word, count, elsewhere
+
+
+def _is_no_chance(known: int, odd: int, cards: int) -> bool:
+    """That all the odd ones would be among these cards, if they were like the known adverts."""
+    return odd >= FEWEST_STRANGERS and comb(cards, odd) < comb(known + cards, odd) * _CHANCE
+
+
+def _value(match: re.Match[str]) -> Decimal:
+    return Decimal(match[1]) * (1000 if match[2] else 1)
 
 
 def _prices(adverts: Sequence[Advert], currency: str | None) -> list[Decimal]:

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
+from peewee import fn
+
 from listings.html.values.moments import iso_moment
 from listings.property.changes import FOLLOWED, StoredCard
 from listings.property.money import Money, unit_of
@@ -125,7 +127,8 @@ def followed_by(source: str) -> int | None:
 
 def exclude_all(source: str) -> None:
     """After an edit of its search, until the new one shows them."""
-    Sighting.update(is_excluded=True).where(Sighting.source == source).execute()
+    active = Listing.select(Listing.id).where(Listing.id == Sighting.listing, Listing.is_active)
+    Sighting.update(is_excluded=True).where(Sighting.source == source, fn.EXISTS(active)).execute()
 
 
 def readmit(source: str, listing_ids: Collection[int]) -> None:

@@ -159,7 +159,10 @@ class Details:
 
 def _takes_back_a_change(answer: Read | Snapshot | None, row: Listing) -> bool:
     advert = answer.reading.items[0] if isinstance(answer, Read) else None
-    return bool(advert and recent_changes.undone_by(advert, row, datetime.now(UTC)))
+    if advert is None:
+        return False
+    is_back = row.is_removal_unconfirmed and not advert.sold
+    return is_back or bool(recent_changes.undone_by(advert, row, datetime.now(UTC)))
 
 
 def _shows_removal(read: Read, asked: Advert) -> bool:

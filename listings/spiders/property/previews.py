@@ -1,4 +1,4 @@
-"""Result pages that are only looked at, to judge another page by. Nothing of them is stored."""
+"""Pages that are only looked at, to judge another page by. Nothing of them is stored."""
 
 from collections.abc import AsyncIterator
 from typing import NamedTuple
@@ -37,18 +37,24 @@ class Previews:
             url = preview.reading.next_url
 
     async def _fetch(self, url: str) -> Preview | None:
-        job, site = self._job, self._site
-        if job.problems.must_stop or (job.budget and job.budget.room <= 0):
-            return None
-        try:
-            page = await job.fetch_anew(url)
-            with faults_as_problems(page, url):
-                reading = site.target.read(page, site.learned)
-        except (NotFound, Problem):
-            return None
-        if reading.kind is not PageKind.SEARCH:
+        job = self._job
+        url, reading = await look_at(self._site, url) or (url, None)
+        if reading is None or reading.kind is not PageKind.SEARCH:
             return None
         known = KnownListings(job.site, job.source.id, job.reader_tag, reading.items)
         return Preview(
-            page.url, reading, [row.id if row else None for row in map(known.find, reading.items)]
+            url, reading, [row.id if row else None for row in map(known.find, reading.items)]
         )
+
+
+async def look_at(site: SiteReader, url: str) -> tuple[str, Reading[Advert]] | None:
+    """Where the address leads, and what is there. None if it cannot be had."""
+    job = site.job
+    if job.problems.must_stop or (job.budget and job.budget.room <= 0):
+        return None
+    try:
+        page = await job.fetch_anew(url)
+        with faults_as_problems(page, url):
+            return page.url, site.target.read(page, site.learned)
+    except (NotFound, Problem):
+        return None

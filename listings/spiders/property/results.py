@@ -21,10 +21,10 @@ from listings.property.queries.identity import KnownListings
 from listings.property.rereading import Contents
 from listings.runtime.download import NotFound
 from listings.runtime.problems import Problem
+from listings.spiders.property.doubtful_cards import DoubtfulCards
 from listings.spiders.property.former_search import FormerSearch
 from listings.spiders.property.newcomers import Newcomers
 from listings.spiders.property.site_reader import Read, SiteReader
-from listings.spiders.property.stale_cards import stale_cards
 from listings.store import pages, runs
 from listings.store.database import transaction
 from listings.troubles import Cause, Part
@@ -44,7 +44,7 @@ class Results:
         self.scope, self.first_url = state.source, str(state.url)
         # As it was before these pages.
         self.is_past_baseline = state.baseline_done
-        self._newcomers = Newcomers(site, former, state)
+        self._newcomers, self._doubtful = Newcomers(site, former, state), DoubtfulCards(site)
         # If it was read and not skipped.
         self.first_page: Read | None = None
         self.step: Fetch | Stop | None = None
@@ -249,7 +249,7 @@ class Results:
         if not self.state.is_slice:
             await self._former.follow_move(self.state, read)
         known = KnownListings(job.site, job.source.id, job.reader_tag, read.reading.items)
-        stale = stale_cards(read.reading.items, known, job.reader_tag)
+        stale = self._doubtful.stale(read.reading.items, known)
         if stale.need_repeating and may_doubt:
             return None
         self._site.disputed |= stale.disputed
@@ -264,7 +264,7 @@ class Results:
             snapshot=read.snapshot,
             contents=Contents(read.page),
             already_there=already_there,
-            disputed=stale.disputed,
+            disputed=stale.disputed | await self._doubtful.mispriced(read.reading.items, known),
             accept_collapse=job.force,
         )
         outcome = await self._site.cards.commit(record, read.page, known)

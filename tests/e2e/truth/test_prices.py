@@ -1,6 +1,10 @@
 """Stale copies, other currencies and exchange rates, through the real commands."""
 
+import re
+
 import pytest
+
+from listings.demo.server import Reply
 
 
 def history(project, flat):
@@ -41,8 +45,8 @@ def test_a_stale_card_does_not_bring_a_removed_advert_back(project, hunt):
     flat = search.shown()[0]
     search.market.remove(flat)
     assert search.crawl() + search.crawl() == [("Removed", flat.id)]
-    search.market.live[flat.id] = flat
-    search.portal._advert = lambda _: search.portal(type(search.server.calls[0])("/gone", {}))
+    search.market.live[flat.id], portal = flat, search.server.answer
+    search.server.answer = lambda call: Reply(status=404) if flat.id in call.path else portal(call)
 
     assert (search.crawl(), project.kinds()) == ([], ["removed"])
 
@@ -88,7 +92,7 @@ def test_prices_that_follow_an_exchange_rate_are_no_changes_and_hide_none(projec
 
 def test_a_landlord_who_cuts_every_rent_is_believed(hunt):
     search = hunt(size=5)
-    drops = [alert for flat in search.shown() for alert in cut(search, flat, by=5)]
+    drops = [alert for flat in search.shown() for alert in cut(search, flat, by=25)]
 
     assert search.crawl() == sorted(drops)
 
@@ -109,3 +113,16 @@ def test_a_cache_that_is_stale_for_whole_runs_gives_one_alert(project, hunt):
         told += search.crawl()
 
     assert told == [("Price drop", flat.id)]
+
+
+def test_cards_that_all_move_while_their_pages_do_not_are_not_believed(project, hunt):
+    search = hunt(size=5)
+
+    def lower(found):
+        return f'"price": "{int(found[1]) * 9 // 10}"'
+
+    search.rewrite = lambda b: re.sub(r'"price": "(\d+)"', lower, b) if "ItemList" in b else b
+
+    assert (search.crawl(), len(search.adverts_asked())) == ([], 2)
+    search.rewrite = str
+    assert (search.crawl(), project.kinds()) == ([], [])
