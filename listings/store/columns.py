@@ -54,7 +54,7 @@ class MomentField(Field[T]):
         return parse_moment(value)
 
 
-class LongTextField(Field[T]):
+class PackableField(Field[T]):
     """For text that `store.old_adverts` packs, and that queries can therefore not look into."""
 
     field_type = "TEXT"
@@ -63,7 +63,7 @@ class LongTextField(Field[T]):
         return unpack(value, self.model._meta.database) if isinstance(value, bytes) else value
 
 
-class JsonField(LongTextField[T]):
+class JsonField(PackableField[T]):
     def db_value(self, value: Any) -> str | None:
         return None if value is None else json.dumps(value, ensure_ascii=False, default=json_value)
 

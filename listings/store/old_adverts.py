@@ -11,7 +11,10 @@ from listings.store.models import Sighting, TextSample, database
 
 # By table: the column that names the listing, and those that are packed. Their fields unpack them.
 _PACKED = {
-    "listing": ("id", ("description", "image_urls", "attributes", "detail_fields")),
+    "listing": (
+        "id",
+        ("url", "title", "address", "description", "image_urls", "attributes", "detail_fields"),
+    ),
     "sighting": ("listing_id", ("card_fields",)),
     "change": ("listing_id", ("url", "old", "new")),
     "past_alerts": ("listing_id", ("alerts",)),

@@ -2,7 +2,12 @@
 
 import pytest
 
+from listings.demo.rental_portal import RentalPortal
+from listings.demo.rentals import Rentals
+from listings.store.database import open_database
+from listings.store.models import database
 from tests.support.webhook import Webhook
+from tests.web.serving import served
 
 
 def everything(project):
@@ -47,6 +52,21 @@ def test_an_old_advert_is_packed_and_reads_as_before(project, site):
     assert project.sql("select count(*) from alert") == [(0,)]
     assert site.why.count("delivered") == 2
     assert project.listings("alerts", "why", site.before[0]["url"]).out == site.why
+
+
+@pytest.mark.sqlite_only
+def test_the_dashboard_finds_and_shows_an_old_advert(project, site):
+    own_page = f"/listings/{site.before[0]['id']}"
+
+    with served(project) as client:
+        pages = [
+            client.get(path).text
+            for path in (own_page, "/listings?status=gone&q=wintergarten", "/feeds/changes.atom")
+        ]
+
+    assert [site.gone.title in page for page in pages] == [True] * 3
+    assert "größer als" in pages[0]
+    assert site.before[0]["url"] in pages[0]
 
 
 @pytest.mark.both_databases
@@ -122,3 +142,34 @@ def test_a_sample_is_kept_as_long_as_a_packed_advert(project, site, portal):
     assert project.listings("forget", "flats", "--yes").code == 0
     assert project.sql("select * from text_sample") == []
     assert project.sql("select * from listing_vocabulary") == []
+
+
+def test_an_advert_that_was_long_excluded_is_followed_again(project, serve):
+    market = Rentals()
+    *_, dear = (market.add(rent) for rent in (700, 800, 900, 1300))
+    search = serve(RentalPortal(market)).origin + "/flats?max_price="
+    for limit, days in ((1400, 1), (1000, 8), (1000, 1)):
+        project.watch({"id": "flats", "url": f"{search}{limit}"})
+        project.crawl("discovery")
+        project.advance(days=days)
+    assert project.sql("select count(*) from sighting where is_dormant") == [(1,)]
+
+    project.watch({"id": "flats", "url": f"{search}1400"})
+    project.crawl("discovery")
+    market.remove(dear)
+    project.advance(days=2)
+    project.listings("run", strikes=1)
+
+    assert (project.kinds()[-1], project.stored()[dear.id]["is_active"]) == ("removed", False)
+    assert "new" not in project.kinds()
+
+
+def test_the_file_is_rewritten_only_for_large_gaps(tmp_path):
+    open_database(tmp_path / "listings.db")
+    database.execute_sql("create table filler as select zeroblob(1000000) as value")
+    database.execute_sql("update filler set value = 0")
+
+    assert not database.obj.close_gaps(1000)
+    assert database.pragma("freelist_count") > 200
+    assert database.obj.close_gaps(1_000_000)
+    assert database.pragma("freelist_count") == 0

@@ -9,7 +9,7 @@ from peewee import BooleanField, DatabaseProxy, DoubleField, IntegerField, Model
 
 from listings.fields import AdvertFields, EventFields, EventType, Fields
 from listings.items import RunCounts
-from listings.store.columns import AmountField, JsonField, LongTextField, MomentField
+from listings.store.columns import AmountField, JsonField, MomentField, PackableField
 
 T = TypeVar("T")
 
@@ -31,6 +31,8 @@ _COLUMN_TYPES: dict[object, Any] = {
     **dict.fromkeys((datetime, date), MomentField),
 }
 
+_PACKABLE = ("url", "title", "address", "description")
+
 database = DatabaseProxy()
 
 
@@ -46,7 +48,7 @@ def with_columns(fields: Fields) -> Callable[[type[T]], type[T]]:
 
     def add(table: Any) -> Any:
         for name, field in fields.items():
-            kind: Any = LongTextField if name == "description" else _COLUMN_TYPES[field.kind]
+            kind: Any = PackableField if name in _PACKABLE else _COLUMN_TYPES[field.kind]
             column = kind(null=field.is_optional, default=field.default)
             table._meta.add_field(name, column)
         return table

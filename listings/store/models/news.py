@@ -13,7 +13,7 @@ from peewee import (
     TextField,
 )
 
-from listings.store.columns import JsonField, LongTextField, TimeField
+from listings.store.columns import JsonField, PackableField, TimeField
 from listings.store.models.base import Table
 from listings.store.models.events import Event
 from listings.store.models.listings import Listing
@@ -29,7 +29,7 @@ class Change(Table):
     event_id: int | None
     at = TimeField[datetime](index=True)
     source = TextField()
-    url = LongTextField[str]()
+    url = PackableField[str]()
     kind = TextField()
     old = JsonField[Any](null=True)
     new = JsonField[Any](null=True)

@@ -24,7 +24,7 @@ _MAPPED_BYTES = 2**31
 _LARGEST_IDLE_LOG = 2**23
 # Rewriting the file holds up every writer, and a larger one would outlast their patience.
 _LARGEST_TO_REWRITE = 2**29
-_SHARE_OF_GAPS = 0.02
+_SHARE_OF_GAPS = 0.015
 
 
 class Sqlite(SqliteDatabase):
