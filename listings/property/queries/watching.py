@@ -37,6 +37,8 @@ def shown_by(source: str) -> Any:
 
 def unwatched() -> Any:
     """A query for the ids of those that were on offer when last seen."""
+    # The concatenation keeps the database off that column's index, where nearly all are NULL.
+    is_in_search = Listing.left_search_at.cast("text").concat("").is_null()
     return Listing.select(Listing.id).where(
-        Listing.unwatched_since > LONG_AGO, Listing.is_active, Listing.left_search_at.is_null()
+        Listing.unwatched_since > LONG_AGO, Listing.is_active, is_in_search
     )
