@@ -91,7 +91,7 @@ def _candidates(wanted: ChangeFilter, order: Any, limit: int) -> list[int]:
     if not wanted.with_hidden:
         hidden = marks.listings_marked("hidden")
         query = query.where(Change.listing.is_null() | Change.listing.not_in(hidden))
-    if not wanted.with_unwatched:
+    if not wanted.with_unwatched and known_sources.unwatched().exists():
         query = query.where(~_is_unwatched())
     query = query.order_by(order).limit(limit)
     parts = [query.where(test) for test in _concerning(wanted.source)] if wanted.source else [query]
