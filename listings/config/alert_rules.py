@@ -142,7 +142,9 @@ class AlertRule(Filters):
         return set(self.sources or ())
 
     def wants(self, kind: str) -> bool:
-        return kind in (_DEFAULT_KINDS if self.changes is None else self.changes)
+        kinds = _DEFAULT_KINDS if self.changes is None else self.changes
+        # Whether a flat comes back under its old id or a new one is the site's affair.
+        return kind in kinds or (kind == ChangeKind.RETURNED and ChangeKind.RELISTED in kinds)
 
     def covers(self, *sources: str) -> bool:
         return any(self.sources is None or source in self.source_ids for source in sources)

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from listings.items import Advert
 from listings.linking.stored_advert import StoredAdvert
+from listings.property.exchange import Step, is_drift
 
 # A site may give a plain date for when an advert was published, and in its own zone.
 _DATE_SLACK = timedelta(days=2)
@@ -19,7 +20,7 @@ class Relisting:
     earlier_price: Decimal | None
     away_for: timedelta
     first_seen_at: datetime
-    # Its advert was replaced at once and at the same price, and so was the one before.
+    # Its advert was replaced at once and at the same price, and not for the first time.
     is_another_bump: bool = False
 
 
@@ -31,18 +32,22 @@ def relisting(ours: StoredAdvert, earlier: Sequence[StoredAdvert]) -> Relisting 
     away_for, last = min(gaps, key=lambda pair: (pair[0], -pair[1].id))
     if away_for < timedelta() or ours.first_seen_at - away_for > ours.listed_at + _DATE_SLACK:
         return None
+    earlier_price, price = last.price_to_compare_with(ours.advert), ours.advert.price
+    if earlier_price and price:
+        step = Step(earlier_price, price, None, None)
+        earlier_price = price if is_drift(step, away_for, do_prices_float=False) else earlier_price
+    were_bumps = _follows_at_once(last, ours) and any(_follows_at_once(a, last) for a in earlier)
     return Relisting(
-        earlier_price=last.price_to_compare_with(ours.advert),
+        earlier_price=earlier_price,
         away_for=away_for,
         first_seen_at=min(other.first_seen_at for other in (*earlier, ours)),
-        is_another_bump=_is_bump(last, ours) and any(_is_bump(one, last) for one in earlier),
+        is_another_bump=were_bumps and earlier_price == price,
     )
 
 
-def _is_bump(older: StoredAdvert, newer: StoredAdvert) -> bool:
+def _follows_at_once(older: StoredAdvert, newer: StoredAdvert) -> bool:
     gap = older.gap_before(newer) if older.id < newer.id else None
-    is_same_price = older.prices[-1:] == newer.prices[:1]
-    return gap is not None and gap < _BUMP_WITHIN and is_same_price
+    return gap is not None and gap < _BUMP_WITHIN
 
 
 def cheapest(advert: Advert, twins: Sequence[StoredAdvert]) -> tuple[Decimal, StoredAdvert] | None:

@@ -74,7 +74,8 @@ def common_drift(steps: Sequence[Step]) -> Decimal | None:
         return None
     rate = median(step.ratio for step in moved)
     alike = [step for step in moved if step.follows(rate)]
-    is_one_amount = len({step.new - step.old for step in alike}) == 1 and _is_chosen(alike[0])
+    cuts = [step.old - step.new for step in alike]
+    is_one_amount = len(set(cuts)) == 1 and _is_round(cuts[0], like=alike[0].new)
     if len(alike) < _FEWEST_ALIKE or is_one_amount:
         return None
     if abs(rate - 1) < _SMALLEST_SALE:
@@ -87,7 +88,9 @@ def common_drift(steps: Sequence[Step]) -> Decimal | None:
 def is_drift(step: Step, unseen_for: timedelta, *, do_prices_float: bool) -> bool:
     """For one advert by itself. `do_prices_float`: the site's prices have lately moved together."""
     days = Decimal(max(unseen_for / timedelta(days=1), 0))
-    if abs(step.ratio - 1) > min(_SPREAD + _DRIFT_OF_A_DAY * days, _FARTHEST_DRIFT):
+    # Rounding to a whole amount may have made up the rest.
+    size = abs(step.ratio - 1) - 1 / step.old
+    if size > min(_SPREAD + _DRIFT_OF_A_DAY * days, _FARTHEST_DRIFT):
         return False
     if do_prices_float:
         return True
@@ -95,7 +98,7 @@ def is_drift(step: Step, unseen_for: timedelta, *, do_prices_float: bool) -> boo
         return False
     # A converted amount is round now and then, but hardly twice in a row.
     odd = sum(not _is_round(amount) for amount in (step.old, step.new))
-    return odd == 2 or (odd == 1 and abs(step.ratio - 1) < _SPREAD)
+    return odd == 2 or (odd == 1 and size < _SPREAD)
 
 
 def _is_chosen(step: Step) -> bool:
@@ -109,7 +112,7 @@ def _are_odd(steps: Sequence[Step]) -> bool:
 def _is_round(amount: Decimal, like: Decimal | None = None) -> bool:
     """Or just under it, as 999 is."""
     unit = 5 if (like or amount) < _HIGHEST_RENT else 50
-    return amount % unit == 0 or (like is None and (amount + 1) % (unit * 2) == 0)
+    return amount % unit == 0 or (like is None and (amount + 1) % 50 == 0)
 
 
 def _last_digit(amount: Decimal) -> Decimal:

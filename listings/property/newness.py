@@ -19,7 +19,7 @@ from listings.urls import url_key
 # An advert that is older than this has been on the market, whenever watching began.
 NEW_FOR = timedelta(days=7)
 # Between a site's date for an advert and its showing in a search, with the zone of a plain date.
-_LAG = timedelta(days=1)
+_LAG, _SHORTEST_LAG = timedelta(days=1), timedelta(hours=1)
 # So many old adverts do not enter a search together.
 _SEVERAL = 3
 # Nor do so many of any age, where there was none at all.
@@ -53,8 +53,9 @@ class Coverage:
     """What earlier runs have seen of the list."""
 
     url: str
-    # What was published later is new.
-    since: datetime
+    watched_since: datetime
+    # When its first page was last read.
+    last_read_at: datetime
     now: datetime
     is_newest_first: bool
     is_cut_off: bool
@@ -69,6 +70,11 @@ class Coverage:
     has_met_old: bool = False
     # After an edit: what the former search would have told, by id or address.
     former_news: Set[str] | None = None
+
+    @property
+    def since(self) -> datetime:
+        """What was published later is new."""
+        return max(self.watched_since, self.last_read_at - NEW_FOR)
 
 
 class KnownList:
@@ -136,6 +142,16 @@ class Newness:
     def is_certainly_new(self, card: Advert) -> bool:
         return self._is_posted_since(card) or self._has_new_id(card)
 
+    def count_overlooked(self, cards: Sequence[Advert]) -> int:
+        """Those that are old, or by the site's own clock older than the last look at the list."""
+        coverage, dates = self._coverage, [card.published_at for card in cards]
+        newest = max((start_of(date, UTC) for date in dates if date), default=coverage.now)
+        last_look = newest - (coverage.now - coverage.last_read_at) - _SHORTEST_LAG
+        return sum(
+            self.is_old(card) or bool(date and _end_of(date) < last_look)
+            for card, date in zip(cards, dates, strict=True)
+        )
+
     def is_old(self, card: Advert) -> bool:
         """As far as the card itself says."""
         known = self._known
@@ -152,7 +168,9 @@ class Newness:
             former = coverage.former_news
             return former is not None and (identity(card) in former or self._is_posted_since(card))
         if place is Place.END and coverage.is_cut_off:
-            return not coverage.is_newest_first and self.is_certainly_new(card)
+            is_just_changed = _is_after(card.modified_at, coverage.last_read_at)
+            is_cut = is_just_changed and not card.bumped and self._has_price_limit(card)
+            return is_cut or (not coverage.is_newest_first and self.is_certainly_new(card))
         if self._is_posted_since(card):
             return True
         if coverage.has_unseen and not self._is_renewed(card):
@@ -191,17 +209,23 @@ class Newness:
             return False
         if coverage.is_cut_off and coverage.is_newest_first:
             is_unchanged = card.modified_at and not self._is_renewed(card)
-            return not (card.bumped or is_unchanged) and self._known.would_have_shown(card)
+            # Had it matched the search when it was posted, it would have stood at the top.
+            was_outside = _is_after(card.published_at, coverage.watched_since)
+            is_in_reach = was_outside or self._known.would_have_shown(card)
+            return is_in_reach and not (card.bumped or is_unchanged)
         if self._is_renewed(card):
             return self._may_have_been_cut(card, place)
         return not (card.modified_at or coverage.has_met_old or self._may_be_pulled_up(place))
 
     def _may_have_been_cut(self, card: Advert, place: Place) -> bool:
         """Otherwise its seller has renewed it. A number in the address may stand for any filter."""
-        numbers, price = numbers_in(self._coverage.url), card.price
-        if price and any(price <= number <= price * _HIGHEST_LIMIT for number in numbers):
-            return True
-        return not card.bumped and (bool(numbers) or place is not Place.TOP)
+        has_numbers = bool(numbers_in(self._coverage.url))
+        is_likely = not card.bumped and (has_numbers or place is not Place.TOP)
+        return is_likely or self._has_price_limit(card)
+
+    def _has_price_limit(self, card: Advert) -> bool:
+        price, numbers = card.price, numbers_in(self._coverage.url)
+        return bool(price and any(price <= number <= price * _HIGHEST_LIMIT for number in numbers))
 
     def _may_be_pulled_up(self, place: Place) -> bool:
         """Some sites show only their latest adverts, and do not say so."""
@@ -232,12 +256,19 @@ class Newness:
         return card.bumped or bool(modified and not self._is_before(modified, timedelta()))
 
     def _is_before(self, moment: Moment, slack: timedelta) -> bool:
-        day = timedelta(days=not isinstance(moment, datetime))
-        return start_of(moment, UTC) + day + slack < self._coverage.since
+        return _end_of(moment) + slack < self._coverage.since
 
 
 def identity(card: Advert) -> str:
     return card.external_id or url_key(card.url)
+
+
+def _end_of(moment: Moment) -> datetime:
+    return start_of(moment, UTC) + timedelta(days=not isinstance(moment, datetime))
+
+
+def _is_after(moment: Moment | None, other: datetime) -> bool:
+    return moment is not None and start_of(moment, UTC) > other
 
 
 def _first_date(card: Advert, since: datetime) -> Moment | None:

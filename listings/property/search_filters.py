@@ -12,8 +12,10 @@ from decimal import Decimal
 from math import comb
 from urllib.parse import unquote_plus, urlsplit
 
+from listings.fields import Period
 from listings.items import Advert
 from listings.phrases import amount
+from listings.property.money import Money
 from listings.words import any_of, caseless
 
 FEWEST_STRANGERS = 3
@@ -22,6 +24,7 @@ LONGER, FAR_LONGER = 1.2, 2
 _SHARE_IN_COMMON = 0.9
 # The known prices come this close to a number that is their limit.
 _NEAR_A_LIMIT = 2
+_ROUNDING = Decimal("1.01")
 _NUMBER = re.compile(r"(\d{1,12})(k\b)?", re.IGNORECASE)
 _PARAMETER = re.compile("[&/ ]")
 _NAMES_A_LIMIT = any_of(
@@ -68,24 +71,28 @@ def broken_filter(
 
 
 def is_priced_outside(advert: Advert, others: Sequence[Advert]) -> bool:
-    prices = _prices(others, advert.currency)
-    return bool(advert.price and prices and not min(prices) <= advert.price <= max(prices))
+    prices, price = _prices(others, advert.currency), Money.of(advert).monthly
+    return bool(price and prices and not min(prices) <= price <= max(prices))
 
 
 def _price_limits(
     url: str, known: Sequence[Advert], cards: Sequence[Advert]
 ) -> Iterator[tuple[str, bool, int, int]]:
     """The address's numbers that bound the known prices, with how many cards lie beyond each."""
-    currency = max((a.currency for a in known), key=[a.currency for a in known].count, default=None)
-    usual, shown, text = _prices(known, currency), _prices(cards, currency), _filters(url)
-    for match in _NUMBER.finditer(text) if usual else ():
-        number, name = _value(match), _PARAMETER.split(text[: match.start()])[-1]
-        is_upper = max(usual) <= number <= max(usual) * _NEAR_A_LIMIT
-        is_lower = min(usual) >= number >= min(usual) / _NEAR_A_LIMIT
-        beyond = sum((is_upper and p > number) or (is_lower and p < number) for p in shown)
-        is_named = _NAMES_A_LIMIT.search(name) and len(usual) >= FEWEST_STRANGERS
-        if beyond * 4 >= len(cards) > 0:
-            yield amount(number, currency), bool(is_named), len(usual), beyond
+    currencies = [advert.currency for advert in known]
+    currency, text = max(currencies, key=currencies.count, default=None), _filters(url)
+    # A site that shows rents by the week may still filter them by the month.
+    for period in {None, *(card.price_period for card in cards)}:
+        usual, shown = _prices(known, currency, period), _prices(cards, currency, period)
+        for match in _NUMBER.finditer(text) if usual else ():
+            number, name = _value(match), _PARAMETER.split(text[: match.start()])[-1]
+            least, most = number / _ROUNDING, number * _ROUNDING
+            is_upper = number / _NEAR_A_LIMIT <= max(usual) <= most
+            is_lower = least <= min(usual) <= number * _NEAR_A_LIMIT
+            beyond = sum((is_upper and p > most) or (is_lower and p < least) for p in shown)
+            is_named = _NAMES_A_LIMIT.search(name) and len(usual) >= FEWEST_STRANGERS
+            if beyond * 4 >= len(cards) > 0:
+                yield amount(number, currency), bool(is_named), len(usual), beyond
 
 
 def _common_places(
@@ -109,8 +116,11 @@ def _value(match: re.Match[str]) -> Decimal:
     return Decimal(match[1]) * (1000 if match[2] else 1)
 
 
-def _prices(adverts: Sequence[Advert], currency: str | None) -> list[Decimal]:
-    return [advert.price for advert in adverts if advert.price and advert.currency == currency]
+def _prices(
+    adverts: Sequence[Advert], currency: str | None, period: Period | None = None
+) -> list[Decimal]:
+    prices = (Money.of(advert).per(period) for advert in adverts if advert.currency == currency)
+    return [price.amount for price in prices if price.amount]
 
 
 def _place_words(advert: Advert) -> set[str]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from peewee import Case, chunked, fn
 
-from listings.items import DISCOVERY, STRIKE_GAP, RunStatus
+from listings.items import DISCOVERY, LONG_AGO, STRIKE_GAP, RunStatus
 from listings.property.changes import STATED_SOLD
 from listings.property.queries.marks import listings_marked
 from listings.property.redesigns import Sign
@@ -52,13 +52,21 @@ def for_verification(source: str, unseen_since: datetime, now: datetime, limit: 
     return _ids(query.order_by(_IN_SEARCH.desc(), Listing.last_seen_at, Listing.id), limit)
 
 
-def missing(source: str, pass_at: datetime, struck_by: datetime, limit: int) -> list[int]:
+def missing(
+    source: str,
+    pass_at: datetime,
+    *,
+    struck_by: datetime,
+    limit: int,
+    shown_since: datetime = LONG_AGO,
+) -> list[int]:
     """Those that a whole pass did not show, and that have a page. Strikes must be that old.
 
     One whose page loads or fails is asked for again each time that its absence has doubled.
     """
     has_rested = Listing.last_strike_at.is_null() | (Listing.last_strike_at <= struck_by)
     query = _active(source).where(_IN_SEARCH, Listing.last_seen_at < pass_at, has_rested)
+    query = query.where((Sighting.last_seen_at >= shown_since) | Listing.is_removal_unconfirmed)
     times = (Listing.last_seen_at, Listing.detail_failed_at, Sighting.last_seen_at)
     rows = query.select(Listing.id, Listing.url, *times).order_by(
         Listing.strikes.desc(), Listing.id

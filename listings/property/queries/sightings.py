@@ -112,6 +112,11 @@ def mark_seen(source: str, listing_ids: Collection[int], now: datetime) -> None:
     statements.run_for(listing_ids, query, Sighting.last_seen_at.db_value(now), source)
 
 
+def count_on_offer(source: str) -> int:
+    query = Sighting.select().join(Listing).where(Sighting.source == source, ~Sighting.is_excluded)
+    return int(query.where(Listing.is_active, Listing.left_search_at.is_null()).count())
+
+
 def exist(source: str) -> bool:
     return bool(
         statements.run("SELECT 1 FROM sighting WHERE source = ? LIMIT 1", source).fetchall()

@@ -34,10 +34,8 @@ class FormerSearch:
         found: set[str] = set()
         is_ordered = self._site.reader.is_newest_first(self._url, self._site.learned)
         async for preview in self._previews.starting_at(self._url_to_ask, _MOST_PAGES):
-            pairs = list(zip(preview.reading.items, preview.known, strict=True))
-            unknown = [card for card, known in pairs if known is None]
-            found.update(identity(card) for card in unknown if not (card.bumped or card.promoted))
-            if is_ordered and not unknown:
+            found.update(identity(card) for card in preview.unknown if not card.bumped)
+            if is_ordered and not preview.unknown:
                 break
         return found
 

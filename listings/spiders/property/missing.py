@@ -1,4 +1,4 @@
-"""Listings that a pass through the whole list did not show. Their pages are checked at once."""
+"""Listings that a pass through all result pages did not show. Their pages are checked at once."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -64,14 +64,18 @@ async def _test_before_removals(
 
 
 def _missing(job: Job, search: Search) -> list[int]:
-    source, limit = job.source.id, job.config.verification_max
-    pass_at = departures.last_whole_pass(source)
-    if pass_at is None or not job.problems.are_none:
+    source, state = job.source.id, search.state
+    if not job.problems.are_none:
         return []
     struck_by = max(runs.previous_end(job.run_id) or LONG_AGO, job.started_at - STRIKE_GAP)
-    found = pages_due.missing(source, pass_at, struck_by, limit)
-    if found and count_unseen(*pages.count_cards(source), search.state.total, unseen_before=1):
+    due = partial(pages_due.missing, source, struck_by=struck_by, limit=job.config.verification_max)
+    if not state.shows_all and state.last_pass_at and state.previous_pass_at:
+        # It may only have been pushed past the last page, so it is asked for once.
+        return due(state.last_pass_at, shown_since=state.previous_pass_at)
+    pass_at = departures.last_whole_pass(source)
+    found = due(pass_at) if pass_at else []
+    if found and count_unseen(*pages.count_cards(source), state.total, unseen_before=1):
         # Its order shifts between requests, so one pass misses some that are there.
         pass_at = departures.last_whole_pass(source, passes=2)
-        return pages_due.missing(source, pass_at, struck_by, limit) if pass_at else []
+        return due(pass_at) if pass_at else []
     return found

@@ -18,6 +18,24 @@ class Preview(NamedTuple):
     # For each card, its listing if that is stored.
     known: list[int | None]
 
+    @classmethod
+    def of(cls, url: str, reading: Reading[Advert], known: KnownListings) -> "Preview":
+        return cls(
+            url, reading, [row.id if row else None for row in map(known.find, reading.items)]
+        )
+
+    @property
+    def organic(self) -> list[bool]:
+        """For each card but the paid ones, whether it is known."""
+        pairs = zip(self.reading.items, self.known, strict=True)
+        return [known is not None for card, known in pairs if not card.promoted]
+
+    @property
+    def unknown(self) -> list[Advert]:
+        """Without paid cards."""
+        pairs = zip(self.reading.items, self.known, strict=True)
+        return [card for card, known in pairs if known is None and not card.promoted]
+
 
 class Previews:
     def __init__(self, site: SiteReader) -> None:
@@ -42,9 +60,7 @@ class Previews:
         if reading is None or reading.kind is not PageKind.SEARCH:
             return None
         known = KnownListings(job.site, job.source.id, job.reader_tag, reading.items)
-        return Preview(
-            url, reading, [row.id if row else None for row in map(known.find, reading.items)]
-        )
+        return Preview.of(url, reading, known)
 
 
 async def look_at(site: SiteReader, url: str) -> tuple[str, Reading[Advert]] | None:

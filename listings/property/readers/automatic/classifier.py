@@ -20,6 +20,7 @@ from listings.property.readers.automatic.links import address_of, names_an_adver
 from listings.property.readers.automatic.page_numbers import page_number
 from listings.property.readers.automatic.paging import next_behind_button, next_in_data, next_page
 from listings.property.readers.automatic.records import has_empty_results
+from listings.property.readers.automatic.result_count import result_count
 from listings.property.readers.automatic.results import ResultList, linked_adverts
 from listings.property.readers.automatic.site_rules import SiteRules
 from listings.property.readers.automatic.unlinked_cards import unlinked_cards
@@ -94,6 +95,9 @@ class PageClassifier:
         if not self._next_url and not self._list and self._follows_empty_notice():
             return Reading(PageKind.SEARCH)
         total = self._list.total if self._list else None
+        # Structured data often counts only its own page.
+        if total is None or (total == len(adverts) and self._next_url):
+            total = result_count(self._document, self._cards, len(adverts)) or total
         return Reading(PageKind.SEARCH, adverts, self._next_url or self._guessed_next_url(), total)
 
     @property

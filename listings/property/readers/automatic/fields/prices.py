@@ -184,9 +184,9 @@ def _with_currency(
 
 
 def _label(statement: Statement, before: str, *, is_first: bool) -> str:
-    # In "18 €/m² 880 €" the unit belongs to the first amount.
-    unit = None if is_first else words.PER_AREA.match(before)
-    unit = unit or (None if is_first else _SHARE.match(before))
+    # In "18 €/m² 880 €" and "£950/month £180,000" the unit belongs to the first amount.
+    units = () if is_first else (words.PER_AREA, _SHARE, words.PER_PERIOD)
+    unit = next(filter(None, (pattern.match(before) for pattern in units)), None)
     own = before[unit.end() if unit else 0 :].replace("m2 | ", "m2 ")
     label = _BEFORE_LABEL.split(own)[-1][-_LONGEST_LABEL:]
     return f"{statement.label} {label}" if is_first and not any(map(str.isalpha, label)) else label
