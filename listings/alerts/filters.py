@@ -207,7 +207,7 @@ class _Check:
         advert, wanted = self.advert, self.filters.places
         place = (advert.address, advert.district, advert.postcode, advert.city)
         for name in self.filters.exclude_places:
-            if has_name(name, place) or has_name(name, [advert.title], is_prose=True):
+            if has_name(name, place) or has_name(name, (advert.title,), is_prose=True):
                 yield Failure("exclude_places", f"it is in {name}")
         is_there = any(has_name(name, (*place, advert.title)) for name in wanted)
         if not is_there and not any(place):
@@ -221,7 +221,7 @@ class _Check:
         advert, agency = self.advert, self.advert.attributes.get(_AGENCY)
         texts = (advert.title, advert.description)
         for name in self.filters.exclude_agents:
-            if has_name(name, [str(agency or "")]) or has_name(name, texts, is_prose=True):
+            if has_name(name, (str(agency or ""),)) or has_name(name, texts, is_prose=True):
                 yield Failure("exclude_agents", f"it is from {name}")
         if not agency and advert.seller_type != "private":
             yield Unknown("agent")

@@ -35,6 +35,13 @@ from listings.property.reversals import count_steps
 INTRODUCTIONS = (ChangeKind.NEW, ChangeKind.RELISTED)
 PRICE_CHANGES = (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE)
 _OF_A_FOLLOWED_ADVERT = (ChangeKind.PRICE_RISE, ChangeKind.REMOVED, ChangeKind.RETURNED)
+# The filters that a listing can fail through a change of its price alone.
+_FAILED_BY = {
+    ChangeKind.PRICE_DROP: {"min_price", "min_price_per_sqm"},
+    ChangeKind.PRICE_RISE: {
+        *("max_price", "max_price_per_sqm", "max_total_rent", "min_percent_below_median")
+    },
+}
 # Stands for an unknown price, since JSON has no infinity.
 _UNRANKED = 10**9
 
@@ -66,6 +73,7 @@ class ListingNews:
         self._usual_currency = cache(sightings.usual_currency)
         # By the `id` of a rule, whose hash would cost more than judging it.
         self._judged: dict[int, Judgement] = {}
+        self._last_written: tuple[Finding, Sequence[str], Message] | None = None
 
     def outcome(self, rule: AlertRule, finding: Finding) -> RuleOutcome:
         if "hidden" in self._marks:
@@ -74,7 +82,9 @@ class ListingNews:
         if not judged.passes:
             # The change that takes a flat out of the rule's range is the last to be told.
             before = values_before(finding)
-            if not before or not (earlier := self._judge(rule, before)).passes:
+            keys = _FAILED_BY.get(finding.kind)
+            may_have_passed = before and not (keys and {f.key for f in judged.failures} - keys)
+            if not may_have_passed or not (earlier := self._judge(rule, before)).passes:
                 return RuleOutcome(reasons=judged.failures)
             notes = [f"It no longer passes your {judged.failures[0].key}"]
             judged = earlier
@@ -84,10 +94,16 @@ class ListingNews:
         if finding.kind in INTRODUCTIONS:
             found = self._introduction(rule, remarks)
         else:
-            found = listing_message(finding, self._advert, remarks)
+            found = self._message(finding, remarks)
         if isinstance(found, RuleOutcome):
             return found
         return RuleOutcome(Message(found.title, found.body, self._rank(finding, judged)))
+
+    def _message(self, finding: Finding, remarks: Sequence[str]) -> Message:
+        """Most rules get the same one."""
+        if not self._last_written or self._last_written[:2] != (finding, remarks):
+            self._last_written = finding, remarks, listing_message(finding, self._advert, remarks)
+        return self._last_written[2]
 
     def judgement(self, rule: AlertRule) -> Judgement:
         if id(rule) not in self._judged:
@@ -117,7 +133,7 @@ class ListingNews:
                 return relisting_message(advert, back, self._now, remarks)
             return not_listed(ChangeKind.RELISTED)
         if not (twins := [t for t in self._known_twins(rule) if t.id < self.own.id]):
-            message = listing_message(Finding(ChangeKind.NEW), advert, remarks)
+            message = self._message(Finding(ChangeKind.NEW), remarks)
             return message if wants_new else not_listed(ChangeKind.NEW)
         best = cheapest(advert, twins)
         if not best or not is_lower(advert.price, best[0]):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from listings.property.statements.claims import stance_between
@@ -40,7 +40,9 @@ _DENYING_ENDING = re.compile(
 _CASE_ENDING = re.compile("|ie|i?u|а|ът|ята?|та")
 
 
-def has_word(word: str, texts: Iterable[str | None], *, reads_denials: bool = True) -> bool:
+# Rules often share their words, and each asks about the same advert in turn.
+@lru_cache(maxsize=256)
+def has_word(word: str, texts: tuple[str | None, ...], *, reads_denials: bool = True) -> bool:
     """In any case, with or without accents, and as a part of a compound, but not where denied."""
     plain = [_plain(text) for text in texts if text]
     for text, match in _occurrences(word, plain):
@@ -51,7 +53,8 @@ def has_word(word: str, texts: Iterable[str | None], *, reads_denials: bool = Tr
     return False
 
 
-def has_name(name: str, texts: Iterable[str | None], *, is_prose: bool = False) -> bool:
+@lru_cache(maxsize=256)
+def has_name(name: str, texts: tuple[str | None, ...], *, is_prose: bool = False) -> bool:
     """As whole words: Wien is not in "Wiener Neustadt". In prose, "near Wien" is not Wien."""
     for text, match in _occurrences(name, [_plain(text) for text in texts if text]):
         head, tail = _rest_of_word(text, match)

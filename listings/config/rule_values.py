@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from difflib import get_close_matches
+from time import strptime
 from typing import NamedTuple
 
 from listings.config.yaml_file.values import WORD_SEPARATOR, as_list
@@ -23,7 +24,7 @@ PROPERTY_KINDS = {
 _KIND_BY_WORD = {word: kind for kind, words in PROPERTY_KINDS.items() for word in (kind, *words)}
 _CLOCK = r"(\d{1,2})(?:[:.h]?(\d\d))?(?::00)? ?(?:([ap])\.?m\.?|h|uhr)?"
 _HOURS = re.compile(rf"(?:from )?{_CLOCK} ?(?:[-–—−~〜]|to|until|bis) ?{_CLOCK}")
-_DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d\d?)\. ?(\d\d?)\. ?(\d{4})")
+_DAY_FORMATS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 
 
 class QuietHours(NamedTuple):
@@ -65,10 +66,10 @@ def day(value: object) -> object:
     """01/03/2027 is refused, since it is March to some and January to others."""
     if not isinstance(value, str):
         return value
-    with suppress(ValueError):
-        if found := _DAY.fullmatch(value.strip()):
-            parts = found.groups()[:3] if found[1] else found.groups()[:2:-1]
-            return date(*map(int, parts))
+    text = value.strip().replace(",", "").replace(". ", ".")
+    for written_as in _DAY_FORMATS:
+        with suppress(ValueError):
+            return date(*strptime(text, written_as)[:3])
     raise ValueError(f"must be a day such as 2027-03-01, not {value!r}.")
 
 

@@ -60,6 +60,7 @@ def load(tmp_path, rule):
         ("min_floor", "ground", "1"),
         ("max_floor", "0", "-1"),
         ("available_by", "2027-04-01", "31.3.2027"),
+        ("available_by", "April 1, 2027", "31 Mar 2027"),
         ("property_types", ["house", "Apartments"], "house"),
         ("property_types", "Dachgeschoss", "penthouse"),
         ("require_features", "parking, Step-free", "lift"),

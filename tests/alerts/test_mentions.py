@@ -63,8 +63,8 @@ def test_a_word_counts_where_it_is_meant(first, second):
     word, _, meant = first.partition(": ")
     texts = [*meant.split(" | "), *second.strip().split(" | ")]
 
-    assert [text for text in texts if has_word(word, [text])] == meant.split(" | ")
+    assert [text for text in texts if has_word(word, (text,))] == meant.split(" | ")
 
 
 def test_a_name_holds_no_denial():
-    assert has_word("doubt", ["No Doubt live"], reads_denials=False)
+    assert has_word("doubt", ("No Doubt live",), reads_denials=False)
