@@ -13,7 +13,7 @@ from listings.alerts.outcome import RuleOutcome, best_message
 from listings.alerts.queries import alerts, history
 from listings.events.reminders import opening_and_deadline
 from listings.items import ChangeKind, Finding
-from listings.property.queries import listings, marks
+from listings.property.queries import marks
 from listings.store.models import Alert
 
 # Each pair undoes itself.
@@ -62,9 +62,7 @@ class _ListingUpdate:
     def __init__(self, listing_id: int, group: Sequence[Alert], outbox: Outbox) -> None:
         self._group, self._outbox = group, outbox
         self._listing = ListingNews(listing_id, outbox.now)
-        row = listings.get(listing_id)
-        # Not one whose source was paused or removed since: that is still true for all we know.
-        self._is_gone = not row.is_active or row.left_search_at is not None
+        self._is_gone = self._listing.own.is_removed
         self._rules = outbox.rules_of(group)
         changes = history.of_listings([listing_id])[listing_id]
         self._findings = {change.id: history.finding_of(change) for change in changes}
@@ -115,7 +113,7 @@ class _ListingUpdate:
         return Item(self._group, None, _GONE)
 
     def _item(self, same: Sequence[Alert], finding: Finding) -> Item:
-        decide = partial(self._listing.outcome, finding=finding)
+        decide = partial(self._listing.outcome, finding=finding, is_net=True)
         if message := best_message(self._rules, decide):
             return Item(same, message)
         return Item(same, None, _by_then([decide(rule) for rule in self._rules]))

@@ -67,7 +67,8 @@ class ListingNews:
         self.adverts = {a.id: a for a in adverts or advert_history.of_property(listing_id)}
         self.own = self.adverts[listing_id]
         self._advert = self.own.advert
-        self._sources = sightings.cards(self.adverts, with_excluded=False)
+        # A search that has been narrowed since did show them then.
+        self._sources = sightings.cards(self.adverts, with_excluded=adverts is not None)
         self.sources = self._sources[listing_id]
         self._marks = set(marks.of(list(self.adverts)).values())
         self._usual_currency = cache(sightings.usual_currency)
@@ -75,7 +76,8 @@ class ListingNews:
         self._judged: dict[int, Judgement] = {}
         self._last_written: tuple[Finding, Sequence[str], Message] | None = None
 
-    def outcome(self, rule: AlertRule, finding: Finding) -> RuleOutcome:
+    def outcome(self, rule: AlertRule, finding: Finding, *, is_net: bool = False) -> RuleOutcome:
+        """`is_net` is for a change that sums up all those since the reader last heard."""
         if "hidden" in self._marks:
             return silent("hidden", "you hid this property in the dashboard")
         judged, notes = self.judgement(rule), []
@@ -88,6 +90,8 @@ class ListingNews:
                 return RuleOutcome(reasons=judged.failures)
             notes = [f"It no longer passes your {judged.failures[0].key}"]
             judged = earlier
+        if finding.kind in PRICE_CHANGES and not is_net and self._only_repeats(rule, finding):
+            return silent("repeat", "the price has gone back and forth, as a site's cache shows it")
         if finding.kind not in INTRODUCTIONS and (silence := self._silence(rule, finding)):
             return silence
         remarks = [*notes, *remarks_on(self._standing, judged.unknown, judged.unmatched_currency)]
@@ -145,8 +149,6 @@ class ListingNews:
     def _silence(self, rule: AlertRule, finding: Finding) -> RuleOutcome | None:
         """None if the rule wants this change of a listing that it passes."""
         kind = finding.kind
-        if kind in PRICE_CHANGES and self._only_repeats(rule, finding):
-            return silent("repeat", "the price has gone back and forth, as a site's cache shows it")
         if kind is ChangeKind.PRICE_DROP:
             best = cheapest(self._advert, self._known_twins(rule))
             if best and not is_lower(finding.new, best[0]):

@@ -23,6 +23,11 @@ from listings.store.models import Alert, Change, Listing
 _EXAMPLES = 5
 # What a rule does not follow at all was not dropped by a condition.
 _NOT_FOLLOWED = frozenset({"sources", "changes"})
+# These are recorded like any other change.
+_NEVER_TOLD: dict[str, str] = {
+    ChangeKind.REMOVED: ", or the advert may have been marked as sold long before",
+    ChangeKind.LEFT_SEARCH: ", or it left because you changed the search",
+}
 
 
 def preview(outbox: Outbox, indexes: Sequence[int], days: int, is_whole: bool) -> Iterator[str]:
@@ -140,9 +145,7 @@ def _silence(news: Replayed, rule: AlertRule) -> str:
     if reasons:
         return "; ".join(f"{key} ({reason})" for key, reason in reasons)
     text = "the rule would send it now, so it was added, enabled or edited later"
-    if news.change.kind == ChangeKind.REMOVED:
-        return f"{text}, or the advert may have been marked as sold long before"
-    return text
+    return text + _NEVER_TOLD.get(news.change.kind, "")
 
 
 def _what(change: Change) -> str:

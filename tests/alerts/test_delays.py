@@ -44,6 +44,7 @@ def told(board):
         (True, [290, 270, 285], ["Price drop 300,000 → 285,000 EUR (-5.0%)"]),
         (True, [290, 330], ["Price rise 300,000 → 330,000 EUR (+10.0%)"]),
         (True, [290, 300], []),
+        (True, [290, 300, 290, 300, 290], ["Price drop 300,000 → 290,000 EUR (-3.3%)"]),
         (True, [290, None], ["Removed 290,000 EUR"]),
         (True, [None, 300], []),
     ],
