@@ -140,7 +140,7 @@ def longest_silence(starts: Sequence[datetime], interval: timedelta | None) -> t
     gaps = sorted(later - earlier for later, earlier in recent)
     if len(gaps) < 2 and interval is None:
         return None
-    habit = gaps[-2] if len(gaps) > 1 else gaps[0] if gaps else timedelta()
+    habit = gaps[-2] if len(gaps) > 1 else min(*gaps, _DAY) if gaps else timedelta()
     usual = max(min(habit, _WEEK), interval or _DAY)
     return usual + max(usual / 2, _LEAST_GRACE)
 

@@ -41,11 +41,12 @@ def test_a_scheduled_source_is_overdue_within_hours(project, portal):
     [
         ([0.5] * 9, 1.5),
         ([24], 36),
+        ([72], 36),
         ([0.5, 0.5, 10] * 3, 15),
         ([0.5, 0.5, 200, 0.5], 1.5),
         ([168] * 4, 252),
     ],
-    ids=["on time", "daily", "not at night", "one holiday", "weekly"],
+    ids=["on time", "daily", "twice by hand", "not at night", "one holiday", "weekly"],
 )
 def test_a_crontabs_habits_count_and_one_downtime_does_not(gaps, hours):
     now = datetime(2027, 3, 1, tzinfo=UTC)

@@ -5,6 +5,7 @@ import time
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urljoin
+from uuid import uuid4
 
 import requests
 from parsel import Selector
@@ -116,7 +117,7 @@ class World:
 
     def copy_to(self, url):
         # From a backup, since other tests may be serving the database itself.
-        backup = self.project.listings("backup").out.strip()
+        backup = self.project.listings("backup", f"{uuid4().hex}.db").out.strip()
         result = self.project.listings("copy-database", url, database_url=f"sqlite:///{backup}")
         assert result.code == 0, result.err
 
