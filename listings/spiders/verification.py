@@ -1,5 +1,6 @@
 """Finds out whether what has not been seen for a while is gone."""
 
+from collections.abc import Set
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from listings.runtime.budget import Purpose
 from listings.runtime.job import Job
 from listings.spiders.base import JobSpider
 from listings.spiders.property.details import Details
-from listings.spiders.property.missing import test_site
+from listings.spiders.property.missing import left_over, test_site
 from listings.spiders.property.search import Search
 from listings.spiders.property.site_reader import SiteReader
 from listings.spiders.strikes import verify
@@ -41,7 +42,7 @@ class VerificationSpider(JobSpider):
         unseen = pages_due.for_verification(
             job.source.id, now - config.unseen_after, now, config.verification_max
         )
-        await _check_and_strike(job, search, details, unseen)
+        await _check_and_strike(job, search, details, unseen, left_over(job, search))
 
     async def _within_budget(self, job: Job, search: Search, details: Details, room: int) -> None:
         """A pass may take days, so "unseen" is measured in passes."""
@@ -72,13 +73,15 @@ class VerificationSpider(JobSpider):
             )
 
 
-async def _check_and_strike(job: Job, search: Search, details: Details, ids: list[int]) -> None:
+async def _check_and_strike(
+    job: Job, search: Search, details: Details, ids: list[int], missing: Set[int] = frozenset()
+) -> None:
     await verify(
         job,
         ids,
         check=details.check,
         test_site=partial(test_site, job, search, details),
-        strike=Strike,
+        strike=lambda listing_id: Strike(listing_id, is_missing=listing_id in missing),
         needs_second_check=partial(_needs_second_check, job),
     )
     await details.finish()

@@ -57,7 +57,6 @@ def missing(
     pass_at: datetime,
     *,
     struck_by: datetime,
-    limit: int,
     shown_since: datetime = LONG_AGO,
 ) -> list[int]:
     """Those that a whole pass did not show, and that have a page. Strikes must be that old.
@@ -76,7 +75,7 @@ def missing(
         for listing_id, url, seen_at, failed_at, shown_at in rows.tuples()
         if has_own_page(url)
         and max(seen_at, failed_at or seen_at) - shown_at <= (pass_at - shown_at) / 2
-    ][:limit]
+    ]
 
 
 def changed_or_starred(source: str, rested_since: datetime, limit: int) -> list[int]:

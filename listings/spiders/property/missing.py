@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from listings.items import LONG_AGO, STRIKE_GAP, Verdict
+from listings.items import LONG_AGO, STRIKE_GAP, SWEEP, Verdict
 from listings.pipelines.removals import Strike
 from listings.property.paging.rules import count_unseen
 from listings.property.queries import departures, listings, pages_due
@@ -22,7 +22,7 @@ async def check_missing(job: Job, search: Search, details: Details) -> None:
     alive_in_a_row = 0
 
     def candidates() -> Iterator[int]:
-        for listing_id in _missing(job, search):
+        for listing_id in _missing(job, search)[: job.config.verification_max]:
             if alive_in_a_row < _MOST_ALIVE_IN_A_ROW:
                 yield listing_id
 
@@ -35,6 +35,13 @@ async def check_missing(job: Job, search: Search, details: Details) -> None:
     test = partial(_test_before_removals, job, search, details)
     strike = partial(Strike, is_missing=True)
     await verify(job, candidates(), check=check, test_site=test, strike=strike)
+
+
+def left_over(job: Job, search: Search) -> set[int]:
+    """Those that the last sweep had no room to check, as after a holiday."""
+    sweep = runs.latest(job.source.id, SWEEP)
+    was_full = sweep is not None and sweep.listings_checked >= job.config.verification_max
+    return set(_missing(job, search)) if was_full else set()
 
 
 async def test_site(job: Job, search: Search, details: Details, suspects: list[int]) -> Verdict:
@@ -68,7 +75,7 @@ def _missing(job: Job, search: Search) -> list[int]:
     if not job.problems.are_none:
         return []
     struck_by = max(runs.previous_end(job.run_id) or LONG_AGO, job.started_at - STRIKE_GAP)
-    due = partial(pages_due.missing, source, struck_by=struck_by, limit=job.config.verification_max)
+    due = partial(pages_due.missing, source, struck_by=struck_by)
     if not state.shows_all and state.last_pass_at and state.previous_pass_at:
         # It may only have been pushed past the last page, so it is asked for once.
         return due(state.last_pass_at, shown_since=state.previous_pass_at)

@@ -53,3 +53,14 @@ def test_nothing_is_removed_while_every_adverts_page_is_gone(project, hunt):
     search.crawl()
 
     assert (project.kinds(), "nothing was struck" in search.last.err) == ([], True)
+
+
+def test_the_stock_is_right_after_more_removals_than_one_job_checks(project, hunt):
+    search = hunt(size=12)
+    for rental in search.shown()[2:7]:
+        search.market.remove(rental)
+    search.wait(days=4)
+
+    project.listings("run", verification_max=2)
+
+    assert sum(listing["is_active"] for listing in project.export("listings")) == 7
