@@ -56,6 +56,8 @@ class Coverage:
     watched_since: datetime
     # When its first page was last read.
     last_read_at: datetime
+    # When the last pass through all its pages began.
+    last_pass_at: datetime
     now: datetime
     is_newest_first: bool
     is_cut_off: bool
@@ -165,10 +167,9 @@ class Newness:
     def _is_news(self, card: Advert, place: Place, page: Sequence[tuple[Advert, Place]]) -> bool:
         coverage = self._coverage
         if place is Place.UNREAD:
-            former = coverage.former_news
-            return former is not None and (identity(card) in former or self._is_posted_since(card))
+            return coverage.former_news is not None and self._is_news_after_edit(card)
         if place is Place.END and coverage.is_cut_off:
-            is_just_changed = _is_after(card.modified_at, coverage.last_read_at)
+            is_just_changed = _is_after(card.modified_at, coverage.last_pass_at)
             is_cut = is_just_changed and not card.bumped and self._has_price_limit(card)
             return is_cut or (not coverage.is_newest_first and self.is_certainly_new(card))
         if self._is_posted_since(card):
@@ -181,6 +182,11 @@ class Newness:
         if len(page) >= _SEVERAL and self._is_part_of_a_stock(card, place, page):
             return False
         return not self.is_old(card) or self._has_entered(card, place)
+
+    def _is_news_after_edit(self, card: Advert) -> bool:
+        was_awaited = identity(card) in (self._coverage.former_news or ())
+        is_unchanged = card.modified_at and self.is_old(card) and not self._is_renewed(card)
+        return self._is_posted_since(card) or (was_awaited and not is_unchanged)
 
     def _has_slipped(
         self, card: Advert, place: Place, page: Sequence[tuple[Advert, Place]]

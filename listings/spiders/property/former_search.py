@@ -23,8 +23,10 @@ _LISTINGS_COMPARED = 500
 
 
 class FormerSearch:
-    def __init__(self, site: SiteReader, url: str | None) -> None:
-        self._site, self._job, self._url = site, site.job, url
+    def __init__(self, site: SiteReader, state: PagingState) -> None:
+        self._site, self._job, self._url = site, site.job, state.former_url
+        # A baseline may take many runs, and only the first can afford the look.
+        self._is_first_run = not state.baseline_page
         self._previews = Previews(site)
 
     async def news(self) -> set[str] | None:
@@ -32,11 +34,9 @@ class FormerSearch:
         if self._url is None:
             return None
         found: set[str] = set()
-        is_ordered = self._site.reader.is_newest_first(self._url, self._site.learned)
-        async for preview in self._previews.starting_at(self._url_to_ask, _MOST_PAGES):
+        url = self._url_to_ask if self._is_first_run else None
+        async for preview in self._previews.starting_at(url, _MOST_PAGES):
             found.update(identity(card) for card in preview.unknown if not card.bumped)
-            if is_ordered and not preview.unknown:
-                break
         return found
 
     async def follow_move(self, state: PagingState, read: Read) -> None:

@@ -11,11 +11,7 @@ from listings.property.paging import Baseline
 from listings.property.paging.state import PagingState
 from listings.property.queries import progress, sightings
 from listings.property.queries.identity import KnownListings
-from listings.property.search_filters import (
-    FEWEST_STRANGERS,
-    LONGER,
-    has_swollen,
-)
+from listings.property.search_filters import FEWEST_STRANGERS, LONGER, has_swollen
 from listings.spiders.property.former_search import FormerSearch
 from listings.spiders.property.previews import Previews
 from listings.spiders.property.site_reader import Read, SiteReader
@@ -91,6 +87,7 @@ class Newcomers:
             url=url,
             watched_since=min(search.watched_since or now, now),
             last_read_at=min(search.first_page_read_at or now, now),
+            last_pass_at=search.last_pass_at or now,
             now=now,
             is_newest_first=self._site.reader.is_newest_first(url, self._site.learned),
             is_cut_off=not (state.shows_all or state.was_whole or self._knows_all(state)),

@@ -15,7 +15,7 @@ from listings.runtime.download import NotFound
 from listings.runtime.job import Job
 from listings.runtime.problems import Problem, faults_as_problems
 from listings.spiders.property.details import Details
-from listings.spiders.property.results import IsOneAdvert
+from listings.spiders.property.result_pages import IsOneAdvert
 from listings.spiders.property.search import Search
 from listings.spiders.property.site_reader import Read, SiteReader
 from listings.spiders.strikes import is_sound

@@ -2,14 +2,9 @@
 
 from collections.abc import AsyncIterator
 
-from listings.items import CONFIRMATIONS, PageKind, Snapshot
-from listings.pipelines.context import Outcome
-from listings.pipelines.redesigns import yield_collapsed
-from listings.pipelines.result_pages import ResultPage, UnchangedResultPage
 from listings.property.paging.inputs import (
     Input,
     Learned,
-    MorePagesFound,
     PageFailed,
     PageMissing,
     PageShown,
@@ -17,39 +12,26 @@ from listings.property.paging.inputs import (
 from listings.property.paging.rules import count_unseen, repeats
 from listings.property.paging.state import Fetch, PageSummary, PagingState, Stop
 from listings.property.queries import progress
-from listings.property.queries.identity import KnownListings
-from listings.property.rereading import Contents
 from listings.runtime.download import NotFound
 from listings.runtime.problems import Problem
-from listings.spiders.property.doubtful_cards import DoubtfulCards
 from listings.spiders.property.former_search import FormerSearch
-from listings.spiders.property.newcomers import Newcomers
+from listings.spiders.property.result_pages import ResultPages
 from listings.spiders.property.site_reader import Read, SiteReader
 from listings.store import pages, runs
 from listings.store.database import transaction
 from listings.troubles import Cause, Part
-from listings.urls import is_sent_home, url_key
-
-
-class IsOneAdvert(Exception):
-    """The source's address, which has never shown a search."""
-
-    def __init__(self, read: Read) -> None:
-        self.read = read
+from listings.urls import url_key
 
 
 class Results:
     def __init__(self, site: SiteReader, former: FormerSearch, state: PagingState) -> None:
-        self._site, self._job, self._former, self.state = site, site.job, former, state
+        self._site, self._job, self.state = site, site.job, state
         self.scope, self.first_url = state.source, str(state.url)
         # As it was before these pages.
         self.is_past_baseline = state.baseline_done
-        self._newcomers, self._doubtful = Newcomers(site, former, state), DoubtfulCards(site)
-        # If it was read and not skipped.
-        self.first_page: Read | None = None
+        self._pages = ResultPages(site, former, state, self.record)
         self.step: Fetch | Stop | None = None
         self.has_collapsed = False
-        self._entered_at = 1
         self._pauses = self._job.pauses
 
     @property
@@ -57,14 +39,18 @@ class Results:
         return self._site.reader.is_newest_first(self.first_url, self._site.learned)
 
     @property
+    def first_page(self) -> Read | None:
+        return self._pages.first_page
+
+    @property
     def baseline_reached(self) -> int:
-        return self._newcomers.baseline_reached
+        return self._pages.newcomers.baseline_reached
 
     @property
     def met_last_page(self) -> bool:
         return self.step in (Stop.LAST_PAGE, Stop.PAST_THE_END, Stop.NO_SUCH_SLICE)
 
-    def record(self, happened: Input) -> None:
+    def record(self, happened: Input) -> PagingState:
         is_cap_known = self.state.is_capped and self.is_past_baseline
         with transaction(within_host=True):
             self.state, step, _, met_cap = progress.record(self.state, happened)
@@ -72,13 +58,14 @@ class Results:
                 # The narrower searches are to be found on it.
                 pages.forget(pages.results_key(self.scope, 1))
         self.step = step or self.step
+        return self.state
 
     async def read_from(self, start: int) -> AsyncIterator[PageSummary]:
         """Commit page after page, to the last or to a problem. The caller may stop after any."""
         self.step = self._entry(start)
-        self._entered_at = self.step.number
-        if self._entered_at > 1:
-            self._newcomers.note_known()
+        self._pages.entered_at = self.step.number
+        if self._pages.entered_at > 1:
+            self._pages.newcomers.note_known()
         while isinstance(fetch := self.step, Fetch):
             if not await self._goes_on():
                 self.step = Stop.HELD_BACK
@@ -88,7 +75,7 @@ class Results:
     async def read_first(self) -> PageSummary | None:
         """None if the site says that the search is gone. Raises Problem."""
         try:
-            page, collapse = await self._read(1, self.first_url)
+            page, collapse = await self._pages.read(self.state, 1, self.first_url)
         except NotFound:
             return None
         if collapse and not page.entries:
@@ -129,8 +116,8 @@ class Results:
             if not is_allowed:
                 message = f"the results go on past LISTINGS_MAX_PAGES, at {fetch.url}"
                 raise Problem(message, cause=Cause.SET_UP)
-            page, collapse = await self._read(fetch.number, fetch.url)
-            if self._entered_at > 1 and repeats(page.entries, fetch.first_entries):
+            page, collapse = await self._pages.read(self.state, fetch.number, fetch.url)
+            if self._pages.entered_at > 1 and repeats(page.entries, fetch.first_entries):
                 # Since page 1 was stored, new adverts may have pushed its own down to here.
                 first = await self.read_first()
         except NotFound:
@@ -177,105 +164,3 @@ class Results:
         if not self.met_last_page:
             is_final = problem.blocked or self.step is Stop.SEARCH_FAILED
             self._job.problems.note(problem, Part.of_page(happened.fetch.number), stop=is_final)
-
-    async def _read(self, number: int, url: str) -> tuple[PageSummary, Problem | None]:
-        """Fetch and commit one page, and say if it collapsed. Raises NotFound or Problem."""
-        job, key, collapse = self._job, pages.results_key(self.scope, number), None
-        answer = await self._ask(url, key)
-        if self._is_doubtfully_short(number, answer):
-            answer = await self._ask(url, key, is_repeated=True)
-        outcome = None
-        for left in reversed(range(CONFIRMATIONS + 1)):
-            if isinstance(answer, Snapshot):
-                break
-            if outcome := await self._commit(number, url, answer, may_doubt=left > 0):
-                break
-            answer = await self._ask(url, key, is_repeated=True)
-        if isinstance(answer, Snapshot):
-            unchanged = UnchangedResultPage(scope=self.scope, number=number, snapshot=answer)
-            outcome = await job.commit(unchanged)
-            self._site.redesign_check.count_unchanged(PageKind.SEARCH, len(outcome.entries))
-            if outcome.entries:
-                self._newcomers.note_known()
-            stored = pages.find(key)
-            assert stored
-            paging = stored.next_url, stored.total, stored.capped
-        else:
-            assert outcome
-            job.counts.processed_pages += 1
-            paging = answer.reading.next_url, answer.reading.total, answer.reading.capped
-            self.first_page = answer if number == 1 else self.first_page
-            collapse = Problem.collapse(outcome.collapse, answer.page) if outcome.collapse else None
-        job.problems.note_answer(Part.of_page(number))
-        return PageSummary(number, outcome.entries, *paging, bool(collapse)), collapse
-
-    async def _ask(self, url: str, key: str, *, is_repeated: bool = False) -> Read | Snapshot:
-        try:
-            return await self._site.read(url, key, is_repeated=is_repeated)
-        except Problem as problem:
-            raise self._job.target.with_advice(problem) from None
-
-    def _is_doubtfully_short(self, number: int, answer: Read | Snapshot) -> bool:
-        """A passing "0 results" looks just like a lasting one."""
-        if isinstance(answer, Snapshot) or answer.reading.kind is not PageKind.SEARCH:
-            return False
-        reading, stored = answer.reading, pages.find(pages.results_key(self.scope, number))
-        had = len(pages.entries(stored.key)) if stored else 0
-        if number == 1:
-            is_first_sight = stored is None and not self.state.is_slice
-            is_empty = not reading.items and (had > 0 or is_first_sight)
-            return is_empty or yield_collapsed(len(reading.items), had, reading.total)
-        room = (number - 1) * len(pages.entries(pages.results_key(self.scope, 1)))
-        total = self.state.total if self._entered_at == 1 else reading.total
-        is_promised = (total or 0) > room and not self.state.is_capped
-        return not reading.items and (is_promised or (had > 0 and self.state.total is None))
-
-    async def _commit(
-        self, number: int, url: str, read: Read, *, may_doubt: bool
-    ) -> Outcome | None:
-        """None if it may be a stale copy, which only another request can tell."""
-        kind = read.reading.kind
-        if kind is PageKind.GONE or is_sent_home(read.page.url, url):
-            raise NotFound
-        if kind is PageKind.DETAIL:
-            is_first = number == 1 and not self.state.is_slice
-            if is_first and not pages.snapshot(pages.results_key(self.scope, 1)):
-                raise IsOneAdvert(read)
-            raise Problem(f"{url} is one advert, not a page of search results", page=read.page)
-        if kind is not PageKind.SEARCH:
-            raise Problem(f"no adverts could be read on {url}", page=read.page)
-        job = self._job
-        self._note_pages_found(number, read)
-        if not self.state.is_slice:
-            await self._former.follow_move(self.state, read)
-        known = KnownListings(job.site, job.source.id, job.reader_tag, read.reading.items)
-        stale = self._doubtful.stale(read.reading.items, known)
-        if stale.need_repeating and may_doubt:
-            return None
-        self._site.disputed |= stale.disputed
-        already_there = await self._newcomers.already_there(
-            self.state, number, read, known, is_resumed=number > 1 and self._entered_at > 1
-        )
-        record = ResultPage(
-            scope=self.scope,
-            number=number,
-            requested_url=url,
-            reading=read.reading,
-            snapshot=read.snapshot,
-            contents=Contents(read.page),
-            already_there=already_there,
-            disputed=stale.disputed | await self._doubtful.mispriced(read.reading.items, known),
-            accept_collapse=job.force,
-        )
-        outcome = await self._site.cards.commit(record, read.page, known)
-        if already_there and self.state.unseen and self.is_past_baseline:
-            self.record(Learned(unseen=max(self.state.unseen - len(already_there), 0)))
-        return outcome
-
-    def _note_pages_found(self, number: int, read: Read) -> None:
-        """Pages that an earlier reader did not find hold old adverts."""
-        stored = pages.find(pages.results_key(self.scope, number))
-        was_last = stored and stored.reader != read.snapshot.reader and not stored.next_url
-        if was_last and read.reading.next_url and self.state.baseline_done:
-            self.record(MorePagesFound(after=number))
-            self._newcomers.baseline_reached = number

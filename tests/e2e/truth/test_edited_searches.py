@@ -30,6 +30,15 @@ def test_a_flat_that_only_the_wider_search_shows_is_told_if_it_was_posted_meanwh
     assert search.crawl() == new(arrival)
 
 
+def test_an_old_flat_that_was_cut_into_the_former_search_is_told(project, hunt):
+    search = hunt(size=24, max_price=1200)
+    flat = next(flat for flat in reversed(search.shown(1400)) if flat.rent > 1200)
+    search.market.reprice(flat, 1145)
+    project.watch(search.source(1400))
+
+    assert search.crawl() == new(flat)
+
+
 @DATES
 def test_an_overlapping_search_that_runs_first_silences_nothing(project, hunt, dates):
     search = hunt(max_price=1200, before=lambda search: setattr(search, "rewrite", dates))
