@@ -25,8 +25,8 @@ _LISTINGS_COMPARED = 500
 class FormerSearch:
     def __init__(self, site: SiteReader, state: PagingState) -> None:
         self._site, self._job, self._url = site, site.job, state.former_url
-        # A baseline may take many runs, and only the first can afford the look.
-        self._is_first_run = not state.baseline_page
+        # Under a budget a baseline takes many runs, and only the first can afford the look.
+        self._may_look = not (state.baseline_page and site.job.budget)
         self._previews = Previews(site)
 
     async def news(self) -> set[str] | None:
@@ -34,7 +34,7 @@ class FormerSearch:
         if self._url is None:
             return None
         found: set[str] = set()
-        url = self._url_to_ask if self._is_first_run else None
+        url = self._url_to_ask if self._may_look else None
         async for preview in self._previews.starting_at(url, _MOST_PAGES):
             found.update(identity(card) for card in preview.unknown if not card.bumped)
         return found
