@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import partial
 
 from listings.alerts import event_alerts, messages
@@ -14,6 +15,7 @@ from listings.alerts.queries import alerts, history
 from listings.events.reminders import opening_and_deadline
 from listings.items import ChangeKind, Finding
 from listings.property.queries import marks
+from listings.store import troubles
 from listings.store.models import Alert
 
 # Each pair undoes itself.
@@ -22,6 +24,7 @@ _ABSENCES = (
     (ChangeKind.LEFT_SEARCH, ChangeKind.BACK_IN_SEARCH),
 )
 _GONE, _UNDONE = "it was gone by then", "it had been undone by then"
+_FRESH_FOR = timedelta(seconds=30)
 _NEW = Finding(ChangeKind.NEW)
 
 
@@ -37,8 +40,11 @@ class Item:
 def up_to_date(waiting: Sequence[Alert], outbox: Outbox) -> list[Item]:
     """For the alerts of one target, in their order."""
     by_subject = defaultdict(list)
+    # That the channel answers again may mean that our network does. The next crawl will tell.
+    in_doubt = troubles.offline_outages(last_met_before=outbox.now - _FRESH_FOR)
     for alert in waiting:
-        by_subject[alert.listing_id, alert.event_id].append(alert)
+        if not (alert.attempts and alert.key.startswith(in_doubt)):
+            by_subject[alert.listing_id, alert.event_id].append(alert)
     listing_ids = [listing_id for listing_id, _ in by_subject if listing_id]
     latest, marked = history.latest_ids(listing_ids), marks.of(listing_ids)
     items: list[Item] = []

@@ -45,6 +45,7 @@ class Listed(NamedTuple):
 
     external_id: str | None
     published_at: Moment | None
+    modified_at: Moment | None
     is_recent_arrival: bool
 
 
@@ -106,9 +107,13 @@ class KnownList:
         return bool(self._dates) and start_of(moment, UTC) > max(self._dates)
 
     def would_have_shown(self, card: Advert) -> bool:
-        """It is younger than the end of a list that is in order of age."""
+        """It is younger than the end of a list that is in order of age, or of the last change."""
         if card.published_at and self._dates:
-            return _descend(self._dates) and start_of(card.published_at, UTC) > self._dates[-1]
+            changes = [start_of(one.modified_at, UTC) for one in self.listed if one.modified_at]
+            published = start_of(card.published_at, UTC)
+            return any(
+                _descend(dates) and published > dates[-1] for dates in (self._dates, changes)
+            )
         return bool((number := _number(card)) and _descend(self._ids) and number > self._ids[-1])
 
     @cached_property

@@ -1,6 +1,6 @@
 """Whether a card or a page takes back a recent change, as a cache's stale copy would."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
 
@@ -11,15 +11,22 @@ _REPRICINGS = (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE)
 
 
 def undone(
-    recent: Iterable[Finding], stored: Advert, shown: Advert, *, is_removed: bool
+    recent: Sequence[Finding],
+    history: Sequence[Money],
+    stored: Advert,
+    shown: Advert,
+    *,
+    is_removed: bool,
 ) -> set[str]:
     """The fields that are back at what they were before. "sold" is a removal or a return."""
     names = set()
     for change in recent:
         if change.kind in _REPRICINGS:
-            earlier = Money(Decimal(str(change.old)), change.currency, stored.price_period)
+            # The history has it as it was first stated, and the change as it was last.
+            earlier = [Money(Decimal(str(change.old)), change.currency, stored.price_period)]
+            earlier += history[-1 - sum(c.kind in _REPRICINGS for c in recent) : -1]
             price = shown_price(shown)
-            if price and price.is_same(earlier) and not price.is_same(Money.of(stored)):
+            if price and any(map(price.is_same, earlier)) and not price.is_same(Money.of(stored)):
                 names.add("price")
         elif change.kind is ChangeKind.EDITED:
             for name, earlier in change.old.items():

@@ -9,6 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import filterfalse
 from math import comb
 from urllib.parse import unquote_plus, urlsplit
 
@@ -31,6 +32,7 @@ _NAMES_A_LIMIT = any_of(
     r"pri[cjsx]|preis|pre[czç]|cen[ay]|miete|budget|max|min|(?<![a-z])(bis|to|ab|von)\b"
 )
 _CHANCE = 0.002
+_HOUSE_NUMBER = re.compile(r"\b\d{1,3}[a-zA-Z]?(?:$|[ /-])")
 _PLACE_WORD = re.compile(r"[^\W\d]{3,}")
 
 
@@ -124,7 +126,8 @@ def _prices(
 
 
 def _place_words(advert: Advert) -> set[str]:
-    parts = filter(None, (advert.city, advert.district, advert.address))
+    beyond_street = filterfalse(_HOUSE_NUMBER.search, (advert.address or "").split(","))
+    parts = filter(None, (advert.city, advert.district, *beyond_street))
     return set(_PLACE_WORD.findall(_plain(" ".join(parts))))
 
 

@@ -29,6 +29,13 @@ def everything() -> list[Trouble]:
     return list(Trouble.select().order_by(Trouble.id))
 
 
+def offline_outages(last_met_before: datetime) -> tuple[str, ...]:
+    """The keys of those in which no site answers, and that no run has met since then."""
+    lasting = [t for t in everything() if t.outage and t.cause == Cause.OFFLINE and not t.ended_at]
+    fresh = {trouble.outage for trouble in lasting if trouble.last_at >= last_met_before}
+    return tuple(str(trouble.outage) for trouble in lasting if trouble.outage not in fresh)
+
+
 def of_source(source: str) -> list[Trouble]:
     query = Trouble.select().where(Trouble.source == source, Trouble.ended_at.is_null())
     return list(query.order_by(Trouble.id))

@@ -172,6 +172,7 @@ def test_an_outage_that_could_not_be_told_at_the_time_is_told_as_over(project, h
     ticks(project, 30, 480)
     network.comes_back()
     hook.reply = lambda message: Reply()
+    project.listings("alerts", "send")
     ticks(project, 4)
 
     assert ["No site could be reached for 8 hours" in message for message in hook.take()] == [True]

@@ -11,6 +11,7 @@ def adverts(*prices, city="Wien"):
 
 
 FEW, MANY = adverts(700, 800, 900, 950), adverts(*range(600, 1000, 10))
+ON_STREETS = [Advert(url="x", address=f"{number} Mill Street") for number in range(1, 11)]
 DEAR, IN_GRAZ = adverts(1100, 1300, 1500, 800), adverts(700, 800, 900, city="Graz")
 
 
@@ -25,6 +26,7 @@ DEAR, IN_GRAZ = adverts(1100, 1300, 1500, 800), adverts(700, 800, 900, city="Gra
         # A postcode, a list that has hardly grown, and a small search with a radius.
         ("/s?plz=1020", FEW, DEAR, None, None),
         ("/s?p2=1000", MANY, DEAR, 44, None),
+        ("/flats", ON_STREETS, IN_GRAZ, 5000, None),
         ("/wien?radius=20", FEW, IN_GRAZ, None, None),
     ],
 )

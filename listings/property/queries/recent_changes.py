@@ -4,7 +4,7 @@ from datetime import datetime
 
 from listings.items import CACHED_FOR, LONG_AGO, Advert, Finding
 from listings.property import reversals
-from listings.property.queries import listings
+from listings.property.queries import listings, sightings
 from listings.store import changes
 from listings.store.models import Change, Listing
 
@@ -19,5 +19,6 @@ def of(row: Listing, now: datetime) -> list[Finding]:
 
 def undone_by(shown: Advert, row: Listing, now: datetime) -> set[str]:
     if recent := of(row, now):
-        return reversals.undone(recent, listings.advert_of(row), shown, is_removed=row.is_removed)
+        history, stored = sightings.past_prices(row.id), listings.advert_of(row)
+        return reversals.undone(recent, history, stored, shown, is_removed=row.is_removed)
     return set()

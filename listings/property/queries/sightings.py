@@ -16,7 +16,7 @@ from listings.store.models import Listing, Sighting
 
 _ADVERTS_THAT_SET_THE_CURRENCY = 500
 _IN_LIST_ORDER = """
-    SELECT external_id, published_at, is_arrival AND first_seen_at > ?
+    SELECT external_id, published_at, modified_at, is_arrival AND first_seen_at > ?
     FROM page_state JOIN page_entry ON page_id = page_state.id
     JOIN listing ON listing.id = page_entry.listing_id
     JOIN market_entry ON market_entry.listing_id = listing.id
@@ -148,6 +148,8 @@ def in_list_order(scope: str, recent_since: datetime) -> list[Listed]:
     """The listings on the stored pages of a search or a slice, without paid cards."""
     since = Listing.first_seen_at.db_value(recent_since)
     return [
-        Listed(external_id, iso_moment(published), bool(is_recent))
-        for external_id, published, is_recent in statements.run(_IN_LIST_ORDER, since, scope)
+        Listed(external_id, iso_moment(published), iso_moment(modified), bool(is_recent))
+        for external_id, published, modified, is_recent in statements.run(
+            _IN_LIST_ORDER, since, scope
+        )
     ]

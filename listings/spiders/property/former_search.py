@@ -8,7 +8,7 @@ from listings.property.advert_checks import is_same_stock
 from listings.property.newness import identity
 from listings.property.paging.inputs import FormerSearchIs
 from listings.property.paging.state import PagingState
-from listings.property.queries import departures, listings, moves, progress
+from listings.property.queries import departures, listings, moves, progress, sightings
 from listings.property.search_filters import is_priced_outside
 from listings.runtime.download import NotFound
 from listings.runtime.problems import Problem
@@ -16,7 +16,7 @@ from listings.spiders.property.previews import Preview, Previews
 from listings.spiders.property.site_reader import Read, SiteReader
 from listings.store import pages
 from listings.store.database import transaction
-from listings.urls import on_host_of, site_of
+from listings.urls import on_host_of, site_of, url_key
 
 _MOST_PAGES = 50
 _LISTINGS_COMPARED = 500
@@ -56,6 +56,9 @@ class FormerSearch:
             with transaction():
                 moves.move(old_site, read.page.url)
                 progress.record(state, FormerSearchIs(url))
+                if url_key(url) == url_key(str(state.url)):
+                    # It is the same search, which excludes nothing.
+                    sightings.readmit(job.source.id, departures.excluded(job.source.id))
             self._url = url
 
     async def settle(self) -> None:
