@@ -4,28 +4,28 @@ A list that was read whole has no advert to spare: an unknown one has entered it
 old advert may merely have come into view, so its dates, its id and its place decide.
 """
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property
 from itertools import compress
-from typing import Any, NamedTuple
 
 from listings.items import Advert, Moment, start_of
+from listings.property.known_list import LAG, KnownList
 from listings.property.search_filters import numbers_in
 from listings.urls import url_key
 
 # An advert that is older than this has been on the market, whenever watching began.
 NEW_FOR = timedelta(days=7)
-# Between a site's date for an advert and its showing in a search, with the zone of a plain date.
-_LAG, _SHORTEST_LAG = timedelta(days=1), timedelta(hours=1)
+_SHORTEST_LAG = timedelta(hours=1)
 # So many old adverts do not enter a search together.
 _SEVERAL = 3
 # Nor do so many of any age, where there was none at all.
 _A_STOCK = 10
-_SHARE_IN_ORDER = 0.85
-_HIGHEST_LIMIT = 10
+# A limit in the address is at most so many times a price, or the price of one that was just cut.
+_HIGHEST_LIMIT, _LIMIT_AFTER_A_CUT = Decimal(10), Decimal("1.2")
 
 
 class Place(Enum):
@@ -38,15 +38,6 @@ class Place(Enum):
     END = auto()
     # On pages that this search has not read before.
     UNREAD = auto()
-
-
-class Listed(NamedTuple):
-    """A known listing, for unknown cards to be held against."""
-
-    external_id: str | None
-    published_at: Moment | None
-    modified_at: Moment | None
-    is_recent_arrival: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,56 +69,6 @@ class Coverage:
     def since(self) -> datetime:
         """What was published later is new."""
         return max(self.watched_since, self.last_read_at - NEW_FOR)
-
-
-class KnownList:
-    """The listings of the stored pages, in their order. They are loaded only if they are needed."""
-
-    def __init__(self, load: Callable[[], Sequence[Listed]]) -> None:
-        self._load = load
-
-    @cached_property
-    def listed(self) -> Sequence[Listed]:
-        return self._load()
-
-    def has_higher_id(self, card: Advert) -> bool:
-        """Rare for an old advert, even where ids are random."""
-        return bool((number := _number(card)) and self._highest_id and number > self._highest_id)
-
-    def has_lower_id(self, card: Advert) -> bool:
-        number = _number(card)
-        return bool(number and _descend(self._ids) and number < self._highest_id)
-
-    def has_earlier_date(self, moment: Moment, shown: Sequence[Advert]) -> bool:
-        """By the site's own dates, with those of these cards. Its clock may be far from ours."""
-        dates = [start_of(card.published_at, UTC) for card in shown if card.published_at]
-        return not self._dates or start_of(moment, UTC) + _LAG < max(self._dates + dates)
-
-    def has_later_date(self, moment: Moment) -> bool:
-        return bool(self._dates) and start_of(moment, UTC) > max(self._dates)
-
-    def would_have_shown(self, card: Advert) -> bool:
-        """It is younger than the end of a list that is in order of age, or of the last change."""
-        if card.published_at and self._dates:
-            changes = [start_of(one.modified_at, UTC) for one in self.listed if one.modified_at]
-            published = start_of(card.published_at, UTC)
-            return any(
-                _descend(dates) and published > dates[-1] for dates in (self._dates, changes)
-            )
-        return bool((number := _number(card)) and _descend(self._ids) and number > self._ids[-1])
-
-    @cached_property
-    def _ids(self) -> list[int]:
-        return list(filter(None, map(_number, self.listed)))
-
-    @cached_property
-    def _highest_id(self) -> int:
-        earlier = filter(None, (_number(one) for one in self.listed if not one.is_recent_arrival))
-        return max(earlier, default=min(self._ids, default=0))
-
-    @cached_property
-    def _dates(self) -> list[datetime]:
-        return [start_of(one.published_at, UTC) for one in self.listed if one.published_at]
 
 
 class Newness:
@@ -165,7 +106,7 @@ class Newness:
         if card.bumped:
             return True
         if dated := _first_date(card, self._coverage.since):
-            is_early = self._is_before(dated, _LAG) and known.has_earlier_date(dated, self._cards)
+            is_early = self._is_before(dated, LAG) and known.has_earlier_date(dated, self._cards)
             return is_early and bool(card.published_at or not known.has_higher_id(card))
         return known.has_lower_id(card)
 
@@ -211,7 +152,8 @@ class Newness:
             return sum(other is Place.END for _, other in page) >= _SEVERAL
         is_most = len(page) > len(self._known_cards)
         old = [c for c, _ in page if self.is_old(c) and (is_most or not self._is_renewed(c))]
-        return len(old) >= _SEVERAL and card in old
+        are_all_cut = all(self._has_price_limit(c, _LIMIT_AFTER_A_CUT) for c in old)
+        return len(old) >= _SEVERAL and card in old and not are_all_cut
 
     def _has_entered(self, card: Advert, place: Place) -> bool:
         """For an old advert: whether it came into the search, as by a cut, or only into view."""
@@ -234,9 +176,9 @@ class Newness:
         is_likely = not card.bumped and (has_numbers or place is not Place.TOP)
         return is_likely or self._has_price_limit(card)
 
-    def _has_price_limit(self, card: Advert) -> bool:
+    def _has_price_limit(self, card: Advert, within: Decimal = _HIGHEST_LIMIT) -> bool:
         price, numbers = card.price, numbers_in(self._coverage.url)
-        return bool(price and any(price <= number <= price * _HIGHEST_LIMIT for number in numbers))
+        return bool(price and any(price <= number <= price * within for number in numbers))
 
     def _may_be_pulled_up(self, place: Place) -> bool:
         """Some sites show only their latest adverts, and do not say so."""
@@ -245,7 +187,7 @@ class Newness:
         )
 
     def _has_new_id(self, card: Advert) -> bool:
-        is_early = card.published_at and self._is_before(card.published_at, _LAG)
+        is_early = card.published_at and self._is_before(card.published_at, LAG)
         return not (card.bumped or is_early) and self._known.has_higher_id(card)
 
     def _is_posted_since(self, card: Advert) -> bool:
@@ -253,7 +195,7 @@ class Newness:
 
     def _is_dated_since(self, card: Advert) -> bool:
         coverage, published = self._coverage, card.published_at
-        return bool(published and coverage.since < start_of(published, UTC) < coverage.now + _LAG)
+        return bool(published and coverage.since < start_of(published, UTC) < coverage.now + LAG)
 
     @cached_property
     def _are_dates_telling(self) -> bool:
@@ -286,15 +228,3 @@ def _first_date(card: Advert, since: datetime) -> Moment | None:
     """A recent change says nothing of an advert's age."""
     modified = card.modified_at
     return card.published_at or (modified if modified and start_of(modified, UTC) < since else None)
-
-
-def _number(advert: Advert | Listed) -> int | None:
-    text = advert.external_id or ""
-    return int(text) if text.isdecimal() and len(text) < 30 else None
-
-
-def _descend(values: Sequence[Any]) -> bool:
-    """But for some that are pinned or bumped."""
-    pairs = list(zip(values, values[len(values) // 2 :], strict=False))
-    in_order = sum(one >= other for one, other in pairs)
-    return len(pairs) >= _SEVERAL and in_order >= len(pairs) * _SHARE_IN_ORDER

@@ -8,8 +8,8 @@ from peewee import fn
 
 from listings.html.values.moments import iso_moment
 from listings.property.changes import FOLLOWED, StoredCard
+from listings.property.known_list import Listed
 from listings.property.money import Money, unit_of
-from listings.property.newness import Listed
 from listings.property.queries import price_history
 from listings.store import statements
 from listings.store.models import Listing, Sighting

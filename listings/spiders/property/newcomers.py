@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from listings.items import Advert, Reading
-from listings.property.newness import NEW_FOR, Coverage, KnownList, Newness, Place
+from listings.property.known_list import KnownList
+from listings.property.newness import NEW_FOR, Coverage, Newness, Place
 from listings.property.paging import Baseline
 from listings.property.paging.state import PagingState
 from listings.property.queries import progress, sightings

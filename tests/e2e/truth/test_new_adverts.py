@@ -36,6 +36,20 @@ def test_an_old_advert_that_is_cut_into_the_search_is_told_once(hunt, site):
     assert search.crawl() + search.crawl("sweep") == new(search.dear)
 
 
+def test_several_undated_adverts_that_are_cut_into_the_search_together_are_told(hunt):
+    def before(search):
+        search.rewrite = UNDATED
+        for flat in search.shown()[4:7]:
+            flat.price = 1550
+
+    search = hunt(max_price=1500, page_size=20, before=before)
+    dear = [flat for flat in search.shown() if flat.rent > 1500]
+    for flat in dear:
+        search.market.reprice(flat, 1450)
+
+    assert search.crawl() == new(*dear)
+
+
 @pytest.mark.parametrize("max_price", [1200, None], ids=["beyond its limit", "old"])
 def test_a_search_that_ignores_its_filters_for_a_run_brings_nothing(project, hunt, max_price):
     search, country = hunt(max_price=max_price), Rentals(60, seed=5)
