@@ -95,7 +95,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument("--days", type=int, default=30)
-    parser.add_argument("--tick", type=int, default=120, help="minutes between two runs")
+    parser.add_argument("--tick", type=int, default=180, help="minutes between two runs")
     parser.add_argument("--only", nargs="+", choices=troubles.TROUBLES, metavar="TROUBLE")
     parser.add_argument("--second-site", action="store_true", help="also watch a quiet site")
     parser.add_argument("--no-calm", action="store_true", help="leave out the calm months")

@@ -73,7 +73,9 @@ def run(
             if origin != watched:
                 watched, url = origin, origin + RentalLayout(LIMIT).search_path()
                 other = {"id": "other", "url": f"{other_site.origin}/flats"}
-                project.watch([{"id": "flats", "url": url}, *[other] * has_second_site])
+                project.watch(
+                    [{"id": "flats", "url": url, "site": "schema.org"}, *[other] * has_second_site]
+                )
             is_offline = any(name.startswith("offline") for name in on)
             is_readable = not is_offline and not on & _HIDING_THE_SEARCH
             world.note_tick(tuple(sorted(on)), is_readable=is_readable)

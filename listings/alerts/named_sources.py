@@ -1,8 +1,7 @@
 """A rule that names a source which sources.yaml does not have: a slip, or a former source."""
 
 import logging
-from collections.abc import Collection, Iterator, Sequence
-from difflib import get_close_matches
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from listings.alerts.messages import Message
@@ -43,7 +42,7 @@ def outdated_names(file: SourcesFile) -> Iterator[Outdated]:
                 continue
             if (new := known_sources.by_former_id().get(name)) in ids:
                 problem = f"which is now called {new!r}. Change it there."
-            elif new or _was_a_source(name, ids):
+            elif new or name in known_sources.by_id():
                 problem = "which is no longer a source. Remove it there."
             else:
                 raise _mistake(file, index, name, f"which is no source. {right_name(name, ids)}")
@@ -65,14 +64,6 @@ def tell_of_outdated_names(file: SourcesFile, outbox: Outbox) -> None:
             )
             readers = [r for r in recipients(outbox.rules) if r.rule_index == index]
             outbox.add(readers, f"unwatched {list(map(history.last_run_id, gone))}", message)
-
-
-def _was_a_source(name: str, ids: Collection[str]) -> bool:
-    """One that was forgotten is not on record, and is told from a slip by being like no id."""
-    if name in known_sources.by_id():
-        return True
-    is_like_an_id = get_close_matches(name.lower(), [i.lower() for i in ids], cutoff=0.7)
-    return not is_like_an_id and any(map(history.last_run_id, ids))
 
 
 def _mistake(file: SourcesFile, index: int, name: str, problem: str) -> UserError:

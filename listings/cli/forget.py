@@ -12,7 +12,7 @@ from listings.cli.existing_database import open_stored
 from listings.cli.settings import current_config
 from listings.cli.tables import note
 from listings.config.settings import Config
-from listings.config.sources import Source
+from listings.config.sources import Source, SourcesFile
 from listings.errors import UserError
 from listings.items import DISCOVERY, JOBS
 from listings.phrases import counted, right_name
@@ -37,6 +37,8 @@ def forget(name: str, yes: bool) -> None:
     if name not in names:
         advice = f" {right_name(name, names)}" if names else ""
         raise UserError(f"Nothing is stored of a source {name!r}.{advice}")
+    if name in known and not known[name].is_watched:
+        _refuse_if_named(name, config)
     own = forgetting.belongings(name)
     _show(name, own)
     if not yes:
@@ -52,6 +54,16 @@ def forget(name: str, yes: bool) -> None:
     note(f"Forgot {name!r}. Backups from before now still have it.")
     if name in known and known[name].is_watched:
         note(f"It is still in {config.sources}, so its next crawl is a new baseline.")
+
+
+def _refuse_if_named(name: str, config: Config) -> None:
+    """Afterwards its name in a rule would look like a slip, which stops crawls."""
+    file = SourcesFile(config.sources)
+    is_listed = any(source.id == name for source in file.sources)
+    for index, rule in enumerate(file.alerts):
+        if rule.enabled and name in (rule.sources or ()) and not is_listed:
+            problem = f"still names {name!r}. Remove it there first."
+            raise file.yaml.mistake(("alerts", index, "sources"), problem)
 
 
 def _show(name: str, own: forgetting.Belongings) -> None:

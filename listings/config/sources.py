@@ -20,7 +20,7 @@ from listings.config.spans import Span
 from listings.config.yaml_file import Count, Lowercase, OneOrMore, Section, Words, YamlFile
 from listings.config.yaml_file.document import Location
 from listings.config.yaml_file.text import repeatable
-from listings.config.yaml_file.values import doubt_about, may_be_cut
+from listings.config.yaml_file.values import doubt_about, doubt_about_word, may_be_cut
 from listings.config.zones import known_zone
 from listings.errors import UserError
 from listings.fields import Deal
@@ -171,6 +171,10 @@ class SourcesFile:
             if rule.name and names.setdefault(rule.name.casefold(), index) != index:
                 problem = "is used by an earlier rule. Give each its own name."
                 raise self.yaml.mistake(("alerts", index, "name"), problem)
+            for name in rule.sources or ():
+                # Whether any other unknown name was once a source is for the database to say.
+                if name not in ids and (doubt := doubt_about_word(name)):
+                    raise self.yaml.mistake(("alerts", index, "sources"), doubt)
 
     def mistake(self, source: Source, key: str, problem: str) -> UserError:
         return self.yaml.mistake(("sources", self.sources.index(source), key), problem)

@@ -92,6 +92,9 @@ class _Rates:
 
 def _step(update: ListingUpdate) -> Step | None:
     known = update.decision.known
+    # Another project's items may be a shop's, whose prices are seldom round.
+    if update.contents is None and not isinstance(update, CardUpdate):
+        return None
     if update.before is None or known.price_reader != update.reader or update.advert.sold:
         return None
     if isinstance(update, CardUpdate) and known.card_price_differs:

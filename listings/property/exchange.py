@@ -89,7 +89,7 @@ def is_drift(step: Step, unseen_for: timedelta, *, do_prices_float: bool) -> boo
     """For one advert by itself. `do_prices_float`: the site's prices have lately moved together."""
     days = Decimal(max(unseen_for / timedelta(days=1), 0))
     # Rounding to a whole amount may have made up the rest.
-    size = abs(step.ratio - 1) - 1 / step.old
+    size = abs(step.ratio - 1) - min(1 / step.old, _SMALLEST_SALE)
     if size > min(_SPREAD + _DRIFT_OF_A_DAY * days, _FARTHEST_DRIFT):
         return False
     if do_prices_float:

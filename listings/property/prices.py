@@ -40,7 +40,7 @@ def take_card_price(
         # A new reader may take another figure from cards than from pages.
         decision.note(detail_due=True, card_price_differs=is_other_readers and not previous)
     elif is_other_readers and not earlier:
-        _take_first_reading(decision, card, reader, page)
+        _take_first_reading(decision, card, reader, known.price_reader, page)
     elif has_moved or not (is_other_readers and is_catching_up):
         if is_other_readers and earlier and earlier.amount and not _is_among(earlier, past_prices):
             # The step is from what this reader saw, which the page has not confirmed yet.
@@ -65,7 +65,9 @@ def take_page_price(
     elif before.price_reader == reader and before.detail_reader in (None, reader):
         take_price(decision, detail, reader, report=not is_own_figure)
     else:
-        _take_first_reading(decision, detail, reader, page)
+        _take_first_reading(
+            decision, detail, reader, before.detail_reader or before.price_reader, page
+        )
 
 
 def take_price(decision: Decision, advert: Advert, reader: str, *, report: bool) -> None:
@@ -92,22 +94,26 @@ def restate(decision: Decision, price: Money, total_rent: Decimal | None = None)
 
 
 def _take_first_reading(
-    decision: Decision, advert: Advert, reader: str, page: Contents | None
+    decision: Decision,
+    advert: Advert,
+    reader: str,
+    earlier_reader: str | None,
+    page: Contents | None,
 ) -> None:
     """Of a listing whose price another reader gave."""
     price, last = _completed(decision, advert), decision.known.last_price
     current = Money.of(decision.known.advert)
     if not (page and price and last) or last.is_same(price) or current.is_same(price):
         take_price(decision, advert, reader, report=False)
-    elif _is_read_alike(decision.known, reader) or is_repriced(last, price, page):
+    elif _read_prices_alike(earlier_reader, reader) or is_repriced(last, price, page):
         take_price(decision, advert, reader, report=True)
     else:
         _take_correction(decision, advert, reader)
 
 
-def _is_read_alike(known: Known, reader: str) -> bool:
+def _read_prices_alike(earlier_reader: str | None, reader: str) -> bool:
     """An edit of a profile's other rules changes nothing about prices."""
-    return without_other_rules(known.price_reader or "") == without_other_rules(reader)
+    return without_other_rules(earlier_reader or "") == without_other_rules(reader)
 
 
 def _take_correction(decision: Decision, advert: Advert, reader: str) -> None:

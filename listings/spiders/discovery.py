@@ -52,7 +52,7 @@ class DiscoverySpider(JobSpider):
         if job.config.discovery_max_details:
             # A sweep would read them too late for the alerts that wait for them.
             await details.read_unread((), job.config.sweep_max_details)
-        await check_missing(job, search, details)
+            await check_missing(job, search, details)
         await details.finish()
         search.warn_of_caps()
 

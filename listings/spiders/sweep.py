@@ -47,7 +47,8 @@ class SweepSpider(JobSpider):
         await search.former.settle()
         # The pages of cards that turn out to have changed are due.
         await site.cards.resolve()
-        await check_missing(job, search, details)
+        if job.config.sweep_max_details:
+            await check_missing(job, search, details)
         read_before = datetime.now(UTC) - job.config.stale_after
         listing_ids = pages_due.for_sweep(job.source.id, read_before, job.config.sweep_max_details)
         await details.read_each(listing_ids)

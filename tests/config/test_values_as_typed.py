@@ -123,10 +123,10 @@ def test_add_refuses_a_search_that_would_be_another(project, portal, end):
 
 @pytest.mark.parametrize("text", [ADDRESS, ADDRESS.removeprefix("tgram://"), TOKEN])
 def test_no_error_repeats_an_address_or_a_piece_of_one(load, text):
-    rule_keys = ("max_price", "deal", "changes", "sources", "enabled", "remind_before_open")
+    rule_keys = ("max_price", "deal", "changes", "enabled", "remind_before_open")
     mistakes = [
         *({"rule": f"{key}: {text}"} for key in rule_keys),
-        *({"rule": f"{key}: 5\n      {text}"} for key in (*rule_keys, "places", "name")),
+        *({"rule": f"{key}: 5\n      {text}"} for key in (*rule_keys, "sources", "places", "name")),
         *({"source": f"{key}: x\n      {text}"} for key in ("timezone", "check_every", "site")),
         *({"rule": f"places: {mark}{text}"} for mark in ("a, ", "a #", "*", "&", "!", "-")),
         *({"rule": line} for line in (text, f"{text}:", f"{text}: a\n    {text}: b")),
@@ -136,3 +136,14 @@ def test_no_error_repeats_an_address_or_a_piece_of_one(load, text):
         with pytest.raises(UserError, match=r"line \d") as raised:
             load(**keys)
         assert TOKEN.lower()[4:-4] not in str(raised.value).lower(), keys
+
+
+@pytest.mark.parametrize("name", ["FLATS", ADDRESS])
+def test_a_rule_for_a_source_that_never_was_is_refused(project, site, hook, name):
+    project.tell({"to": hook.url, "sources": [name]})
+
+    result = project.listings("run")
+
+    assert (result.code, "which is no source" in result.err) == (2, True)
+    assert "'flats'" in result.err
+    assert TOKEN.lower()[4:-4] not in result.err.lower()

@@ -140,7 +140,6 @@ def test_adding_a_source_keeps_every_line_as_it_was_saved(saved, habit):
         ("sources:\n", "```yaml\nsources:\n", "line 1: .* Remove the ``` lines"),
         ("max_price", "maxPrice", "line 16: .* Did you mean 'max_price'"),
         ("check_every", "check-every", "line 4: .* Did you mean 'check_every'"),
-        ("[12]", "[BAND]", "line 14: .* Did you mean 'band'"),
         ("Asia/Tokyo", "tokyo", "line 11: .* Did you mean 'Asia/Tokyo'"),
         ("Asia/Tokyo", "JST", "line 11: .* Use a name such as Asia/Tokyo"),
         ("450000", "450k", "line 16: .* must be a number .* not '450k'"),

@@ -91,4 +91,4 @@ def test_listings_from_before_there_were_links_are_linked_without_alerts(project
 
     stored = project.stored()
     assert stored[new.id]["property_id"] == stored[old.id]["id"]
-    assert (project.kinds(), hook.take()) == (["new", "relisted"], [])
+    assert (project.kinds(), hook.take()) == (["new", "removed", "relisted"], [])

@@ -77,8 +77,9 @@ def test_the_readme_leads_from_an_empty_folder_to_a_first_alert(project, running
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if p != README and any(map(is_run, commands(p)))], ids=name_of
 )
-def test_the_commands_of_a_page_succeed_in_a_crawled_project(page, project, portal):
+def test_the_commands_of_a_page_succeed_in_a_crawled_project(page, project, portal, hook):
     site = portal(size=1)
+    advert = site.server.origin + site.layout.advert_path(site.flats[0])
     project.scrapy("crawl", "discovery")
     (project.folder / "saved.html").write_text("<h1>Spring LIVE</h1>")
     backups = project.folder / "data" / "backups"
@@ -88,7 +89,7 @@ def test_the_commands_of_a_page_succeed_in_a_crawled_project(page, project, port
         if words[1] == "restore":
             min(backups.iterdir()).rename(project.folder / words[2])
         if "saved.html" not in words:
-            words = [replaced(r"\w+://.*", site.url, word) for word in words]
+            words = [replaced(r"\w+://.*", advert if "/flat/" in w else site.url, w) for w in words]
         run(project, words)
 
     assert project.stored().keys() == {flat.id for flat in site.flats}

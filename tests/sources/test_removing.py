@@ -139,3 +139,13 @@ def test_a_removed_source_keeps_no_flat_in_another_ones_search(project, site):
         project.listings("run")
 
     assert project.kinds() == ["left_search"]
+
+
+def test_a_source_that_a_rule_still_names_is_not_forgotten(project, site, hook):
+    project.watch(site.source("other", url=f"{site.url}?rooms=2"))
+    project.tell({"to": hook.url, "sources": ["flats"]})
+
+    result = project.listings("forget", "flats", "--yes")
+
+    assert (result.code, "still names 'flats'" in result.err) == (2, True)
+    assert len(project.stored()) == 6

@@ -42,7 +42,7 @@ def take_off(project, site, reply=None):
     if reply:
         site.adverts[flat.id] = reply
     project.advance(hours=25)
-    project.crawl("sweep", sweep_max_details=0, verification_max=0)
+    project.crawl("sweep", sweep_max_details=0)
     site.asked()
     return flat
 

@@ -105,7 +105,8 @@ def test_a_full_disk_during_the_backup_stops_the_migration(project, path):
     with sabotaged(project, disk_bytes=len(before) // 2):
         result = project.listings("export", "runs")
 
-    assert result.code == 2
+    # What is stored can still be rescued.
+    assert len(result.json) == len(fixtures.exported(OLD)["runs"])
     assert "No backup was written" in result.err
     assert "full" in result.err
     assert path.read_bytes() == before
