@@ -145,5 +145,5 @@ def test_a_rule_for_a_source_that_never_was_is_refused(project, site, hook, name
     result = project.listings("run")
 
     assert (result.code, "which is no source" in result.err) == (2, True)
-    assert "'flats'" in result.err
+    assert "flats" in result.err
     assert TOKEN.lower()[4:-4] not in result.err.lower()

@@ -58,7 +58,9 @@ def test_real_pages_reach_the_database_and_the_feed(project, serve, site, search
     for item, expected in zip(feed, cards["first_listings"], strict=False):
         assert item["external_id"] == expected["id"]
         assert item["url"] == server.origin + urlsplit(expected["url"]).path
-        assert all(item[name] == expected[name] for name in ("title", "price", "currency"))
+        # The advert whose page was read has that page's title.
+        names = ("price", "currency", *["title"] * (expected["id"] != advert["id"]))
+        assert [item[name] for name in names] == [expected[name] for name in names]
     listing = stored[advert["id"]]
     ours = ("title", "price", "currency", "sqm_total", "rooms_count", "floor_number", "address")
     theirs = ("title", "price", "currency", "area_sqm", "rooms", "floor", "address")
