@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from listings.items import Advert
 from listings.linking.stored_advert import StoredAdvert
-from listings.property.exchange import Step, is_drift
 
 # A site may give a plain date for when an advert was published, and in its own zone.
 _DATE_SLACK = timedelta(days=2)
@@ -33,9 +32,6 @@ def relisting(ours: StoredAdvert, earlier: Sequence[StoredAdvert]) -> Relisting 
     if away_for < timedelta() or ours.first_seen_at - away_for > ours.listed_at + _DATE_SLACK:
         return None
     earlier_price, price = last.price_to_compare_with(ours.advert), ours.advert.price
-    if earlier_price and price:
-        step = Step(earlier_price, price, None, None)
-        earlier_price = price if is_drift(step, away_for, do_prices_float=False) else earlier_price
     were_bumps = _follows_at_once(last, ours) and any(_follows_at_once(a, last) for a in earlier)
     return Relisting(
         earlier_price=earlier_price,

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from listings.items import Advert
 from listings.linking.place import Place, place_of
 from listings.linking.text import Text
+from listings.property.exchange import Step, is_drift
 from listings.property.money import Money, vat_differs
 
 _MOST_PHOTOS = 12
@@ -79,9 +80,14 @@ class StoredAdvert:
         if vat_differs(self.advert.vat_included, advert.vat_included):
             return None
         theirs = Money.of(advert)
-        # Restated by the week, a rent is rounded.
-        is_restated = self.last_price.period != theirs.period and self.last_price.is_same(theirs)
-        return advert.price if is_restated else self.last_price.in_terms_of(theirs)
+        step = Step.between(self.last_price, theirs)
+        # Restated by the week a rent is rounded, and a converted price drifts.
+        is_same = (
+            step
+            and not step.currencies
+            and (step.old == step.new or is_drift(step, timedelta(days=1), do_prices_float=False))
+        )
+        return advert.price if is_same else self.last_price.in_terms_of(theirs)
 
     def in_order_with(self, other: "StoredAdvert") -> tuple["StoredAdvert", "StoredAdvert"]:
         """The older first."""

@@ -55,9 +55,8 @@ class _Rates:
         if step.currencies:
             return self._decide_conversion(update, step, step.currencies)
         unseen_for = self._context.now - update.row.last_seen_at
-        floats = _DRIFT in self._known
         is_common = self._drift is not None and step.follows(self._drift)
-        if is_drift := is_common or exchange.is_drift(step, unseen_for, do_prices_float=floats):
+        if is_drift := is_common or self._is_drift(step, unseen_for):
             _take_as_restated(update)
         return is_drift
 
@@ -72,13 +71,13 @@ class _Rates:
             return True
         rate = there[0] if there else 1 / back[0] if back else None
         # Its last price in this currency is the exact measure, unless it has changed since.
-        if own and own[-1] in past[-1 if rate else -2 :] and (back or not rate):
-            if not rate and own[-1].is_same(Money.of(update.advert)):
-                return False
+        is_back = bool(own) and own[-1] in past[-1 if rate else -2 :] and bool(back or not rate)
+        exact = Step.between(own[-1], Money.of(update.advert)) if is_back else None
+        if exact and exact.old != exact.new and not self._is_drift(exact, _REMEMBERED_FOR):
             restate(decision, own[-1])
         elif rate is None:
             return False
-        elif step.follows(rate):
+        elif step.follows(rate) or (exact and exact.old == exact.new):
             _take_as_restated(update)
             if back and not own:
                 # It arrived while the site showed the other currency.
@@ -88,6 +87,9 @@ class _Rates:
             restate(decision, replace(Money.of(update.advert), amount=round(step.old * rate, 0)))
         take_price(decision, update.advert, update.reader, report=True)
         return True
+
+    def _is_drift(self, step: Step, unseen_for: timedelta) -> bool:
+        return exchange.is_drift(step, unseen_for, do_prices_float=_DRIFT in self._known)
 
 
 def _step(update: ListingUpdate) -> Step | None:

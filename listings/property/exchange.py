@@ -96,6 +96,9 @@ def is_drift(step: Step, unseen_for: timedelta, *, do_prices_float: bool) -> boo
         return True
     if _is_round(step.old - step.new, like=step.new):
         return False
+    # Sellers take 1 off a round price, and never add it.
+    if step.new - step.old == 1:
+        return True
     # A converted amount is round now and then, but hardly twice in a row.
     odd = sum(not _is_round(amount) for amount in (step.old, step.new))
     return odd == 2 or (odd == 1 and size < _SPREAD)

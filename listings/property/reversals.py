@@ -5,9 +5,10 @@ from datetime import datetime
 from decimal import Decimal
 
 from listings.items import Advert, ChangeKind, Finding
-from listings.property.money import Money, shown_price
+from listings.property.money import Money, ratio, shown_price
 
 _REPRICINGS = (ChangeKind.PRICE_DROP, ChangeKind.PRICE_RISE)
+_NEAR = Decimal("1.015")
 
 
 def undone(
@@ -26,7 +27,7 @@ def undone(
             earlier = [Money(Decimal(str(change.old)), change.currency, stored.price_period)]
             earlier += history[-1 - sum(c.kind in _REPRICINGS for c in recent) : -1]
             price = shown_price(shown)
-            if price and any(map(price.is_same, earlier)) and not price.is_same(Money.of(stored)):
+            if price and _is_nearer(price, earlier, Money.of(stored)):
                 names.add("price")
         elif change.kind is ChangeKind.EDITED:
             for name, earlier in change.old.items():
@@ -35,6 +36,17 @@ def undone(
         elif change.kind in (ChangeKind.REMOVED, ChangeKind.RETURNED) and is_removed != shown.sold:
             names.add("sold")
     return names
+
+
+def _is_nearer(price: Money, earlier: Sequence[Money], current: Money) -> bool:
+    """A stale copy may have been made at another day's exchange rate."""
+
+    def distance(other: Money) -> Decimal:
+        amount = other.in_terms_of(price)
+        return ratio(amount, price.amount) if amount and price.amount else Decimal("inf")
+
+    nearest = min(map(distance, earlier))
+    return nearest <= _NEAR and nearest < distance(current) and not price.is_same(current)
 
 
 def is_earlier_copy(stored: Advert, shown: Advert) -> bool:

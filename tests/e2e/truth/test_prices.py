@@ -90,6 +90,17 @@ def test_prices_that_follow_an_exchange_rate_are_no_changes_and_hide_none(projec
     assert project.stored()[flat.id]["price"] == search.portal.euros(flat)
 
 
+def test_prices_that_drifted_are_no_changes_when_they_come_back_from_another_currency(hunt):
+    search = hunt(size=8, page_size=10)
+    search.switches.exchange_rate = 1.003
+    told = search.crawl()
+    search.switches.shows_dollars = True
+    told += search.crawl() + search.crawl()
+    search.switches.shows_dollars = False
+
+    assert told + search.crawl() == []
+
+
 def test_a_landlord_who_cuts_every_rent_is_believed(hunt):
     search = hunt(size=5)
     drops = [alert for flat in search.shown() for alert in cut(search, flat, by=25)]
