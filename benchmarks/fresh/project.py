@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from peewee import SqliteDatabase
 
 from fresh.launcher import Launcher
 from fresh.portal import Portal
 from fresh.score import Record
+from listings.store.packing import unpack
 
 _IMPATIENT = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False}
 
@@ -53,9 +55,11 @@ class Project:
             "SELECT c.at, c.kind, l.external_id, c.new, c.baseline"
             " FROM change c JOIN listing l ON l.id = c.listing_id ORDER BY c.id"
         )
+        with closing(SqliteDatabase(self.database)) as database:
+            news = [new and json.loads(unpack(new, database)) for *_, new, _ in rows]
         return [
-            Record(datetime.fromisoformat(at), kind, name, new and json.loads(new), bool(baseline))
-            for at, kind, name, new, baseline in rows
+            Record(datetime.fromisoformat(at), kind, name, new, bool(baseline))
+            for (at, kind, name, _, baseline), new in zip(rows, news, strict=True)
         ]
 
     def run_statuses(self, since: datetime) -> dict[str, int]:
