@@ -10,7 +10,7 @@ from listings.items import may_strike
 from listings.pipelines.compare import CardUpdate, ListingUpdate
 from listings.pipelines.context import Context
 from listings.property import exchange
-from listings.property.exchange import Step
+from listings.property.exchange import CONVERTED_FROM, Step
 from listings.property.money import Money
 from listings.property.prices import restate, take_price
 from listings.property.queries import sightings, site_facts
@@ -54,11 +54,14 @@ class _Rates:
             return False
         if step.currencies:
             return self._decide_conversion(update, step, step.currencies)
-        unseen_for = self._context.now - update.row.last_seen_at
-        is_common = self._drift is not None and step.follows(self._drift)
-        if is_drift := is_common or self._is_drift(step, unseen_for):
+        is_restated = _has_same_original(update)
+        if is_restated is None:
+            is_common = self._drift is not None and step.follows(self._drift)
+            unseen_for = self._context.now - update.row.last_seen_at
+            is_restated = is_common or self._is_drift(step, unseen_for)
+        if is_restated:
             _take_as_restated(update)
-        return is_drift
+        return is_restated
 
     def _decide_conversion(self, update: ListingUpdate, step: Step, pair: str) -> bool:
         context, decision = self._context, update.decision
@@ -102,6 +105,16 @@ def _step(update: ListingUpdate) -> Step | None:
     if isinstance(update, CardUpdate) and known.card_price_differs:
         return None
     return Step.between(Money.of(known.advert), Money.of(update.advert))
+
+
+def _has_same_original(update: ListingUpdate) -> bool | None:
+    """None unless the site says, and said before, what it has converted the price from."""
+    now = update.advert.attributes.get(CONVERTED_FROM)
+    before = update.before.advert.attributes.get(CONVERTED_FROM) if update.before else None
+    if now:
+        attributes = update.decision.known.advert.attributes
+        update.decision.set(attributes={**attributes, CONVERTED_FROM: now})
+    return now == before if now and before else None
 
 
 def _has_lasted(since: datetime, context: Context) -> bool:

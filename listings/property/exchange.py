@@ -13,6 +13,9 @@ from typing import NamedTuple
 
 from listings.property.money import Money
 
+# Among an advert's attributes: its seller's price, as in "4500000 THB".
+CONVERTED_FROM = "converted_from"
+
 _FEWEST_ALIKE = 3
 # How far two sites, or two hours, may differ in a rate.
 _SPREAD = Decimal("0.005")

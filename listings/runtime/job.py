@@ -23,7 +23,7 @@ from listings.middlewares.skip_unchanged import Fingerprints, Unchanged, Visit
 from listings.pipelines.clock_repair import ClockSetBack
 from listings.pipelines.commit import commit_page
 from listings.pipelines.context import Batch, Context, Outcome, PageRecord, PropertyRecord
-from listings.property.queries import moves
+from listings.property.queries import moves, progress
 from listings.runtime.budget import Purpose
 from listings.runtime.download import download
 from listings.runtime.feed import Feed
@@ -312,7 +312,12 @@ class Job:
         self.counts.new_events += len(outcome.new_events)
         self.counts.updated_events += len(outcome.updated_events)
         self.counts.ended_events += len(outcome.ended_events)
-        self.added_to_baseline |= any(news.finding.baseline for news in outcome.news)
+        if baseline := [news for news in outcome.news if news.finding.baseline]:
+            # Later runs add single old adverts to it too.
+            search = progress.peek(self.source.id)
+            self.added_to_baseline |= bool(
+                baseline[0].event or not (search and search.baseline_done)
+            )
         runs.save_counts(self.run_id, self.counts)
 
     def _log(self, outcome: Outcome) -> None:

@@ -137,3 +137,23 @@ def test_cards_that_all_move_while_their_pages_do_not_are_not_believed(project, 
     assert (search.crawl(), len(search.adverts_asked())) == ([], 2)
     search.rewrite = str
     assert (search.crawl(), project.kinds()) == ([], [])
+
+
+def test_a_card_that_names_what_it_was_converted_from_changes_only_with_that(project, serve):
+    baht, rate = [4_500_000, 5_200_000, 6_100_000, 7_300_000], [38.0]
+
+    def results(call):
+        cards = "".join(
+            f'<article><h2><a href="/condo/{710_000 + n}">Condo {n} in Jomtien</a></h2>'
+            f'<p class="price">€{round(price / rate[0], -3):,.0f}</p>'
+            f"<small>Converted from ฿{price:,}</small><p>2 bedrooms · 6{n} m²</p></article>"
+            for n, price in enumerate(baht)
+        )
+        return Reply(f'<html lang="en"><body><h1>Condos for sale</h1>{cards}</body></html>')
+
+    project.watch({"id": "condos", "url": f"{serve(results).origin}/condos"})
+    project.crawl("discovery", discovery_max_details=0)
+    rate[0], baht[1] = 39.0, 5_100_000
+    project.crawl("discovery", discovery_max_details=0)
+
+    assert [(c["kind"], c["new"]) for c in project.news()] == [("price_drop", 131_000)]

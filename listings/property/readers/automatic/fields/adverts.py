@@ -11,6 +11,7 @@ from typing import Any
 from listings.fields import Deal
 from listings.html.values.prices import Price
 from listings.items import Advert
+from listings.property.exchange import CONVERTED_FROM
 from listings.property.readers.automatic.fields import columns
 from listings.property.readers.automatic.fields.addresses import city_of, whole_address
 from listings.property.readers.automatic.fields.deals import (
@@ -26,6 +27,7 @@ from listings.property.readers.automatic.fields.sources import Sources, note_agr
 from listings.property.readers.automatic.fields.status import status_of
 from listings.property.readers.automatic.fields.titles import title_candidates
 from listings.property.readers.automatic.ranker import Candidate, Ranking
+from listings.property.readers.automatic.words.prices import CONVERTED
 
 # Below these probabilities a field stays empty. A wrong price is a false alert.
 LEAST = {"price": 0.6, "deal": 0.6}
@@ -98,7 +100,17 @@ class ChosenFields:
             city=city_of(sources, places, address),
             reserved=status and status == "reserved",
             sold=status == "sold",
+            attributes=self._conversion(amount),
         )
+
+    def _conversion(self, amount: Amount) -> dict[str, str]:
+        """The seller's own price, where the site says that it has converted that."""
+        candidates, own = self.rankings["price"].candidates, amount.price
+        others = (c.value.price for c in candidates if c.value.price.currency != own.currency)
+        original = next((price for price in others if price.amount and price.currency), None)
+        if not (own.amount and original and any(CONVERTED.search(c.text) for c in candidates)):
+            return {}
+        return {CONVERTED_FROM: f"{original.amount} {original.currency}"}
 
     def _total_rent(self, rent: Amount) -> Decimal | None:
         base = rent.price.amount

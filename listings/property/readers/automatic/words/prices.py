@@ -98,6 +98,7 @@ _PERIODS: dict[Period, str] = {
     r"|p\.? ?a\.?$|yearly|annual",
 }
 _PERIOD_NEXT = {name: Words(words) for name, words in _PERIODS.items()}
+CONVERTED = Words(r"converted from|original price|umgerechnet (?:aus|von)|converti\w* (?:de|da)\b")
 PER_PERIOD = Words(rf" ?(?:{'|'.join(_PERIODS.values())})\w*\.?")
 # What may stand between an amount and its period: "900 € excl. / month".
 _BEFORE_PERIOD = Words(
