@@ -72,9 +72,12 @@ def broken_filter(
     return None
 
 
-def is_priced_outside(advert: Advert, others: Sequence[Advert]) -> bool:
-    prices, price = _prices(others, advert.currency), Money.of(advert).monthly
-    return bool(price and prices and not min(prices) <= price <= max(prices))
+def is_priced_outside(advert: Advert, url: str, shown: Sequence[Advert]) -> bool:
+    """Whether a number in the search's address lies between its price and all that are shown."""
+    prices, price = _prices(shown, advert.currency), Money.of(advert).monthly
+    if not (price and prices):
+        return False
+    return any(max(prices) <= n < price or price < n <= min(prices) for n in numbers_in(url))
 
 
 def _price_limits(

@@ -75,7 +75,8 @@ class FormerSearch:
         in_range = {
             row.id
             for row in listings.get_all(departures.excluded(job.source.id))
-            if row.site == job.site and not is_priced_outside(listings.advert_of(row), adverts)
+            if row.site == job.site
+            and not is_priced_outside(listings.advert_of(row), job.source.url, adverts)
         }
         seen: list[Preview] = []
         if in_range:

@@ -84,10 +84,12 @@ class Newcomers:
 
     def _coverage(self, state: PagingState) -> Coverage:
         now, url, search = datetime.now(UTC), str(state.url), self._search
+        is_edited = search.former_url is not None
+        last_read_at = search.watched_since if is_edited else search.first_page_read_at
         return Coverage(
             url=url,
             watched_since=min(search.watched_since or now, now),
-            last_read_at=min(search.first_page_read_at or now, now),
+            last_read_at=min(last_read_at or now, now),
             last_pass_at=search.last_pass_at or now,
             now=now,
             is_newest_first=self._site.reader.is_newest_first(url, self._site.learned),

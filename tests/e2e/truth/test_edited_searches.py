@@ -25,6 +25,7 @@ def test_widening_tells_what_was_posted_meanwhile_and_no_old_flat(project, hunt,
 def test_a_flat_that_only_the_wider_search_shows_is_told_if_it_was_posted_meanwhile(project, hunt):
     search = hunt(max_price=1200)
     arrival = search.market.add(rent=1300)
+    search.wait(days=14)
     project.watch(search.source(1400))
 
     assert search.crawl() == new(arrival)
@@ -53,7 +54,7 @@ def test_an_overlapping_search_that_runs_first_silences_nothing(project, hunt, d
 def test_narrowing_stops_requests_and_alerts_for_what_it_excludes(project, hunt):
     search = hunt(max_price=1400)
     excluded = [flat for flat in search.shown(1400) if flat.rent > 1000]
-    let = sorted(search.shown(1000), key=lambda flat: flat.rent)[1]
+    let = min(search.shown(1000), key=lambda flat: flat.rent)
     search.market.remove(let)
     search.market.remove(excluded[0])
     search.market.reprice(excluded[1], 1005)
