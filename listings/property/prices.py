@@ -105,15 +105,17 @@ def _take_first_reading(
     current = Money.of(decision.known.advert)
     if not (page and price and last) or last.is_same(price) or current.is_same(price):
         take_price(decision, advert, reader, report=False)
-    elif _read_prices_alike(earlier_reader, reader) or is_repriced(last, price, page):
+    elif _read_prices_alike(decision.known.price_reader, earlier_reader, reader) or is_repriced(
+        last, price, page
+    ):
         take_price(decision, advert, reader, report=True)
     else:
         _take_correction(decision, advert, reader)
 
 
-def _read_prices_alike(earlier_reader: str | None, reader: str) -> bool:
+def _read_prices_alike(*readers: str | None) -> bool:
     """An edit of a profile's other rules changes nothing about prices."""
-    return without_other_rules(earlier_reader or "") == without_other_rules(reader)
+    return len({without_other_rules(reader or "") for reader in readers}) == 1
 
 
 def _take_correction(decision: Decision, advert: Advert, reader: str) -> None:

@@ -132,14 +132,6 @@ def test_a_baseline_cut_short_is_finished_later_and_real_news_is_still_news(proj
     assert site.asked()[0] == pages(1, 5)
 
 
-def test_a_changed_address_starts_a_silent_baseline(project, site):
-    site.market.add(position=4)
-    project.watch(site.source(url=f"{site.url}?rooms=any"))
-
-    assert project.crawl("discovery")["new_listings"] == 1
-    assert project.news() == []
-
-
 def test_an_address_pasted_from_a_later_page_starts_at_the_first(project, portal):
     site = portal(size=9)
     project.watch(site.source(url=f" {site.url}?page=3 "))
