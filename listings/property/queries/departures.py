@@ -66,10 +66,8 @@ def last_whole_pass(source: str, *, passes: int = 1) -> datetime | None:
         if state.previous_pass_at is None:
             return None
         since = min(since, state.previous_pass_at)
-    slices = progress.slices(source)
-    is_cut_off = not all(part.shows_all for part in (state, *slices))
-    # A pass goes on past a slice that fails.
-    return None if is_cut_off or (slices and runs.any_failed_since(source, since)) else since
+    is_cut_off = not all(part.shows_all for part in (state, *progress.slices(source)))
+    return None if is_cut_off or _may_have_skipped_a_slice(source, since) else since
 
 
 def _missed_since(source: str, unseen_since: datetime) -> datetime | None:
@@ -78,7 +76,14 @@ def _missed_since(source: str, unseen_since: datetime) -> datetime | None:
     It takes two passes through all its results, since an advert may slip between the pages of one.
     """
     since = last_whole_pass(source, passes=2)
-    return since and min(since, unseen_since)
+    if since is None or since <= unseen_since:
+        return since
+    return None if _may_have_skipped_a_slice(source, unseen_since) else unseen_since
+
+
+def _may_have_skipped_a_slice(source: str, since: datetime) -> bool:
+    """A pass goes on past a slice that fails."""
+    return bool(progress.slices(source)) and runs.any_failed_since(source, since)
 
 
 def _still_counts(sighting: Any) -> Any:
